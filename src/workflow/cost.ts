@@ -1,0 +1,28 @@
+import type { Attempt } from './state';
+
+/** Null is unknown. A sum is `partial` when some call reported nothing, so the true figure is higher. */
+export interface Cost {
+  calls: number;
+  tokens: number | null;
+  premiumRequests: number | null;
+  partial: boolean;
+  /** Time in attempts that have ended. */
+  ms: number;
+}
+
+/** Inline work spends nothing of Baton's, and neither does a claim whose agent never started. */
+export const isCall = (attempt: Attempt) => attempt.route.host !== 'inline' && !attempt.agent?.unspent;
+
+export function costOf(attempts: Iterable<Attempt>): Cost {
+  const cost: Cost = { calls: 0, tokens: null, premiumRequests: null, partial: false, ms: 0 };
+  for (const attempt of attempts) {
+    if (attempt.end) cost.ms += attempt.end.at - attempt.claimedAt;
+    if (!isCall(attempt)) continue;
+    cost.calls++;
+    const { inputTokens, outputTokens, premiumRequests } = attempt.agent?.usage ?? {};
+    if (inputTokens === undefined && outputTokens === undefined) cost.partial = true;
+    else cost.tokens = (cost.tokens ?? 0) + (inputTokens ?? 0) + (outputTokens ?? 0);
+    if (premiumRequests !== undefined) cost.premiumRequests = (cost.premiumRequests ?? 0) + premiumRequests;
+  }
+  return cost;
+}

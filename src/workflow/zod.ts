@@ -1,0 +1,5 @@
+import * as z from 'zod';
+
+// Import this module before building any schema. Zod otherwise probes for `eval` and reads `navigator`, which the
+// webview's content policy and the extension host both report as errors.
+z.config({ jitless: true });
