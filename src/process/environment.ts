@@ -1,0 +1,39 @@
+/** Inherited by all that a process starts, so it finds descendants that were orphaned or left their group. */
+export const TAG = 'BATON_TAG';
+
+/** Meant for the user's programs. In Baton's launcher the first could break it, and the second slows its start. */
+const NODE_SETTINGS = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
+const held = (name: string) => `BATON_HELD_${name}`;
+
+function renamed(env: NodeJS.ProcessEnv, pairs: [from: string, to: string][]): NodeJS.ProcessEnv {
+  const result = { ...env };
+  for (const [from, to] of pairs) {
+    if (result[from] !== undefined) result[to] = result[from];
+    delete result[from];
+  }
+  return result;
+}
+
+/** For a script of Baton's own, run by `process.execPath`, which in the editor is Electron. */
+export function ownNodeEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return { ...env, ELECTRON_RUN_AS_NODE: '1' };
+}
+
+/** For the launcher, which only hands the environment on. `userEnv` gives it back. */
+export function launcherEnv(env: NodeJS.ProcessEnv, tag: string): NodeJS.ProcessEnv {
+  const pairs = NODE_SETTINGS.map((name): [string, string] => [name, held(name)]);
+  return { ...renamed(env, pairs), [TAG]: encodeTag(tag) };
+}
+
+/** For an agent or a proof, which may itself start Electron and expect a window. */
+export function userEnv(env: NodeJS.ProcessEnv, tag: string): NodeJS.ProcessEnv {
+  const pairs = NODE_SETTINGS.map((name): [string, string] => [held(name), name]);
+  const result: NodeJS.ProcessEnv = { ...renamed(env, pairs), [TAG]: encodeTag(tag) };
+  delete result.ELECTRON_RUN_AS_NODE;
+  return result;
+}
+
+/** One ASCII word, since `ps` on macOS separates variables by spaces. A prefix stays a prefix. */
+export function encodeTag(tag: string): string {
+  return encodeURIComponent(tag);
+}

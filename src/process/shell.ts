@@ -1,0 +1,43 @@
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import os from 'node:os';
+
+const WINDOWS = process.platform === 'win32';
+
+/** The shell starts its own complaints with this name, which tells them from those in a test's log. */
+const NAME = 'baton-shell';
+
+/** A group of its own lets a whole tree be found. On Windows `detached` would open a console window instead. */
+export const OWN_GROUP = { detached: !WINDOWS, windowsHide: true };
+
+export function spawnShell(command: string, options: SpawnOptions): ChildProcess {
+  return WINDOWS
+    ? spawn(command, { ...options, ...OWN_GROUP, shell: true })
+    : spawn('/bin/sh', ['-c', command, NAME], { ...options, ...OWN_GROUP });
+}
+
+// cmd.exe exits with a plain 1 for an unknown command, so there the message, in English only, is all there is.
+const COMPLAINT = WINDOWS
+  ? /('[^'\n]{1,200}' is not recognized) as an internal or external command/
+  : new RegExp(
+      `${NAME}: (?:-c: )?(?:(?:line )?\\d+: )?(.{1,200}: (?:command )?not found|[^\\s:]+: Permission denied|` +
+        '(?:test|\\[): .{0,200}(?:unexpected operator|expected)|[Ss]yntax error.{0,200})$',
+      'm',
+    );
+
+/** What the shell could not run, if it says so. The exit code hides that in `! mistyped` and `mistyped | wc`. */
+export function shellComplaint(output: string): string | undefined {
+  return COMPLAINT.exec(output)?.[1];
+}
+
+/** What an exit code means when the shell could not start the command. */
+export function startFailure(exitCode: number | null): string | undefined {
+  if (exitCode === 126) return 'not executable';
+  return exitCode === 127 || exitCode === 9009 ? 'not found' : undefined;
+}
+
+/** A shell reports a child that a signal killed as 128 plus its number. Windows has status codes for the same. */
+export function signalBehind(exitCode: number | null): string | undefined {
+  if (exitCode === null) return undefined;
+  if (WINDOWS) return exitCode >= 0xc0000000 && exitCode < 0xd0000000 ? `status 0x${exitCode.toString(16)}` : undefined;
+  return Object.entries(os.constants.signals).find(([, number]) => number === exitCode - 128)?.[0];
+}
