@@ -12,12 +12,15 @@ export interface CommandRun {
   ms: number;
 }
 
+/** A run as the journal has it: its output, if any, lies in the content store under the hash `log`. */
+export type RecordedRun = Omit<CommandRun, 'output'> & { log?: string };
+
 export interface ProofRun {
   verdict: 'holds' | 'fails' | 'error';
   /** One sentence, unless it holds. */
   reason?: string;
-  positive?: CommandRun;
-  negative?: CommandRun;
+  positive?: RecordedRun;
+  negative?: RecordedRun;
 }
 
 export const FINDING_KINDS = ['defect', 'test_gap', 'regression_risk', 'manual_check', 'note'] as const;
@@ -62,7 +65,7 @@ export interface Route {
 
 /** Why a unit cannot go on without the user. */
 export interface Hold {
-  kind: 'scope' | 'conflict' | 'agent' | 'user' | 'undone' | 'skill' | 'patch_review' | 'landing';
+  kind: 'scope' | 'conflict' | 'agent' | 'user' | 'undone' | 'skill' | 'patch_review' | 'trouble';
   reason: string;
   /** For `scope`: the paths outside it. */
   paths?: string[];
@@ -72,16 +75,20 @@ export interface Hold {
 /** Only `failed` uses up one of the unit's attempts. */
 export type Outcome = 'done' | 'failed' | 'blocked' | 'handed_off' | 'interrupted';
 
-/** What the user has allowed. Commands and scopes add to those approved before; the rest replaces it. */
-export interface Approval {
-  commands: string[];
-  scopes: string[];
+/** The hosts that may see the code. */
+export interface AgentChoice {
   hosts: ProcessHost[];
   /** The user chose the host, so no other takes over from it. */
   named: boolean;
   agentCommand?: string;
   /** How to name the agent command, such as "Scripted agent". */
   agentLabel?: string;
+}
+
+/** What the user has allowed. Commands and scopes add to those approved before; the rest replaces it. */
+export interface Approval extends AgentChoice {
+  commands: string[];
+  scopes: string[];
   network: boolean;
   inPlace: boolean;
   /** Hold each proved patch until the user has looked at it. */
@@ -105,13 +112,25 @@ export interface Job {
   units: string[];
   /** The user's guidance. */
   note?: string;
+  /** Planning may come before any approval, so a job carries its own hosts. */
+  agent: AgentChoice | 'language_model';
+  /** Units that come out unfit to run are refined and split in turn, until the workflow has made this many calls. */
+  settleWithin?: number;
 }
 
 export type WorkflowEvent =
   // The workflow
-  | { type: 'created'; id: string; repo: string; draft: Draft; request?: string; continues?: string }
+  | {
+      type: 'created';
+      id: string;
+      repo: string;
+      draft: Draft;
+      request?: string;
+      continues?: string;
+      fallbackAgent?: AgentChoice;
+    }
   | { type: 'approved'; approval: Approval }
-  | { type: 'started' }
+  | { type: 'started'; all: boolean }
   | { type: 'paused' }
   | { type: 'stopped'; reason: string }
   | { type: 'completed' }
@@ -148,14 +167,24 @@ export type WorkflowEvent =
   | { type: 'baseline_taken'; unit: string; run: ProofRun }
   | { type: 'agent_ended'; attempt: number; end: AgentEnding }
   | { type: 'captured'; attempt: number; capture: Captured }
-  | { type: 'attempt_reopened'; attempt: number }
-  | { type: 'verified'; attempt: number; run: ProofRun; setup?: CommandRun; weak?: string }
+  | { type: 'work_accepted'; unit: string }
+  | { type: 'attempt_reopened'; attempt: number; place: Place; slot: number }
+  | { type: 'verified'; attempt: number; run: ProofRun; setup?: RecordedRun; weak?: string }
   | { type: 'landed'; attempt: number; landing: string; patch: PatchRef; touched: string[] }
-  | { type: 'attempt_ended'; attempt: number; outcome: Outcome; reason?: string; hold?: Hold; print?: Fingerprint }
+  | ({ type: 'attempt_ended'; attempt: number } & Ending)
   | { type: 'reproved'; unit: string; run: ProofRun; print?: Fingerprint };
 
 /** Where an attempt works: a lane by its number, the real folder to change it, or the real folder to read it. */
 export type Place = { kind: 'lane'; lane: number } | { kind: 'in_place' } | { kind: 'read_only' };
+
+export interface Ending {
+  outcome: Outcome;
+  reason?: string;
+  hold?: Hold;
+  print?: Fingerprint;
+  /** Its work is whole but was not judged, so the unit goes on from there with no new agent call. */
+  unjudged?: true;
+}
 
 export interface AgentEnding {
   exitCode: number | null;
@@ -180,6 +209,8 @@ export interface Captured {
   ignored?: PatchRef;
   /** Paths that the lane was made without, each with its reason. */
   skipped?: string[];
+  /** Existing tests that the patch edits or deletes. */
+  editedTests?: string[];
   /** Citations, as `path` or `path:line`, that point at nothing. */
   badCitations?: string[];
 }

@@ -211,3 +211,10 @@ export function commandsOf(unit: Unit): string[] {
 export function totalScore(scores: Record<string, number> | undefined): number {
   return Object.values(scores ?? {}).reduce((sum, value) => sum + value, 0);
 }
+
+/** A unit as a plan file would have it: without Baton's own keys, and without empty lists. */
+export function planKeys(spec: UnitSpec): Partial<Unit> {
+  const isSet = (value: unknown) => value !== undefined && value !== 0 && !(Array.isArray(value) && value.length === 0);
+  const keys = unitFields.keyof().options.filter((key) => isSet(spec[key]));
+  return Object.fromEntries(keys.map((key) => [key, spec[key]]));
+}

@@ -12,5 +12,12 @@ export function proofStatusOf(unit: UnitState, scopeChanged: boolean): ProofStat
   // Work that holds in a lane has proved nothing about the user's folder until it lands.
   if (unit.resolution !== 'done' && unit.resolution !== 'replaced') return 'pending';
   if (scopeChanged) return 'stale';
-  return unit.weak === undefined ? 'proved' : 'weak';
+  return weaknessOf(unit) === undefined ? 'proved' : 'weak';
+}
+
+/** Why a proof that holds would show nothing, if it would. */
+export function weaknessOf({ weak, baseline, spec }: UnitState): string | undefined {
+  if (baseline?.verdict === 'holds') return 'The proof already held before the work.';
+  if (!baseline && spec.prior?.proof !== 'proved') return 'The proof was not run before the work.';
+  return weak;
 }

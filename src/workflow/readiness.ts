@@ -38,6 +38,7 @@ export function standingOf(workflow: Workflow, unit: UnitState): Standing {
     return { status: 'failed', reason: unit.attempts.at(-1)?.end?.reason };
   }
   const unfit = unfitness(spec, workflow.plan.limits);
+  if (unit.job) return { status: unfit?.status ?? 'waiting', reason: 'The analyst is working on it.' };
   if (unfit) return unfit;
   const reason = unmetDependencies(workflow, spec) ?? missingApproval(workflow, spec);
   return reason === undefined ? { status: 'ready' } : { status: 'waiting', reason };
@@ -78,7 +79,9 @@ function isMet(workflow: Workflow, id: string, dependent: UnitSpec): boolean {
   const dependency = workflow.units.get(id);
   // A judge starts while its target awaits the verdict.
   if (dependent.judges?.unit === id && dependency?.spec.prior?.status === 'verifying') return true;
-  if (dependency?.resolution !== 'done' && dependency?.resolution !== 'replaced') return false;
+  if (dependency?.resolution === 'replaced')
+    return dependency.children.every((child) => isMet(workflow, child, dependent));
+  if (dependency?.resolution !== 'done') return false;
   for (const decision of workflow.decisions.values()) if (decision.unit === id) return false;
   return true;
 }

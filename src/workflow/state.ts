@@ -1,9 +1,11 @@
 import { InputError } from './errors';
 import type {
+  AgentChoice,
   AgentEnding,
+  AgentResult,
   Approval,
   Captured,
-  CommandRun,
+  RecordedRun,
   Decision,
   Hold,
   Job,
@@ -34,7 +36,7 @@ export interface Attempt {
   agent?: AgentEnding & { at: number };
   capture?: Captured;
   proof?: ProofRun;
-  setup?: CommandRun;
+  setup?: RecordedRun;
   weak?: string;
   landed?: PatchRef;
   /** The user accepted this work after it was held. */
@@ -69,6 +71,10 @@ export interface UnitState {
   children: string[];
   /** The user asked for this one unit to be run now. */
   dispatch?: { host?: ProcessHost };
+  /** Its last attempt's work is to be judged, with no new agent call. */
+  unjudged?: boolean;
+  /** The open job that is refining or splitting it. */
+  job?: string;
   ticked: Set<number>;
 }
 
@@ -84,6 +90,10 @@ export interface Workflow {
   status: WorkflowStatus;
   /** Why it is stopped. */
   reason?: string;
+  /** The runner takes every ready unit, not only those dispatched one by one. */
+  runsAll: boolean;
+  /** Whatever runs must stop. */
+  halted: boolean;
   revision: number;
   /** Grows whenever a unit is added or rewritten, so that work on the graph's shape can be cached. */
   shape: number;
@@ -93,6 +103,8 @@ export interface Workflow {
   request?: string;
   /** The Agent Coordinator workflow that it carries on. */
   continues?: string;
+  /** The agent to offer when no agent program can be used. */
+  fallbackAgent?: AgentChoice;
   plan: Omit<Draft, 'units'>;
   units: Map<string, UnitState>;
   jobs: Map<string, JobState>;
@@ -123,6 +135,11 @@ export function attemptOf(workflow: Workflow, id: number): Attempt {
 export function openAttempt(task: { attempts: Attempt[] }): Attempt | undefined {
   const last = task.attempts.at(-1);
   return last?.end ? undefined : last;
+}
+
+/** The result that a done unit gave. */
+export function resultOf(unit: UnitState): AgentResult | undefined {
+  return unit.resolution === 'done' ? unit.attempts.at(-1)?.agent?.result : undefined;
 }
 
 export function specsOf(workflow: Workflow): UnitSpec[] {

@@ -19,19 +19,22 @@ export function applyChange(current: Workflow | undefined, change: Change): Work
   return workflow;
 }
 
-function create({ id, repo, draft, request, continues }: Event<'created'>, at: number): Workflow {
+function create({ id, repo, draft, request, continues, fallbackAgent }: Event<'created'>, at: number): Workflow {
   const { units, ...plan } = draft;
   const workflow: Workflow = {
     id,
     source: 'baton',
     repo,
     status: 'draft',
+    runsAll: false,
+    halted: false,
     revision: 0,
     shape: 0,
     createdAt: at,
     updatedAt: at,
     request,
     continues,
+    fallbackAgent,
     plan,
     units: new Map(),
     jobs: new Map(),
@@ -61,9 +64,12 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       return;
     }
     case 'started':
-      return setStatus(workflow, 'active');
+      workflow.runsAll = event.all;
+      workflow.halted = false;
+      // Planning runs on a draft, which stays one until it is approved.
+      return setStatus(workflow, workflow.approval ? 'active' : 'draft');
     case 'paused':
-      for (const unit of workflow.units.values()) unit.dispatch = undefined;
+      halt(workflow);
       return setStatus(workflow, workflow.status === 'draft' ? 'draft' : 'paused');
     case 'stopped':
       return setStatus(workflow, 'stopped', event.reason);
@@ -72,6 +78,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     case 'aborted':
       for (const unit of workflow.units.values()) unit.resolution ??= 'cancelled';
       workflow.decisions.clear();
+      halt(workflow);
       return setStatus(workflow, 'aborted');
     case 'moved':
       workflow.repo = event.repo;
@@ -113,12 +120,10 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       return;
     case 'job_queued':
       workflow.jobs.set(event.job.id, { ...event.job, attempts: [] });
+      for (const id of event.job.units) unitOf(workflow, id).job = event.job.id;
       return;
-    case 'job_ended': {
-      const job = workflow.jobs.get(event.job);
-      if (job) job.end = { error: event.error };
-      return;
-    }
+    case 'job_ended':
+      return endJob(workflow, event.job, event.error);
     case 'decision_raised':
       workflow.decisions.set(event.decision.id, event.decision);
       return;
@@ -139,10 +144,15 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     case 'captured':
       attemptOf(workflow, event.attempt).capture = event.capture;
       return;
+    case 'work_accepted': {
+      const unit = Object.assign(unitOf(workflow, event.unit), { hold: undefined, failures: 0, unjudged: true });
+      attemptOf(workflow, unit.attempts.at(-1)?.id ?? 0).accepted = true;
+      return;
+    }
     case 'attempt_reopened': {
-      const attempt = Object.assign(attemptOf(workflow, event.attempt), { end: undefined, accepted: true });
+      const { place, slot } = event;
+      const attempt = Object.assign(attemptOf(workflow, event.attempt), { end: undefined, place, slot });
       workflow.open.add(attempt);
-      unitOf(workflow, attempt.task).hold = undefined;
       return;
     }
     case 'verified': {
@@ -169,6 +179,20 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
 function setStatus(workflow: Workflow, status: Workflow['status'], reason?: string): void {
   workflow.status = status;
   workflow.reason = reason;
+}
+
+function halt(workflow: Workflow): void {
+  workflow.halted = true;
+  workflow.runsAll = false;
+  for (const unit of workflow.units.values()) unit.dispatch = undefined;
+  for (const { id } of workflow.jobs.values()) endJob(workflow, id, 'It was cancelled.');
+}
+
+function endJob(workflow: Workflow, id: string, error: string | undefined): void {
+  const job = workflow.jobs.get(id);
+  if (!job || job.end) return;
+  job.end = { error };
+  for (const unit of job.units) unitOf(workflow, unit).job = undefined;
 }
 
 function putUnits(workflow: Workflow, specs: UnitSpec[]): void {
@@ -200,7 +224,7 @@ function rewrite(unit: UnitState, spec: UnitSpec): void {
 
 function resolve(unit: UnitState, resolution: UnitState['resolution']): void {
   unit.resolution = resolution;
-  unit.hold = unit.dispatch = undefined;
+  unit.hold = unit.dispatch = unit.unjudged = undefined;
 }
 
 function reopen(workflow: Workflow, unit: UnitState): UnitState {
@@ -238,5 +262,6 @@ function endAttempt(workflow: Workflow, event: Event<'attempt_ended'>, at: numbe
   }
   if (event.outcome === 'failed') unit.failures++;
   unit.hold = event.hold;
+  unit.unjudged = event.unjudged;
   if (event.hold || unit.failures >= workflow.plan.limits.max_attempts) unit.dispatch = undefined;
 }

@@ -1,0 +1,28 @@
+import type { Origin, UnitSpec } from '../workflow/plan';
+import type { Workflow } from '../workflow/state';
+import { ruleName, type Rule } from './rules';
+
+type Fields = Pick<UnitSpec, 'unit' | 'goal' | 'acceptance'> &
+  Partial<Omit<UnitSpec, 'origin'>> & { origin: Omit<Origin, 'rule'> };
+
+/** A unit that a hand-off adds. It depends on the units that set the rule off, and its id is made unique. */
+export function addedUnit(workflow: Workflow, rule: Pick<Rule, 'from' | 'to'>, fields: Fields): UnitSpec {
+  return {
+    role: rule.to,
+    scope: [],
+    depends_on: fields.origin.from,
+    open_questions: [],
+    skills_required: [],
+    requirements: [],
+    priority: 0,
+    ...fields,
+    unit: unusedId(workflow, fields.unit),
+    origin: { ...fields.origin, rule: ruleName(rule) },
+  };
+}
+
+export function unusedId(workflow: Workflow, wanted: string): string {
+  let id = wanted;
+  for (let n = 2; workflow.units.has(id) || workflow.jobs.has(id); n++) id = `${wanted}-${n}`;
+  return id;
+}

@@ -1,0 +1,43 @@
+import type { Route } from '../workflow/events';
+import { isWriter } from '../workflow/plan';
+import { isInlineOnly } from '../workflow/roles';
+import type { Workflow } from '../workflow/state';
+import { uncoveredWriters } from './review';
+import { profileOf, routeUnit, type RoutingFacts } from './routing';
+
+export interface Estimate {
+  /** One for each unit still to do, and one for the review if Baton will add it. */
+  calls: number;
+  copilotCalls: number;
+  /** Null when a Copilot call's tier has no `copilot_multiplier`. */
+  premiumRequests: number | null;
+  routes: Map<string, Route>;
+}
+
+/** What the rest of a workflow costs if every unit succeeds at once. */
+export function estimate(workflow: Workflow, facts: RoutingFacts): Estimate {
+  const open = [...workflow.units.values()].filter(
+    (unit) => !unit.resolution && !unit.unjudged && !isInlineOnly(unit.spec),
+  );
+  const routes = new Map<string, Route>();
+  const authors: string[] = [];
+  // Writers go first, since a review is routed away from them.
+  for (const { spec } of open.toSorted((a, b) => Number(isWriter(b.spec)) - Number(isWriter(a.spec)))) {
+    const routing = routeUnit(spec, { ...facts, authors });
+    if (!('route' in routing)) continue;
+    routes.set(spec.unit, routing.route);
+    if (isWriter(spec)) authors.push(routing.route.host);
+  }
+  const review =
+    uncoveredWriters(workflow).length > 0 ? [routeUnit({ role: 'code_reviewer' }, { ...facts, authors })] : [];
+  const multipliers = [...routes.values(), ...review.flatMap((routing) => ('route' in routing ? routing.route : []))]
+    .filter(({ host }) => host === 'copilot')
+    .map(({ tier }) => profileOf(facts.settings, tier)?.copilot_multiplier ?? NaN);
+  const premium = multipliers.reduce((sum, each) => sum + each, 0);
+  return {
+    calls: open.length + review.length,
+    copilotCalls: multipliers.length,
+    premiumRequests: Number.isNaN(premium) ? null : premium,
+    routes,
+  };
+}

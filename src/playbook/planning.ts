@@ -1,0 +1,125 @@
+import { costOf } from '../workflow/cost';
+import {
+  addUnits,
+  editableUnit,
+  putUnits,
+  refined,
+  splitAncestors,
+  splitUnit,
+  MAX_SPLIT_DEPTH,
+} from '../workflow/edits';
+import { InputError } from '../workflow/errors';
+import type { Job, WorkflowEvent } from '../workflow/events';
+import { isWriter, type Plan, type Unit } from '../workflow/plan';
+import { unfitness } from '../workflow/readiness';
+import type { Workflow } from '../workflow/state';
+import { budgetSize } from './budget';
+import { findSkill, type Playbook } from './rules';
+
+/** A planning call may be corrected twice. */
+export const JOB_ATTEMPTS = 3;
+/** From a request to a draft in which every unit can run or has a question. */
+export const PLANNING_CALLS = 10;
+const REFINE_BATCH = 10;
+
+/** Takes the planner's plan. Limits, waivers and hosts are the user's to set, so any that it gave are left out. */
+export function adoptPlan(
+  workflow: Workflow,
+  { title, goal, requirements, units }: Plan,
+  playbook: Playbook,
+): WorkflowEvent[] {
+  const served = new Set(units.flatMap((unit) => unit.requirements));
+  refuse([
+    ...unitMistakes(workflow, units, playbook),
+    ...requirements.map(({ id }) => !served.has(id) && `No unit serves the requirement "${id}".`),
+  ]);
+  const planned = { ...workflow, plan: { ...workflow.plan, requirements } };
+  return [
+    { type: 'plan_changed', changes: { title, goal, requirements } },
+    addUnits(planned, units.map(withoutHost), 'Planned'),
+  ];
+}
+
+export function adoptRefinement(workflow: Workflow, ids: string[], units: Unit[], playbook: Playbook): WorkflowEvent[] {
+  const answers = ids.map((id) =>
+    ids.length === 1 && units.length === 1 ? units[0] : units.find(({ unit }) => unit === id),
+  );
+  refuse([
+    ...unitMistakes(workflow, units, playbook),
+    ...ids.map((id, at) => !answers[at] && `The answer has no unit "${id}".`),
+  ]);
+  const specs = ids.flatMap((id, at) => (answers[at] ? refined(editableUnit(workflow, id).spec, answers[at]) : []));
+  return [putUnits(workflow, specs, `Refined ${ids.join(', ')}`)];
+}
+
+export function adoptSplit(workflow: Workflow, id: string, units: Unit[], playbook: Playbook): WorkflowEvent[] {
+  refuse(unitMistakes(workflow, units, playbook));
+  return splitUnit(workflow, id, units.map(withoutHost));
+}
+
+const withoutHost = (unit: Unit): Unit => ({ ...unit, agent: undefined });
+
+function refuse(mistakes: (string | false)[]): void {
+  const found = mistakes.filter(Boolean);
+  if (found.length > 0) throw new InputError(found.slice(0, 20).join('\n'));
+}
+
+/** What a person may write in a plan, but a planner may not. */
+function unitMistakes({ plan }: Workflow, units: Unit[], playbook: Playbook): (string | false)[] {
+  return units.flatMap((unit) => {
+    const name = `Unit "${unit.unit}"`;
+    return [
+      isWriter(unit) &&
+        !unit.proof?.positive &&
+        unit.open_questions.length === 0 &&
+        `${name} has a scope, so it needs proof.positive.`,
+      unit.tier === 'deep' && !unit.tier_reason && `${name} has the tier deep, so it needs a tier_reason.`,
+      unit.tier === 'deep' &&
+        budgetSize(plan.budget) === 'small' &&
+        `${name} cannot have the tier deep on a small budget.`,
+      ...unit.skills_required.map(
+        (skill) => !findSkill(playbook, skill) && `${name} requires "${skill}", which is no skill of this project.`,
+      ),
+    ];
+  });
+}
+
+type JobBasis = Pick<Job, 'agent' | 'note' | 'settleWithin'>;
+
+/** Jobs for these units: refinements in batches, splits one each. */
+export function queueJobs(
+  workflow: Workflow,
+  work: { refine?: string[]; split?: string[] },
+  basis: JobBasis,
+): WorkflowEvent[] {
+  const { refine = [], split = [] } = work;
+  const batches = Array.from({ length: Math.ceil(refine.length / REFINE_BATCH) }, (_, at) =>
+    refine.slice(at * REFINE_BATCH, (at + 1) * REFINE_BATCH),
+  );
+  const jobs = [
+    ...batches.map((units) => ({ kind: 'refine' as const, units })),
+    ...split.map((id) => ({ kind: 'split' as const, units: [id] })),
+  ];
+  return jobs.map((job, at) => ({
+    type: 'job_queued',
+    job: { ...basis, ...job, id: `${job.kind}-${workflow.jobs.size + at + 1}` },
+  }));
+}
+
+/** The next jobs of a plan that is being settled. A unit with a question is left for the user. */
+export function followUpJobs(workflow: Workflow): WorkflowEvent[] {
+  const jobs = [...workflow.jobs.values()];
+  const last = jobs.at(-1);
+  if (last?.settleWithin === undefined || workflow.halted || workflow.approval || jobs.some((job) => !job.end))
+    return [];
+  const givenUp = new Set(jobs.flatMap((job) => (job.end?.error === undefined ? [] : job.units)));
+  const work = { refine: [] as string[], split: [] as string[] };
+  for (const { spec, resolution } of workflow.units.values()) {
+    if (resolution || spec.open_questions.length > 0 || givenUp.has(spec.unit)) continue;
+    const status = unfitness(spec, workflow.plan.limits)?.status;
+    if (status === 'needs_refinement') work.refine.push(spec.unit);
+    if (status === 'needs_split' && splitAncestors(workflow, spec).length < MAX_SPLIT_DEPTH) work.split.push(spec.unit);
+  }
+  const callsLeft = Math.max(0, last.settleWithin - costOf(workflow.attempts).calls);
+  return queueJobs(workflow, work, { agent: last.agent, settleWithin: last.settleWithin }).slice(0, callsLeft);
+}

@@ -1,0 +1,67 @@
+import type { WorkflowEvent } from '../workflow/events';
+import { reachable } from '../workflow/graph';
+import { isWriter } from '../workflow/plan';
+import { weaknessOf } from '../workflow/proof-status';
+import { roleOf } from '../workflow/roles';
+import type { UnitState, Workflow } from '../workflow/state';
+import { isTestFile } from '../workflow/test-files';
+import { addedUnit } from './added-unit';
+import type { Rule } from './rules';
+
+export const isReviewer = (unit: UnitState) => roleOf(unit.spec) === 'code_reviewer' && !isWriter(unit.spec);
+
+const dependenciesIn = (workflow: Workflow) => (id: string) => workflow.units.get(id)?.spec.depends_on;
+
+/** The writers whose work a reviewer reads: all that it depends on, however far back. In plan order. */
+export function writersUnder(workflow: Workflow, reviewer: UnitState): UnitState[] {
+  const ancestors = reachable([reviewer.spec.unit], dependenciesIn(workflow));
+  return [...workflow.units.values()].filter((unit) => ancestors.has(unit.spec.unit) && needsReview(unit));
+}
+
+function needsReview({ spec, resolution }: UnitState): boolean {
+  return isWriter(spec) && spec.prior?.proof !== 'claimed' && resolution !== 'replaced' && resolution !== 'cancelled';
+}
+
+/** Writers that no review has read since their last landing, and that no review in the plan is going to. */
+export function uncoveredWriters(workflow: Workflow): UnitState[] {
+  if (workflow.plan.review_waiver !== undefined || isClearOneFileChange(workflow)) return [];
+  const units = [...workflow.units.values()];
+  const readAt = (reviewer: UnitState) => (reviewer.resolution ? (reviewer.doneAt ?? 0) : Infinity);
+  const reviewers = units
+    .filter(
+      (unit) => isReviewer(unit) && (unit.resolution ?? 'done') === 'done' && unit.spec.judges?.verdict !== 'fail',
+    )
+    .sort((a, b) => readAt(b) - readAt(a) || 0);
+
+  // The latest review goes first, so that each unit is visited once.
+  const lastRead = new Map<string, number>();
+  const unread = (id: string) => dependenciesIn(workflow)(id)?.filter((next) => !lastRead.has(next));
+  for (const reviewer of reviewers) {
+    for (const id of reachable([reviewer.spec.unit], unread)) lastRead.set(id, readAt(reviewer));
+  }
+  return units.filter((unit) => needsReview(unit) && (lastRead.get(unit.spec.unit) ?? -1) < (unit.doneAt ?? 0));
+}
+
+/** A request that the planner met with one unit, which changes one file besides its tests and has a sound proof. */
+function isClearOneFileChange({ request, units }: Workflow): boolean {
+  const [unit] = units.values();
+  if (request === undefined || units.size !== 1 || !unit) return false;
+  const done = unit.resolution === 'done';
+  const files = new Set(done ? unit.landed.flatMap((patch) => patch.files) : unit.spec.scope);
+  return [...files].filter((file) => !isTestFile(file)).length <= 1 && !(done && weaknessOf(unit));
+}
+
+/** Adds the one integrated review, once every writer has landed. */
+export function integratedReview(workflow: Workflow, rules: readonly Rule[]): WorkflowEvent[] {
+  const rule = rules.find(({ on }) => on === 'all_landed');
+  for (const unit of workflow.units.values()) if (!unit.resolution && isWriter(unit.spec)) return [];
+  const writers = uncoveredWriters(workflow).map((unit) => unit.spec.unit);
+  if (!rule || writers.length === 0) return [];
+  const review = addedUnit(workflow, rule, {
+    unit: 'review',
+    goal: `Review the changes for "${workflow.plan.title}" as a whole`,
+    acceptance: ['Every change has been read against its goal, and each defect is reported with its path and line'],
+    origin: { from: writers, reason: 'Every writer has landed, and the plan has no review of these.', round: 1 },
+  });
+  return [{ type: 'units_put', units: [review], reason: 'Added the integrated review' }];
+}

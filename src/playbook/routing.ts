@@ -1,0 +1,128 @@
+import type { Route } from '../workflow/events';
+import type { Budget, UnitSpec } from '../workflow/plan';
+import { roleOf, type AgentProgram, type ProcessHost, type Tier } from '../workflow/roles';
+import { budgetSize } from './budget';
+import type { Profile, Settings } from './settings';
+
+export const HOST_LABELS = {
+  codex: 'Codex',
+  copilot: 'Copilot',
+  command: 'Agent command',
+  inline: 'Inline',
+  language_model: 'Editor model',
+} as const;
+
+/** What is known of a host just now. */
+export interface HostCondition {
+  models: string[];
+  /** Why it cannot be used: missing, signed out or limited. */
+  problem?: string;
+}
+
+export interface RoutingFacts {
+  settings: Settings;
+  budget?: Budget;
+  /** The hosts that the user lets see the code, and whether they picked one by name. */
+  allowed: { hosts: ProcessHost[]; named: boolean };
+  condition(host: ProcessHost): HostCondition;
+  /** The host that the user asked for, for this unit. */
+  requested?: ProcessHost;
+  /** The hosts that wrote what a reviewer is to read. */
+  authors?: string[];
+}
+
+type Routable = Pick<UnitSpec, 'role' | 'tier' | 'tier_reason' | 'agent' | 'origin'>;
+
+/** `unavailable` lists the hosts that could have had the work. */
+export type Routing = { route: Route & { host: ProcessHost } } | { unavailable: ProcessHost[]; reason: string };
+
+export function routeUnit(unit: Routable, facts: RoutingFacts): Routing {
+  const { first, why: whyHost, fixed } = preferredHost(unit, facts);
+  if (!facts.allowed.hosts.includes(first)) {
+    return { unavailable: [], reason: `${HOST_LABELS[first]} is not approved for this workflow.` };
+  }
+  const candidates = fixed ? [first] : [...new Set([first, ...facts.allowed.hosts])];
+  const host = candidates.find((candidate) => facts.condition(candidate).problem === undefined);
+  if (!host)
+    return { unavailable: candidates, reason: candidates.map((each) => facts.condition(each).problem).join(' ') };
+
+  const { tier, why: whyTier } = tierOf(unit, facts.budget);
+  const { why: whyModel, ...model } = modelFor(host, tier, facts);
+  const whyRole = unit.origin ? `Added by the hand-off ${unit.origin.rule}.` : `The plan gives it to the ${unit.role}.`;
+  const takeover = `${HOST_LABELS[host]} took over from ${HOST_LABELS[first]}: ${facts.condition(first).problem}`;
+  return { route: { host, tier, ...model, why: [whyRole, host === first ? whyHost : takeover, whyTier, whyModel] } };
+}
+
+function preferredHost(unit: Routable, { allowed, requested, settings, authors = [] }: RoutingFacts) {
+  const choose = (first: ProcessHost, because: string, fixed = false) => ({
+    first,
+    fixed,
+    why: `${HOST_LABELS[first]}, ${because}.`,
+  });
+  const role = roleOf(unit);
+  const [anyHost = 'codex'] = allowed.hosts;
+  const ifAllowed = (host: AgentProgram | undefined) => allowed.hosts.find((each) => each === host);
+
+  if (requested) return choose(requested, 'because you dispatched the unit to it', true);
+  if (allowed.named) return choose(anyHost, 'because you chose it for this run', true);
+  if (unit.agent) return choose(unit.agent, 'because the plan names it', true);
+  const mapped = ifAllowed(settings.roles[role]);
+  if (mapped) return choose(mapped, `because config.json gives it the role ${role}`);
+  if (role === 'code_reviewer' && authors.length > 0 && allowed.hosts.length > 1) {
+    const written = (host: string) => authors.filter((author) => author === host).length;
+    const [least = anyHost] = allowed.hosts.toSorted((a, b) => written(a) - written(b));
+    return choose(
+      least,
+      written(least) === 0 ? 'because it did not write this work' : 'because it wrote least of this work',
+    );
+  }
+  const usual = ifAllowed(settings.default_host);
+  return usual ? choose(usual, 'your default host') : choose(anyHost, 'the first approved host');
+}
+
+export function tierOf(unit: Routable, budget: Budget | undefined): { tier: Tier; why: string } {
+  const choose = (tier: Tier, because: string) => ({ tier, why: `Tier ${tier}, ${because}` });
+  if (unit.tier) return choose(unit.tier, `by the plan${unit.tier_reason ? `: ${unit.tier_reason}` : '.'}`);
+  if (budgetSize(budget) === 'small') return choose('light', 'because the budget is small.');
+  if (unit.role === 'tech-writer' || unit.role === 'documenter') return choose('light', 'as usual for documentation.');
+  const role = roleOf(unit);
+  const reasons = role === 'technical_analyst' || role === 'code_reviewer';
+  return reasons ? choose('deep', 'as usual for analysis and review.') : choose('standard', 'as usual for this role.');
+}
+
+const TIER_ALIAS = { deep: 'opus', standard: 'sonnet', light: 'haiku' } as const;
+
+export function profileOf(settings: Settings, tier: Tier): Profile | undefined {
+  return settings.profiles[tier] ?? settings.profiles[TIER_ALIAS[tier]];
+}
+
+/** The models that a profile names for a host, the preferred one first. */
+export function profileModels(profile: Profile | undefined, host: AgentProgram): string[] {
+  return [profile?.[`${host}_model`], profile?.default_model].filter((model) => model !== undefined);
+}
+
+/** Copilot's menus show `GPT-5.4 (copilot)` for the model `gpt-5.4`. */
+const modelKey = (name: string) =>
+  name
+    .toLowerCase()
+    .replace(/\s*\(copilot\)$/, '')
+    .replace(/\s+/g, '-');
+
+function modelFor(
+  host: ProcessHost,
+  tier: Tier,
+  facts: RoutingFacts,
+): Pick<Route, 'model' | 'effort'> & { why: string } {
+  if (host === 'command') return { why: 'The command picks its own model.' };
+  const inherit = (because: string) => ({ why: `${HOST_LABELS[host]}'s own model and effort, since ${because}.` });
+  const profile = profileOf(facts.settings, tier);
+  if (!profile) return inherit(`config.json has no ${tier} profile`);
+  const wanted = profileModels(profile, host);
+  if (wanted.length === 0)
+    return { effort: profile.effort, why: `${HOST_LABELS[host]}'s own model, since the ${tier} profile names none.` };
+  const offered = facts.condition(host).models;
+  if (offered.length === 0) return inherit('it lists no models to pick from');
+  const [model] = wanted.flatMap((name) => offered.filter((each) => modelKey(each) === modelKey(name)));
+  if (!model) return inherit(`it does not offer ${wanted.join(' or ')}`);
+  return { model, effort: profile.effort, why: `Model ${model}, from the ${tier} profile.` };
+}

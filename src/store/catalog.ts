@@ -1,0 +1,66 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { readCoordinator } from '../formats/coordinator';
+import { Refusal, messageOf } from '../workflow/errors';
+import type { Workflow } from '../workflow/state';
+import { namesIn, readText } from './files';
+import type { Store } from './store';
+
+export type CatalogEntry = { file: string; workflow: Workflow } | { file: string; error: string };
+
+// Agent Coordinator writes at most 4 MiB.
+const MAX_DOCUMENT_BYTES = 16 << 20;
+
+/** Every workflow that can be shown: Baton's own, and Agent Coordinator's. Unchanged files are not read again. */
+export class Catalog {
+  private readonly documents = new Map<string, { stamp: string; workflow: Workflow }>();
+
+  constructor(private readonly store: Store) {}
+
+  files(): string[] {
+    const { coordinatorFolder } = this.store;
+    const documents = namesIn(coordinatorFolder).filter((name) => name.endsWith('.json') && !name.startsWith('.'));
+    return [
+      ...this.store.ids().map((id) => this.store.journalFile(id)),
+      ...documents.map((name) => path.join(coordinatorFolder, name)),
+    ];
+  }
+
+  read(file: string): CatalogEntry {
+    try {
+      const { name, ext } = path.parse(file);
+      return { file, workflow: ext === '.jsonl' ? this.store.journal(name).read() : this.document(file) };
+    } catch (error) {
+      return { file, error: messageOf(error) };
+    }
+  }
+
+  entries(): CatalogEntry[] {
+    return this.files().map((file) => this.read(file));
+  }
+
+  /** A workflow of either source. */
+  workflow(id: string): Workflow {
+    if (this.store.has(id)) return this.store.journal(id).read();
+    const documents = this.files().filter((file) => file.endsWith('.json'));
+    const named = documents.find((file) => path.parse(file).name === id);
+    if (named) return this.document(named);
+    for (const file of documents) {
+      const entry = this.read(file);
+      if ('workflow' in entry && entry.workflow.id === id) return entry.workflow;
+    }
+    // Throws, with the nearest id as a suggestion.
+    return this.store.journal(id).read();
+  }
+
+  private document(file: string): Workflow {
+    const { ino, size, mtimeMs } = fs.statSync(file);
+    if (size > MAX_DOCUMENT_BYTES) throw new Refusal(`${file} is too large to be an Agent Coordinator document.`);
+    const stamp = [ino, size, mtimeMs].join();
+    const known = this.documents.get(file);
+    if (known?.stamp === stamp) return known.workflow;
+    const workflow = readCoordinator(readText(file) ?? '', file);
+    this.documents.set(file, { stamp, workflow });
+    return workflow;
+  }
+}

@@ -1,0 +1,120 @@
+import fs from 'node:fs';
+import { Refusal, messageOf } from '../workflow/errors';
+import type { Change, WorkflowEvent } from '../workflow/events';
+import type { Workflow } from '../workflow/state';
+import { applyChange } from '../workflow/transitions';
+import { JOURNAL_FORMAT, NewerFormat, decodeLine, encodeLine } from './journal-line';
+import { withLock } from './lock';
+
+/** Guards for a change. */
+export interface Expectation {
+  /** Refuse the change unless the workflow is still at this revision. */
+  revision?: number;
+  /** A change with an id seen before is not applied again. */
+  mutation?: string;
+}
+
+const NEWLINE = 10;
+
+/** A workflow's append-only file of changes, one a line. Readers take no lock and read only new bytes. */
+export class Journal {
+  private workflow?: Workflow;
+  private offset = 0;
+  private inode = 0;
+
+  constructor(
+    readonly file: string,
+    private readonly lock: string,
+    private readonly onChange?: (change: Change, workflow: Workflow) => void,
+  ) {}
+
+  /** The workflow as of now. The same object is returned each time, brought up to date. */
+  read(): Workflow {
+    const { size, ino } = fs.statSync(this.file);
+    if (ino !== this.inode || size < this.offset) this.forget(ino);
+    if (size > this.offset) this.fold(this.readFrom(this.offset, size));
+    if (!this.workflow) throw new Refusal(`${this.file} holds no complete line. It was left as it is.`);
+    return this.workflow;
+  }
+
+  /** Appends, as one change, the events that `decide` derives from the latest state. Flushed before it resolves. */
+  change(decide: (workflow: Workflow) => WorkflowEvent[], expected: Expectation = {}): Promise<Workflow> {
+    return withLock(this.lock, () => {
+      const workflow = this.read();
+      if (expected.mutation !== undefined && workflow.mutations.has(expected.mutation)) return workflow;
+      if (expected.revision !== undefined && expected.revision !== workflow.revision) {
+        throw new Refusal(
+          `Workflow ${workflow.id} has changed: it is at revision ${workflow.revision}, not ${expected.revision}.`,
+        );
+      }
+      const events = decide(workflow);
+      if (events.length === 0) return workflow;
+      this.append(encodeLine({ revision: workflow.revision + 1, at: Date.now(), mutation: expected.mutation, events }));
+      return workflow;
+    });
+  }
+
+  record(...events: WorkflowEvent[]): Promise<Workflow> {
+    return this.change(() => events);
+  }
+
+  private append(line: Buffer): void {
+    const start = this.offset;
+    const descriptor = fs.openSync(this.file, 'r+');
+    try {
+      // Folding first keeps a change that cannot be replayed out of the file.
+      this.fold(line);
+      // Whatever follows the last whole line was left by a writer that died, and was never acknowledged.
+      if (fs.fstatSync(descriptor).size > start) fs.ftruncateSync(descriptor, start);
+      for (let done = 0; done < line.length;) done += fs.writeSync(descriptor, line, done, undefined, start + done);
+      fs.fdatasyncSync(descriptor);
+    } catch (error) {
+      this.forget(0);
+      fs.ftruncateSync(descriptor, start);
+      throw new Refusal(`The change was not saved in ${this.file}: ${messageOf(error)}`);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
+  private fold(bytes: Buffer): void {
+    for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
+      const revision = (this.workflow?.revision ?? 0) + 1;
+      let change: Change;
+      try {
+        change = decodeLine(bytes.subarray(start, end));
+        if (change.revision !== revision) throw new Error(`it holds revision ${change.revision}`);
+        this.workflow = applyChange(this.workflow, change);
+      } catch (error) {
+        this.forget(0);
+        throw this.unreadable(revision, error);
+      }
+      this.offset += end + 1 - start;
+      this.onChange?.(change, this.workflow);
+    }
+  }
+
+  private unreadable(line: number, error: unknown): Refusal {
+    return new Refusal(
+      error instanceof NewerFormat
+        ? `${this.file} has journal format ${error.message}; this Baton reads up to ${JOURNAL_FORMAT}. Update Baton.`
+        : `${this.file} is damaged at line ${line}: ${messageOf(error)}. It was left as it is.`,
+    );
+  }
+
+  private readFrom(start: number, end: number): Buffer {
+    const bytes = Buffer.allocUnsafe(end - start);
+    const descriptor = fs.openSync(this.file, 'r');
+    try {
+      return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, start));
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
+  private forget(inode: number): void {
+    this.workflow = undefined;
+    this.offset = 0;
+    this.inode = inode;
+  }
+}

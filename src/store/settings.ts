@@ -1,0 +1,28 @@
+import path from 'node:path';
+import { readJsonFile } from '../formats/json-file';
+import { settingsSchema, type Settings } from '../playbook/settings';
+import { InputError } from '../workflow/errors';
+import { readText } from './files';
+import type { Store } from './store';
+
+/** `config.json` in the store, overridden by the variables through which the editor passes its own settings. */
+export function readSettings(store: Store, env: NodeJS.ProcessEnv): Settings {
+  const file = path.join(store.home, 'config.json');
+  const stored = readJsonFile(readText(file) ?? '{}', file, settingsSchema);
+  const overrides = settingsSchema.safeParse({
+    default_host: env.BATON_DEFAULT_HOST || undefined,
+    max_parallel: env.BATON_MAX_PARALLEL ? Number(env.BATON_MAX_PARALLEL) : undefined,
+  });
+  if (!overrides.success) {
+    throw new InputError('BATON_DEFAULT_HOST must be codex or copilot, and BATON_MAX_PARALLEL a number from 1 to 64.');
+  }
+  return {
+    ...stored,
+    default_host: overrides.data.default_host ?? stored.default_host,
+    max_parallel: overrides.data.max_parallel ?? stored.max_parallel,
+    programs: {
+      codex: env.BATON_CODEX_PATH || stored.programs.codex,
+      copilot: env.BATON_COPILOT_PATH || stored.programs.copilot,
+    },
+  };
+}

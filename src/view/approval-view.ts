@@ -1,0 +1,64 @@
+import type { Approval } from '../workflow/events';
+import { count } from '../workflow/words';
+
+/** What the user sees before anything runs. */
+export interface ApprovalView {
+  id: string;
+  title: string;
+  repo: string;
+  /** Exactly what a yes records. */
+  approval: Approval;
+  /** False when all of it has been approved before. */
+  needed: boolean;
+  /** The commands not approved before, each with the units that use it. */
+  commands: { command: string; units: string[] }[];
+  /** The units still to do, and where each would go. */
+  units: { unit: string; role: string; goal: string; scope: string[]; host?: string; model?: string; held?: string }[];
+  /** The hosts in words, with their programs. */
+  hosts: string[];
+  estimate: { calls: number; copilot_calls: number; premium_requests: number | null };
+  call_cap: number;
+  /** What keeps it from running at all, and how to fix that. */
+  problems: string[];
+  warnings: string[];
+  /** Signs that the project cannot run from a copy, so that in place would be better. */
+  in_place_signs: string[];
+}
+
+/** The terms of an approval besides its commands and units, as labelled sentences. */
+export function approvalTerms({
+  approval,
+  hosts,
+  estimate,
+  call_cap,
+  repo,
+}: ApprovalView): [label: string, text: string][] {
+  const { calls, copilot_calls, premium_requests } = estimate;
+  const premium =
+    premium_requests === null
+      ? `premium requests unknown for ${count(copilot_calls, 'Copilot call')}`
+      : count(premium_requests, 'premium request');
+  const confined = approval.hosts.some((host) => host !== 'command');
+  const network = [
+    confined && `${approval.network ? 'On' : 'Off'} for agents' commands, where the host can enforce that.`,
+    approval.hosts.includes('command') && 'An agent command is not confined.',
+  ];
+  const inline = approval.hosts.length === 0;
+  return [
+    ['Hosts', hosts.join('; ') || 'None: the work is done inline.'],
+    [
+      'Folder',
+      approval.inPlace || inline
+        ? `${repo}, changed in place, one unit at a time`
+        : `Private copies of ${repo}; proved changes land there`,
+    ],
+    ['Network', network.filter(Boolean).join(' ') || 'As you have it.'],
+    [
+      'Cost',
+      inline
+        ? 'No agent call.'
+        : `About ${count(calls, 'agent call')}${copilot_calls > 0 ? `, ${premium}` : ''}. New calls stop at ${call_cap}.`,
+    ],
+    ['Rights', "Proof and setup commands run the agents' code with your own rights, outside any sandbox."],
+  ];
+}

@@ -1,0 +1,84 @@
+import type { Cost } from '../workflow/cost';
+import type { ProofStatus } from '../workflow/proof-status';
+import type { UnitStatus } from '../workflow/readiness';
+import type { Role } from '../workflow/roles';
+import type { WorkflowStatus } from '../workflow/state';
+import { count } from '../workflow/words';
+
+/** Only `proved` is drawn green. */
+export type Tone = 'proved' | 'settled' | 'active' | 'ready' | 'attention' | 'failed' | 'quiet';
+
+/** A status in words, as a codicon and as a tone, so that no front end tells it by colour alone. */
+export interface Look {
+  label: string;
+  icon: string;
+  tone: Tone;
+}
+
+const look = (label: string, icon: string, tone: Tone): Look => ({ label, icon, tone });
+
+export const UNIT_LOOKS: Record<UnitStatus, Look> = {
+  waiting: look('waiting', 'circle-large-outline', 'quiet'),
+  ready: look('ready', 'play-circle', 'ready'),
+  running: look('running', 'sync', 'active'),
+  verifying: look('verifying', 'beaker', 'active'),
+  reconciling: look('reconciling', 'debug-disconnect', 'attention'),
+  done: look('done', 'pass', 'settled'),
+  failed: look('failed', 'error', 'failed'),
+  blocked: look('blocked', 'circle-slash', 'attention'),
+  needs_refinement: look('needs refinement', 'question', 'attention'),
+  needs_split: look('needs split', 'type-hierarchy-sub', 'attention'),
+  replaced: look('replaced', 'arrow-swap', 'quiet'),
+  cancelled: look('cancelled', 'close', 'quiet'),
+};
+
+export const PROOF_LOOKS: Record<ProofStatus, Look & { meaning: string }> = {
+  none: { ...look('no proof', 'dash', 'quiet'), meaning: 'It has no proof command.' },
+  pending: { ...look('proof pending', 'circle-large-outline', 'quiet'), meaning: 'Its proof has yet to be run.' },
+  failed: { ...look('proof failed', 'error', 'failed'), meaning: 'Its proof did not hold.' },
+  proved: { ...look('proved', 'pass-filled', 'proved'), meaning: 'Its proof failed before the work, and holds now.' },
+  weak: { ...look('weak proof', 'warning', 'attention'), meaning: 'Its proof holds, but shows nothing.' },
+  stale: { ...look('stale proof', 'history', 'attention'), meaning: 'Its files have changed since its proof held.' },
+  exempt: { ...look('exempt', 'law', 'quiet'), meaning: 'It comes from a document that predates proofs.' },
+  claimed: { ...look('claimed', 'comment', 'quiet'), meaning: 'It was ticked off elsewhere; Baton saw no proof.' },
+};
+
+export const WORKFLOW_LOOKS: Record<WorkflowStatus, Look> = {
+  draft: look('draft', 'edit', 'quiet'),
+  active: look('running', 'sync', 'active'),
+  paused: look('paused', 'debug-pause', 'quiet'),
+  stopped: look('needs you', 'bell-dot', 'attention'),
+  completed: look('completed', 'pass', 'settled'),
+  aborted: look('aborted', 'close', 'quiet'),
+};
+
+export const ROLE_LABELS: Record<Role, string> = {
+  explorer: 'explorer',
+  technical_analyst: 'analyst',
+  implementer: 'implementer',
+  code_reviewer: 'reviewer',
+  test_writer: 'test writer',
+};
+
+/** How a unit is drawn as a whole: once it is done, its proof decides. */
+export function unitLook({ status, proof }: { status: UnitStatus; proof: ProofStatus }): Look {
+  const { icon, tone } = PROOF_LOOKS[proof];
+  return status === 'done' && tone !== 'quiet' ? look('done', icon, tone) : UNIT_LOOKS[status];
+}
+
+export function duration(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  if (ms < 9950) return `${(Math.max(0, ms) / 1000).toFixed(1)} s`;
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export function costText({ calls, tokens, premiumRequests, partial, ms }: Cost): string {
+  const parts = [count(calls, 'call')];
+  if (calls > 0)
+    parts.push(tokens === null ? 'tokens unknown' : `${partial ? 'at least ' : ''}${count(tokens, 'token')}`);
+  if (premiumRequests !== null) parts.push(count(premiumRequests, 'premium request'));
+  if (ms > 0) parts.push(duration(ms));
+  return parts.join(' · ');
+}

@@ -1,0 +1,97 @@
+import { isWriter } from '../workflow/plan';
+import type { UnitStatus } from '../workflow/readiness';
+import { isInlineOnly } from '../workflow/roles';
+import { openAttempt, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+
+/** What a front end can offer on a unit, a workflow or a need. */
+export const OFFERS = {
+  run: { label: 'Run', icon: 'play' },
+  resume: { label: 'Resume', icon: 'debug-continue' },
+  approve: { label: 'Review and Approve', icon: 'checklist' },
+  dispatch: { label: 'Dispatch', icon: 'play' },
+  claim: { label: 'Work on It Here', icon: 'comment-discussion' },
+  finish: { label: 'Finish Unit', icon: 'check' },
+  release: { label: 'Release', icon: 'discard' },
+  retry: { label: 'Retry', icon: 'debug-restart' },
+  accept: { label: 'Accept', icon: 'check' },
+  conflicts: { label: 'Open Conflicts', icon: 'git-merge' },
+  answer: { label: 'Answer', icon: 'comment' },
+  refine: { label: 'Refine', icon: 'wand' },
+  split: { label: 'Split', icon: 'type-hierarchy-sub' },
+  edit: { label: 'Edit', icon: 'edit' },
+  block: { label: 'Block', icon: 'circle-slash' },
+  cancel: { label: 'Cancel Unit', icon: 'close' },
+  prove: { label: 'Run Proofs', icon: 'beaker' },
+  diff: { label: 'Show Changes', icon: 'diff-multiple' },
+  log: { label: 'Show Log', icon: 'output' },
+  undo: { label: 'Undo', icon: 'discard' },
+  automate: { label: 'Automate Checks', icon: 'beaker' },
+  agree: { label: 'Add the Proposed Units', icon: 'add' },
+  dismiss: { label: 'Go On Without', icon: 'debug-step-over' },
+  raise_cap: { label: 'Raise the Cap', icon: 'arrow-up' },
+  waive_review: { label: 'Waive Review', icon: 'law' },
+  add_unit: { label: 'Add Unit', icon: 'add' },
+  replan: { label: 'Plan Again', icon: 'sparkle' },
+  relocate: { label: 'Locate Folder', icon: 'folder-opened' },
+} as const;
+
+export type Offer = keyof typeof OFFERS;
+
+/** An attempt whose agent ended by itself and left work that could land. */
+export function hasAcceptableWork(attempt: Attempt | undefined): boolean {
+  const { patch, outside, strays } = attempt?.capture ?? {};
+  return [patch, outside, strays].some((ref) => ref?.files.length) && !attempt?.agent?.cutShort;
+}
+
+/** The offers that make sense for a unit, the most likely first. */
+export function unitOffers(workflow: Workflow, unit: UnitState, status: UnitStatus): Offer[] {
+  if (workflow.source === 'coordinator') return status === 'ready' ? ['dispatch'] : [];
+  const last = unit.attempts.at(-1);
+  const views: Offer[] = [];
+  if (unit.landed.length > 0 || last?.capture?.patch.files.length || last?.capture?.outside) views.push('diff');
+  if (last && last.route.host !== 'inline') views.push('log');
+  const leftInPlace =
+    last?.place.kind === 'in_place' && last.end && unit.hold?.kind !== 'undone' && views.includes('diff');
+  const undo: Offer[] = !openAttempt(unit) && (unit.landed.length > 0 || leftInPlace) ? ['undo'] : [];
+  return [...(workflow.status === 'aborted' ? [] : nextSteps(unit, status)), ...views, ...undo];
+}
+
+function nextSteps(unit: UnitState, status: UnitStatus): Offer[] {
+  const { spec, hold } = unit;
+  switch (status) {
+    case 'ready':
+      return [...(isInlineOnly(spec) ? [] : (['dispatch'] as const)), 'claim', 'edit', 'split', 'block', 'cancel'];
+    case 'waiting':
+      return ['edit', 'split', 'block', 'cancel'];
+    case 'running':
+    case 'verifying':
+      return openAttempt(unit)?.route.host === 'inline' ? ['finish', 'release'] : [];
+    case 'reconciling':
+      return ['resume'];
+    case 'failed':
+      return ['retry', 'refine', 'split', 'edit', 'cancel'];
+    case 'blocked': {
+      const holdsWork =
+        hold && !['user', 'undone', 'skill'].includes(hold.kind) && hasAcceptableWork(unit.attempts.at(-1));
+      const accept: Offer[] = holdsWork && isWriter(spec) ? ['accept'] : [];
+      const first: Offer[] =
+        hold?.kind === 'conflict'
+          ? ['conflicts', ...accept, 'retry']
+          : hold?.kind === 'agent'
+            ? ['retry', ...accept]
+            : [...accept, 'retry'];
+      return [...first, 'edit', 'cancel'];
+    }
+    case 'needs_refinement':
+      return [...(spec.open_questions.length > 0 ? (['answer'] as const) : []), 'refine', 'edit', 'cancel'];
+    case 'needs_split':
+      return ['split', 'edit', 'cancel'];
+    case 'done':
+      if (spec.role === 'test_writer') return ['automate'];
+      if (!spec.proof?.positive || spec.prior?.proof === 'claimed') return [];
+      return unit.proof && unit.proof.verdict !== 'holds' ? ['prove', 'retry'] : ['prove'];
+    case 'replaced':
+    case 'cancelled':
+      return [];
+  }
+}

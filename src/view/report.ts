@@ -1,0 +1,79 @@
+import { citationText } from '../playbook/result';
+import { bullets, fenced, paragraphs, section } from '../playbook/template';
+import { clipStart, count } from '../workflow/words';
+import { markdownText as text, printable } from './escape';
+import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, WORKFLOW_LOOKS, costText } from './labels';
+import type { ProofView, UnitDetail } from './unit-detail';
+import type { WorkflowView } from './workflow-view';
+
+// Mermaid refuses to draw more edges than this.
+const MERMAID_EDGES = 500;
+
+/** A workflow and its evidence as Markdown, fit for a pull request. */
+export function report(view: WorkflowView, units: UnitDetail[]): string {
+  const { done, total } = view.progress;
+  const goal = view.request ?? view.goal;
+  return `${paragraphs(
+    `# ${text(view.title)}`,
+    goal && text(goal),
+    `**${WORKFLOW_LOOKS[view.status].label}** · ${done} of ${count(total, 'unit')} done · ${costText(view.cost)}`,
+    section(
+      'Needs you',
+      bullets(view.needs.map((need) => text(`${need.title}${need.unit ? ` (${need.unit})` : ''}: ${need.text}`))),
+    ),
+    section('Units', paragraphs(table(units), units.length > 1 && graph(units))),
+    section('Evidence', paragraphs(...units.map(evidence))),
+    section('Notes', bullets(view.notes.map((note) => text(note.text)))),
+  )}\n`;
+}
+
+function table(units: UnitDetail[]): string {
+  const rows = units.map((unit) => [
+    text(unit.unit),
+    text(unit.goal),
+    ROLE_LABELS[unit.role],
+    UNIT_LOOKS[unit.status].label,
+    PROOF_LOOKS[unit.proof].label,
+  ]);
+  const head = ['Unit', 'Goal', 'Role', 'Status', 'Proof'];
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+function graph(units: UnitDetail[]): string {
+  const names = new Map(units.map(({ unit }, at) => [unit, `u${at}`]));
+  const edges = units.flatMap(({ unit, depends_on }) =>
+    depends_on.map((from) => `  ${names.get(from)} --> ${names.get(unit)}`),
+  );
+  if (Math.max(edges.length, units.length) > MERMAID_EDGES) return 'The graph is too large to draw here.';
+  // Ids hold no character that Mermaid reads as syntax inside quotes.
+  const nodes = units.map(({ unit, status, proof }) => {
+    const state = status === 'done' && proof !== 'none' ? PROOF_LOOKS[proof].label : UNIT_LOOKS[status].label;
+    return `  ${names.get(unit)}["${unit}: ${state}"]`;
+  });
+  return fenced(['flowchart LR', ...nodes, ...edges].join('\n'), 'mermaid');
+}
+
+function evidence(unit: UnitDetail): string | undefined {
+  const marked = (statement: string, bad: boolean) =>
+    `${text(statement)}${bad ? ' *(this citation points at nothing)*' : ''}`;
+  const findings = unit.findings.map(({ kind, path, line, text: finding, bad }) =>
+    marked(`${kind.replace('_', ' ')}${path ? ` at ${citationText({ path, line })}` : ''}: ${finding}`, bad),
+  );
+  const body = paragraphs(
+    bullets(unit.evidence.map((entry) => marked(entry.text, entry.bad))),
+    findings.map((finding, at) => `${at + 1}. ${finding}`).join('\n'),
+    bullets(unit.checklist.map((check) => `[${check.ticked ? 'x' : ' '}] ${text(check.text)}`)),
+    unit.files_changed.length > 0 && `Changed: ${text(unit.files_changed.join(', '))}`,
+    unit.after &&
+      fenced(printable([...proofLines('before', unit.before), ...proofLines('after', unit.after)].join('\n'))),
+    ...[unit.reason ?? [], unit.flags].flat().map((remark) => `> ${text(remark)}`),
+  );
+  return body ? paragraphs(`### ${text(unit.unit)}: ${text(unit.goal)}`, body) : undefined;
+}
+
+function proofLines(when: string, proof: ProofView | undefined): string[] {
+  const runs = [proof?.positive, proof?.negative].filter((run) => run !== undefined);
+  const lines = runs.map((run) => `${when.padEnd(6)} $ ${run.command}  (${run.error ?? `exit ${run.exitCode}`})`);
+  const failure = when === 'after' && proof?.verdict !== 'holds' ? runs.at(-1)?.output : undefined;
+  return failure ? [...lines, clipStart(failure, 2000)] : lines;
+}

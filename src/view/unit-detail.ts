@@ -1,0 +1,146 @@
+import { checklistOf, citationText, leadingCitation, type Citation } from '../playbook/result';
+import { costOf, type Cost } from '../workflow/cost';
+import type { AgentResult, Finding, Hold, Outcome, ProofRun, RecordedRun, Route } from '../workflow/events';
+import { totalScore, type Proof } from '../workflow/plan';
+import { normaliseScopeEntry } from '../workflow/scope';
+import { resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import { hostLabel, unitView, type Observations, type UnitView } from './unit-view';
+
+export type RunView = Omit<RecordedRun, 'log'> & { output: string };
+export type ProofView = Omit<ProofRun, 'positive' | 'negative'> & { positive?: RunView; negative?: RunView };
+
+export interface ScoresView {
+  scores: Record<string, number>;
+  total: number;
+  /** Reaching either threshold holds the unit back. */
+  total_threshold: number;
+  single_threshold: number;
+}
+
+/** One bar of the timeline. */
+export interface AttemptSummary {
+  id: number;
+  number: number;
+  /** A unit's id, or a planning job's. */
+  task: string;
+  is_job: boolean;
+  role: string;
+  host: string;
+  /** From 0, below the workflow's parallelism. */
+  slot: number;
+  started_at: number;
+  agent_ended_at?: number;
+  ended_at?: number;
+  outcome?: Outcome;
+  reason?: string;
+  cost: Cost;
+}
+
+export interface AttemptView extends AttemptSummary, Omit<Route, 'host'> {
+  exit_code?: number | null;
+  result?: AgentResult;
+  result_problem?: string;
+  /** Every file that the agent says it changed, or that Baton saw changed. */
+  files: { path: string; claimed: boolean; seen: boolean }[];
+  setup?: RunView;
+  proof?: ProofView;
+}
+
+export interface UnitDetail extends UnitView {
+  acceptance: string[];
+  spec?: string;
+  fallback?: string;
+  open_questions: string[];
+  skills_required: string[];
+  commands: Proof & { setup?: string };
+  complexity?: ScoresView;
+  ambiguity?: ScoresView;
+  hold?: Hold;
+  /** The proof before the work, and its latest run since. */
+  before?: ProofView;
+  after?: ProofView;
+  /** `bad` marks a citation that points at nothing. */
+  evidence: { text: string; citation?: Citation; bad: boolean }[];
+  findings: (Finding & { bad: boolean })[];
+  checklist: { text: string; ticked: boolean }[];
+  history: AttemptView[];
+}
+
+/** Reads a command's output from the content store. */
+type OutputOf = (run: RecordedRun) => string;
+
+export function attemptSummary(workflow: Workflow, attempt: Attempt): AttemptSummary {
+  const { id, number, task, role, slot, agent, end } = attempt;
+  return {
+    ...{ id, number, task, role, slot },
+    is_job: attempt.isJob,
+    host: hostLabel(workflow, attempt.route.host),
+    started_at: attempt.claimedAt,
+    agent_ended_at: agent?.at,
+    ended_at: end?.at,
+    outcome: end?.outcome,
+    reason: end?.reason,
+    cost: costOf([attempt]),
+  };
+}
+
+export function unitDetail(workflow: Workflow, unit: UnitState, seen: Observations, outputOf: OutputOf): UnitDetail {
+  const { spec } = unit;
+  const { split_total, split_dimension, refine_total, refine_factor } = workflow.plan.limits;
+  const result = resultOf(unit);
+  const bad = new Set(unit.attempts.at(-1)?.capture?.badCitations);
+  const isBad = ({ path, line }: Partial<Citation> = {}) => path !== undefined && bad.has(citationText({ path, line }));
+  const checks = result && spec.role === 'test_writer' ? checklistOf(result) : [];
+  return {
+    ...unitView(workflow, unit, seen),
+    acceptance: spec.acceptance,
+    spec: spec.spec,
+    fallback: spec.fallback,
+    open_questions: spec.open_questions,
+    skills_required: spec.skills_required,
+    commands: { ...spec.proof, setup: spec.setup },
+    complexity: scoresView(spec.complexity, split_total, split_dimension),
+    ambiguity: scoresView(spec.ambiguity, refine_total, refine_factor),
+    hold: unit.hold,
+    before: proofView(unit.baseline, outputOf),
+    after: proofView(unit.proof, outputOf),
+    evidence: (result?.evidence ?? spec.prior?.evidence ?? [])
+      .filter((text) => !checks.includes(text))
+      .map((text) => ({ text, citation: leadingCitation(text), bad: isBad(leadingCitation(text)) })),
+    findings: checks.length > 0 ? [] : (result?.findings ?? []).map((finding) => ({ ...finding, bad: isBad(finding) })),
+    checklist: checks.map((text, item) => ({ text, ticked: unit.ticked.has(item) })),
+    history: unit.attempts.map((attempt) => attemptView(workflow, attempt, outputOf)),
+  };
+}
+
+function scoresView(scores: Record<string, number> | undefined, total_threshold: number, single_threshold: number) {
+  return scores && { scores, total: totalScore(scores), total_threshold, single_threshold };
+}
+
+function runView(run: RecordedRun | undefined, outputOf: OutputOf): RunView | undefined {
+  return run && { command: run.command, exitCode: run.exitCode, error: run.error, ms: run.ms, output: outputOf(run) };
+}
+
+function proofView(run: ProofRun | undefined, outputOf: OutputOf): ProofView | undefined {
+  return run && { ...run, positive: runView(run.positive, outputOf), negative: runView(run.negative, outputOf) };
+}
+
+function attemptView(workflow: Workflow, attempt: Attempt, outputOf: OutputOf): AttemptView {
+  const { agent, capture } = attempt;
+  const claimed = new Set(agent?.result?.files_changed.map(normaliseScopeEntry));
+  const seen = new Set([capture?.patch, capture?.outside, capture?.strays].flatMap((ref) => ref?.files ?? []));
+  return {
+    ...attempt.route,
+    ...attemptSummary(workflow, attempt),
+    exit_code: agent?.exitCode,
+    result: agent?.result,
+    result_problem: agent?.resultProblem,
+    files: [...new Set([...seen, ...claimed])].map((path) => ({
+      path,
+      claimed: claimed.has(path),
+      seen: seen.has(path),
+    })),
+    setup: runView(attempt.setup, outputOf),
+    proof: proofView(attempt.proof, outputOf),
+  };
+}

@@ -1,0 +1,130 @@
+import { HOST_LABELS } from '../playbook/routing';
+import { costOf, type Cost } from '../workflow/cost';
+import type { Origin, UnitSpec } from '../workflow/plan';
+import { proofStatusOf, weaknessOf, type ProofStatus } from '../workflow/proof-status';
+import { standingOf, type Standing, type UnitStatus } from '../workflow/readiness';
+import { roleOf, type HostName, type Role } from '../workflow/roles';
+import { openAttempt, resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import { listed } from '../workflow/words';
+import { unitOffers, type Offer } from './offers';
+
+/** What the journal cannot say. */
+export interface Observations {
+  runnerAlive: boolean;
+  repoExists: boolean;
+  /** Units whose scope has changed since their proof held. */
+  changed: ReadonlySet<string>;
+  /** The latest step of each running agent, by attempt. */
+  steps: ReadonlyMap<number, string>;
+}
+
+// Views are what `--json` prints, so their keys are spelled as a plan's are.
+
+export interface UnitView {
+  unit: string;
+  role: Role;
+  /** The role's name in the plan, where that is an alias. */
+  alias?: string;
+  goal: string;
+  status: UnitStatus;
+  proof: ProofStatus;
+  depends_on: string[];
+  scope: string[];
+  /** Attempts made, apart from those that were interrupted. */
+  attempts: number;
+  files_changed: string[];
+  reason: string | null;
+  /** Things that Baton noticed and that did not stop the unit. */
+  flags: string[];
+  /** Who made or is making the last attempt, in words. */
+  host?: string;
+  /** When the open attempt began. */
+  running_since?: number;
+  step?: string;
+  cost: Cost;
+  group?: string;
+  parent?: string;
+  origin?: Origin;
+  inferred?: string[];
+  judges?: UnitSpec['judges'];
+  loop?: UnitSpec['loop'];
+  offers: Offer[];
+}
+
+export function unitView(workflow: Workflow, unit: UnitState, seen: Observations): UnitView {
+  const { spec, attempts } = unit;
+  const { status, reason } = observedStanding(workflow, unit, seen);
+  const proof = observedProof(unit, seen);
+  const [last, open] = [attempts.at(-1), openAttempt(unit)];
+  const role = roleOf(spec);
+  return {
+    unit: spec.unit,
+    role,
+    alias: spec.role === role ? undefined : spec.role,
+    goal: spec.goal,
+    status,
+    proof,
+    depends_on: spec.depends_on,
+    scope: spec.scope,
+    attempts: (spec.prior?.attempts ?? 0) + attempts.filter(({ end }) => end?.outcome !== 'interrupted').length,
+    files_changed: filesChanged(unit),
+    reason: reason ?? (proof === 'failed' && unit.resolution ? unit.proof?.reason : undefined) ?? null,
+    flags: flagsOf(unit, proof),
+    host: last && hostLabel(workflow, last.route.host),
+    running_since: open?.claimedAt,
+    step: open && seen.steps.get(open.id),
+    cost: costOf(attempts),
+    group: spec.group,
+    parent: spec.parent,
+    origin: spec.origin,
+    inferred: spec.inferred,
+    judges: spec.judges,
+    loop: spec.loop,
+    offers: unitOffers(workflow, unit, status),
+  };
+}
+
+export function hostLabel({ approval, fallbackAgent }: Workflow, host: HostName): string {
+  return (host === 'command' && (approval ?? fallbackAgent)?.agentLabel) || HOST_LABELS[host];
+}
+
+/** An attempt that needs a runner and has none. */
+export const isOrphaned = (attempt: Attempt, seen: Observations) =>
+  !seen.runnerAlive && attempt.route.host !== 'inline';
+
+function observedStanding(workflow: Workflow, unit: UnitState, seen: Observations): Standing {
+  const open = openAttempt(unit);
+  if (!open || !isOrphaned(open, seen)) return standingOf(workflow, unit);
+  return { status: 'reconciling', reason: 'Its runner is gone. Resuming picks up where it was.' };
+}
+
+function observedProof(unit: UnitState, seen: Observations): ProofStatus {
+  const status = proofStatusOf(unit, seen.changed.has(unit.spec.unit));
+  // The runner is going to prove again what its own landings touched.
+  return status === 'stale' && unit.touched && seen.runnerAlive ? 'pending' : status;
+}
+
+function filesChanged({ landed, attempts, resolution, hold }: UnitState): string[] {
+  const { patch, outside } =
+    (resolution === 'done' || hold?.kind === 'undone' ? undefined : attempts.at(-1)?.capture) ?? {};
+  return [...new Set([...landed, patch, outside].flatMap((ref) => ref?.files ?? []))].sort();
+}
+
+function flagsOf(unit: UnitState, proof: ProofStatus): string[] {
+  const last = unit.attempts.at(-1);
+  const { strays, ignored, skipped, badCitations } = last?.capture ?? {};
+  const inPlace = last?.place.kind === 'in_place';
+  const used = new Set(resultOf(unit)?.skills_used.map((name) => name.toLowerCase()));
+  const unused =
+    unit.resolution === 'done' && last ? unit.spec.skills_required.filter((name) => !used.has(name.toLowerCase())) : [];
+  const about = (what: string, items: string[] | undefined) =>
+    items?.length ? `${what}: ${listed(items)}.` : undefined;
+  return [
+    proof === 'weak' ? weaknessOf(unit) : undefined,
+    about('Required skills that the result does not report as used', unused),
+    about(inPlace ? 'New files outside the scope' : 'New files outside the scope, set aside', strays?.files),
+    about(inPlace ? 'Ignored files were edited' : 'Edits to ignored files, undone', ignored?.files),
+    about('Citations that point at nothing', badCitations),
+    about('Left out of the lane', skipped),
+  ].filter((flag) => flag !== undefined);
+}
