@@ -1,6 +1,6 @@
 import { MAX_UNITS } from '../workflow/plan';
 import { clip, count } from '../workflow/words';
-import { MAX_DEPTH, MOST_PROBLEMS } from './limits';
+import { MAX_DEPENDENCIES, MAX_DEPTH, MOST_PROBLEMS } from './limits';
 import { planError, type PlanError, type Source, type Span } from './plan-error';
 
 export type Path = readonly (string | number)[];
@@ -55,4 +55,5 @@ export function firstLineOf(text: string, [start, end]: Span): Span {
 
 export const TOO_DEEP = `The file is nested more than ${MAX_DEPTH} levels deep, which no plan needs.`;
 export const TOO_MANY = `A plan may have at most ${count(MAX_UNITS, 'unit')}, and no longer list. Split it into several plans.`;
+export const TOO_TANGLED = `An import may have at most ${count(MAX_DEPENDENCIES, 'dependency', 'dependencies')}. Split the file.`;
 export const repeatedKey = (key: string) => `The key "${clip(key, 60)}" is repeated. Keep one of them.`;

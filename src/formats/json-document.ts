@@ -3,7 +3,7 @@ import { MAX_UNITS } from '../workflow/plan';
 import { clip } from '../workflow/words';
 import { TOO_DEEP, TOO_MANY, firstLineOf, holdsAmount, repeatedKey, setKey, type Document } from './document';
 import { MAX_DEPTH } from './limits';
-import { errorAt, type Source } from './plan-error';
+import { errorAt, type Source, type Span } from './plan-error';
 
 const OPTIONS = { allowTrailingComma: true };
 
@@ -15,7 +15,7 @@ interface Open {
 }
 
 /** Reads JSON with comments and trailing commas, stopping at the first fault or exceeded limit. */
-export function readJson(source: Source): Document {
+export function readJson(source: Source, isAmount = holdsAmount): Document {
   const { text } = source;
   const top: unknown[] = [];
   const outer: Open[] = [];
@@ -48,7 +48,7 @@ export function readJson(source: Source): Document {
         open.key = key;
       },
       onLiteralValue(value: unknown, offset, length) {
-        const isName = typeof value === 'number' && !holdsAmount(open.key, open.under);
+        const isName = typeof value === 'number' && !isAmount(open.key, open.under);
         const typed = isName ? text.slice(offset, offset + length) : undefined;
         add(isName && typed !== String(value) ? typed : value, offset, length);
       },
@@ -79,6 +79,12 @@ export function readJson(source: Source): Document {
       return node ? firstLineOf(text, [node.offset, node.offset + node.length]) : [0, 0];
     },
   };
+}
+
+/** Reads the JSON in one part of a file. Blanks in place of what comes before keep every line and column. */
+export function readJsonPart({ file, text }: Source, [start, end]: Span): Document {
+  const blanks = text.slice(0, start).replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
+  return readJson({ file, text: blanks + text.slice(start, end) });
 }
 
 function syntaxProblem(name: ReturnType<typeof printParseErrorCode>, token: string): string {

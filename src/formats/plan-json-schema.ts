@@ -6,7 +6,15 @@ type Schema = z.core.JSONSchema.JSONSchema;
 
 /** The JSON Schema of a plan as it may be written, for completion and hover in an editor. */
 export function planJsonSchema(): object {
-  const schema: Schema = z.toJSONSchema(planSchema, { io: 'input', target: 'draft-7' });
+  const schema: Schema = z.toJSONSchema(planSchema, {
+    io: 'input',
+    target: 'draft-7',
+    // Zod drops the examples of a transformed value, and they are what an editor offers for `role`.
+    override({ zodSchema, jsonSchema }) {
+      const examples = z.globalRegistry.get(zodSchema)?.examples;
+      if (Array.isArray(examples)) jsonSchema.examples = examples;
+    },
+  });
   // VS Code's JSON support reads the last two keys from a schema.
   return { ...asRead(schema), title: 'Baton plan', allowComments: true, allowTrailingCommas: true };
 }

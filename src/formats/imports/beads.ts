@@ -1,0 +1,100 @@
+import '../../workflow/zod';
+import * as z from 'zod';
+import { MAX_UNITS } from '../../workflow/plan';
+import { clip } from '../../workflow/words';
+import { subjectOf } from '../baton-plan';
+import { TOO_MANY, isRecord } from '../document';
+import { errorAt, planError, type Source, type Span } from '../plan-error';
+import { check } from '../schema-problems';
+import { labelled, linesOf, paragraphs, segmentsOf } from '../text';
+import { looseText, requiredText, type Task, type TaskList } from './task';
+
+const issueSchema = z.object({
+  id: requiredText,
+  title: looseText,
+  description: looseText.optional(),
+  design: looseText.optional(),
+  notes: looseText.optional(),
+  acceptance_criteria: looseText.default(''),
+  close_reason: looseText.optional(),
+  status: looseText.default('open'),
+  priority: z.number().default(2),
+  updated_at: z.string().default(''),
+  dependencies: z.array(z.object({ depends_on_id: requiredText, type: z.string().default('blocks') })).default([]),
+});
+type Issue = z.output<typeof issueSchema> & { span: Span };
+
+const STATUSES = new Map<string, Task['status']>([
+  ['closed', 'done'],
+  ['deferred', 'deferred'],
+]);
+
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether the first line is a whole issue. */
+export function isBeads(text: string): boolean {
+  const [line] = linesOf(text.trimStart());
+  const first = line?.text.includes('"id"') && parseLine(line.text);
+  return (
+    isRecord(first) && 'id' in first && 'title' in first && !['units', 'steps', 'tasks'].some((key) => key in first)
+  );
+}
+
+/** Beads' `issues.jsonl`: an issue on each line. */
+export function readBeads(source: Source): TaskList {
+  const issues = new Map<string, Issue>();
+  const warnings: string[] = [];
+  for (const { text, span } of linesOf(source.text)) {
+    if (text.trim() === '') continue;
+    const value = parseLine(text);
+    if (!isRecord(value)) throw errorAt(source, 'This line is not a complete issue. It may have been cut off.', span);
+    const result = check(issueSchema, value, { subject: subjectOf('Issue', value, 'id', issues.size) });
+    if ('problems' in result)
+      throw planError(
+        source,
+        result.problems.map(({ message }) => ({ span, message })),
+      );
+    const issue = { ...result.data, span };
+    // A merge of two branches can leave both versions of an issue.
+    const known = issues.get(issue.id);
+    if (known) warnings.push(`"${clip(issue.id, 60)}" is in the file twice. The later update was kept.`);
+    if (!known || !(Date.parse(known.updated_at) > Date.parse(issue.updated_at))) issues.set(issue.id, issue);
+    // Epics are not units, so the exact count comes later.
+    if (issues.size > 2 * MAX_UNITS) throw errorAt(source, TOO_MANY, span);
+  }
+  for (const { id, status } of issues.values()) if (status === 'tombstone') issues.delete(id);
+
+  const project = segmentsOf(source.file)
+    .slice(0, -1)
+    .findLast((folder) => folder !== '' && !folder.startsWith('.'));
+  const tasks = Array.from(issues.values(), (issue) => taskOf(issue, issues));
+  return { format: 'Beads issues', title: project ? `Issues of ${project}` : 'Beads issues', tasks, warnings };
+}
+
+function taskOf(issue: Issue, issues: Map<string, Issue>): Task {
+  const linked = (type: string) => issue.dependencies.flatMap((link) => (link.type === type ? link.depends_on_id : []));
+  const dotted = /^(.+)\.\d+$/.exec(issue.id)?.[1];
+  return {
+    id: issue.id,
+    title: issue.title,
+    status: STATUSES.get(issue.status),
+    evidence: issue.close_reason ? [issue.close_reason] : [],
+    parent: linked('parent-child')[0] ?? (dotted !== undefined && issues.has(dotted) ? dotted : undefined),
+    dependsOn: linked('blocks'),
+    fields: {
+      acceptance: issue.acceptance_criteria
+        .split(/(?:^|\n)[ \t]*(?:[-*]|\d+\.) (?:\[[ xX]\] )?/)
+        .flatMap((criterion) => criterion.trim() || []),
+      spec: paragraphs(issue.description, labelled('Design', issue.design), labelled('Notes', issue.notes)),
+      // In Beads 0 is the most urgent, and 2 the default.
+      priority: 2 - issue.priority,
+    },
+    span: () => issue.span,
+  };
+}

@@ -1,0 +1,90 @@
+import '../../workflow/zod';
+import * as z from 'zod';
+import { clip, listed, suggestion } from '../../workflow/words';
+import { subjectOf } from '../baton-plan';
+import { isList, isRecord, type Document, type Path } from '../document';
+import { errorAt } from '../plan-error';
+import { headline, labelled, paragraphs } from '../text';
+import { looseText, looseTexts, parsed, requiredText, type Task, type TaskList } from './task';
+
+const taskSchema = z.object({
+  id: requiredText,
+  title: looseText.default(''),
+  description: looseText.optional(),
+  details: looseTexts,
+  testStrategy: looseTexts,
+  priority: looseText.optional(),
+  status: looseText.default('pending'),
+  dependencies: looseTexts,
+  subtasks: z.array(z.unknown()).default([]),
+});
+
+const STATUSES = new Map<string, Task['status']>([
+  ['done', 'done'],
+  ['completed', 'done'],
+  ['cancelled', 'cancelled'],
+  ['deferred', 'deferred'],
+]);
+const PRIORITIES = new Map(Object.entries({ critical: 2, high: 1, low: -1 }));
+
+const tasksIn = (value: unknown) => (isRecord(value) && isList(value.tasks) ? value.tasks : undefined);
+const tagsIn = (root: Record<string, unknown>) => Object.keys(root).filter((tag) => tasksIn(root[tag]));
+
+export const isTaskMaster = (root: Record<string, unknown>) => tasksIn(root) !== undefined || tagsIn(root).length > 0;
+
+/** Task Master's `tasks.json`: `tasks` at the root, or under each tag. */
+export function readTaskMaster(document: Document, root: Record<string, unknown>, asked?: string): TaskList {
+  const isLegacy = tasksIn(root) !== undefined;
+  const tags = isLegacy ? ['master'] : tagsIn(root);
+  const contentOf = (tag: string) => (isLegacy ? root : root[tag]);
+  const filled = tags.filter((tag) => tasksIn(contentOf(tag))?.length);
+  const tag = asked ?? (filled.includes('master') ? 'master' : filled.length > 1 ? undefined : (filled[0] ?? tags[0]));
+  if (tag === undefined) throw errorAt(document, `Choose one of this file's tags: ${listed(filled, 20)}.`);
+  if (!tags.includes(tag)) {
+    throw errorAt(document, `There is no tag "${tag}", only ${listed(tags, 20)}.${suggestion(tag, tags)}`);
+  }
+
+  const content = contentOf(tag);
+  const at = isLegacy ? ['tasks'] : [tag, 'tasks'];
+  const others = filled.filter((other) => other !== tag);
+  const name = projectName(content) ?? 'Task Master tasks';
+  return {
+    format: 'Task Master tasks',
+    title: clip(tag === 'master' ? name : `${name} (${tag})`, 120),
+    tasks: (tasksIn(content) ?? []).flatMap((value, index) => tasksOf(document, value, [...at, index])),
+    warnings: asked === undefined && others.length > 0 ? [`Read the tag "${tag}", and not ${listed(others)}.`] : [],
+  };
+}
+
+function projectName(content: unknown): string | undefined {
+  if (!isRecord(content)) return undefined;
+  const names = [content.metadata, content.meta].map((meta) => isRecord(meta) && meta.projectName);
+  return [...names, content.project, content.projectName].find(
+    (name): name is string => typeof name === 'string' && name.trim() !== '',
+  );
+}
+
+function tasksOf(document: Document, value: unknown, at: Path, parent?: Task): Task[] {
+  const subject = subjectOf(parent ? `Task "${parent.id}", subtask` : 'Task', value, 'id', Number(at.at(-1)));
+  const written = parsed(document, taskSchema, value, { subject, at });
+  // A subtask's ids restart under each parent, so a bare one means a sibling.
+  const fullId = (id: string) => (parent && !id.includes('.') ? `${parent.id}.${id}` : id);
+  const steps = written.subtasks.filter((subtask) => typeof subtask === 'string');
+  const task: Task = {
+    id: fullId(written.id),
+    title: written.title || headline(written.description ?? ''),
+    status: STATUSES.get(written.status.toLowerCase()),
+    parent: parent?.id,
+    dependsOn: written.dependencies.map(fullId),
+    fields: {
+      acceptance: written.testStrategy,
+      spec: paragraphs(written.description, ...written.details, labelled('Steps', steps)),
+      priority: PRIORITIES.get(written.priority ?? '') ?? parent?.fields.priority ?? 0,
+    },
+    span: () => document.locate([...at, 'id']),
+  };
+  const members = written.subtasks.flatMap((subtask, index) =>
+    typeof subtask === 'string' ? [] : tasksOf(document, subtask, [...at, 'subtasks', index], task),
+  );
+  return [task, ...members];
+}
