@@ -1,33 +1,100 @@
-// Bundles the product into dist/. Name bundles to build only those: node scripts/build.mjs baton launcher
-import { build } from 'esbuild';
-import { mkdirSync } from 'node:fs';
+// Bundles the product into dist/.
+//   node scripts/build.mjs                  everything, with the plan's JSON Schema and the third-party notices
+//   node scripts/build.mjs baton launcher   only these bundles
+//   node scripts/build.mjs --watch          rebuilds on each change, unminified and with source maps
+import * as esbuild from 'esbuild';
+import fs from 'node:fs';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
+import { thirdPartyNotices } from './lib/notices.mjs';
+import { root } from './lib/project.mjs';
 
 const node = { platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
+const browser = { platform: 'browser', format: 'iife', target: 'es2023' };
 
 const bundles = {
   baton: { ...node, entry: 'src/cli/main.ts' },
   launcher: { ...node, entry: 'src/process/launcher.ts' },
+  mcp: { ...node, entry: 'src/mcp/main.ts' },
+  extension: { ...node, entry: 'src/editor/extension.ts', external: ['vscode'] },
+  webview: { ...browser, entry: 'src/webview/main.tsx', jsx: 'automatic', jsxImportSource: 'preact' },
+  'layout-worker': { ...browser, entry: 'src/webview/layout-worker.ts' },
 };
 
-async function bundle(name) {
+const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' } }, allowPositionals: true });
+const isFullBuild = positionals.length === 0;
+const names = isFullBuild ? Object.keys(bundles) : positionals;
+
+const common = { absWorkingDir: root, bundle: true, write: false, loader: { '.md': 'text', '.ttf': 'file' } };
+
+function write(file, contents) {
+  const target = path.resolve(root, file);
+  const bytes = Buffer.from(contents);
+  fs.mkdirSync(path.dirname(target), { recursive: true });
+  // A runner may be starting from this very file.
+  writeFileAtomic.sync(target, bytes, { mode: bytes.toString('utf8', 0, 2) === '#!' ? 0o755 : 0o644 });
+}
+
+function writeOutput({ outputFiles = [] }) {
+  for (const file of outputFiles) write(file.path, file.contents);
+}
+
+function optionsFor(name, ...plugins) {
   const { entry, ...options } = bundles[name];
-  const { outputFiles } = await build({
+  return {
+    ...common,
+    ...options,
     entryPoints: { [name]: entry },
     outdir: 'dist',
-    bundle: true,
-    minify: true,
-    loader: { '.md': 'text' },
-    write: false,
-    ...options,
-  });
-  for (const file of outputFiles) {
-    mkdirSync(path.dirname(file.path), { recursive: true });
-    // A runner may be starting from this very file.
-    writeFileAtomic.sync(file.path, Buffer.from(file.contents), { mode: file.text.startsWith('#!') ? 0o755 : 0o644 });
+    assetNames: '[name]',
+    minify: !values.watch,
+    sourcemap: values.watch,
+    metafile: true,
+    plugins: [{ name: 'write', setup: (build) => build.onEnd(writeOutput) }, ...plugins],
+  };
+}
+
+async function writePlanSchema() {
+  const entryPoints = ['src/formats/plan-json-schema.ts'];
+  const { outputFiles } = await esbuild.build({ ...common, ...node, format: 'esm', entryPoints });
+  const { planJsonSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  write('dist/plan.schema.json', `${JSON.stringify(planJsonSchema(), null, 2)}\n`);
+}
+
+async function buildOnce() {
+  // Every bundle is tried, so that one run shows all errors. esbuild prints them itself.
+  const outcomes = await Promise.allSettled(names.map((name) => esbuild.build(optionsFor(name))));
+  const failure = outcomes.find(({ status }) => status === 'rejected');
+  if (failure?.reason.errors) process.exit(1);
+  if (failure) throw failure.reason;
+  if (isFullBuild)
+    write('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(outcomes.map(({ value }) => value.metafile)));
+}
+
+// .vscode/tasks.json waits for these two lines.
+async function watch() {
+  const building = new Set(names);
+  console.log('Build started');
+  for (const name of names) {
+    const setup = (build) => {
+      build.onStart(() => {
+        if (building.size === 0) console.log('Build started');
+        building.add(name);
+      });
+      build.onEnd(() => {
+        building.delete(name);
+        if (building.size === 0) console.log('Build finished');
+      });
+    };
+    await (await esbuild.context(optionsFor(name, { name: 'announce', setup }))).watch();
   }
 }
 
-const named = process.argv.slice(2);
-await Promise.all((named.length > 0 ? named : Object.keys(bundles)).map(bundle));
+const unknown = names.find((name) => !Object.hasOwn(bundles, name));
+if (unknown) {
+  console.error(`There is no bundle "${unknown}". The bundles are ${Object.keys(bundles).join(', ')}.`);
+  process.exit(2);
+}
+if (isFullBuild) await writePlanSchema();
+await (values.watch ? watch() : buildOnce());

@@ -8,7 +8,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import which from 'which';
-import { manifest, run } from '../lib/project.mjs';
+import { manifest, readJson, run } from '../lib/project.mjs';
 
 const CODE_SERVER_VERSION = '4.114.0';
 const DESKTOP_VERSION = '1.114.0';
@@ -20,7 +20,6 @@ const condaPrefix = path.join(cache, `code-server-${CODE_SERVER_VERSION}`);
 const onPath = (name) => which.sync(name, { nothrow: true });
 const firstExisting = (files) => files.find((file) => fs.existsSync(file));
 const isRecent = (version) => version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) >= 0;
-const versionIn = (folder) => JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8')).version;
 
 export const hasDisplay = () =>
   process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
@@ -33,7 +32,7 @@ function desktopIn(folder) {
   // Windows builds may keep their resources one level down, in a folder named after the commit.
   const apps = ['resources', '../Resources', ...fs.readdirSync(folder).map((name) => `${name}/resources`)];
   const script = firstExisting(apps.map((resources) => path.join(folder, resources, 'app/out/cli.js')));
-  if (!script || !isRecent(versionIn(path.join(script, '../..')))) return undefined;
+  if (!script || !isRecent(readJson(path.join(script, '../../package.json')).version)) return undefined;
   return { kind: 'desktop', executable, cli: [executable, script], cliEnv: { ELECTRON_RUN_AS_NODE: '1' } };
 }
 

@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 export const root = path.resolve(import.meta.dirname, '../..');
-export const manifest = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+export const readJson = (file) => JSON.parse(fs.readFileSync(path.resolve(root, file), 'utf8'));
+export const manifest = readJson('package.json');
 export const vsixPath = path.join(root, `${manifest.name}-${manifest.version}.vsix`);
 export const cliPath = path.join(root, manifest.bin.baton);
 
@@ -15,10 +16,19 @@ export function run(program, args, options = {}) {
 
 export const runNode = (args, options) => run(process.execPath, args, options);
 
-/** Runs `npm ci` unless node_modules is at least as new as the lockfile. */
+// Compares versions, since times mislead: `npm install NAME` writes the lockfile after node_modules.
+function isInstalled() {
+  const record = 'node_modules/.package-lock.json';
+  if (!fs.existsSync(path.join(root, record))) return false;
+  const installed = readJson(record).packages;
+  return Object.entries(readJson('package-lock.json').packages).every(
+    ([folder, { version, optional }]) => folder === '' || optional || installed[folder]?.version === version,
+  );
+}
+
+/** Runs `npm ci` if node_modules is missing or behind the lockfile, and tells whether all is now in place. */
 export function installDependencies() {
-  const changed = (file) => fs.statSync(path.join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (changed('node_modules/.package-lock.json') >= changed('package-lock.json')) return true;
+  if (isInstalled()) return true;
   console.log('Installing dependencies');
   // npm is a batch file on Windows, so it needs a shell. The caller builds, so `prepare` need not.
   return run('npm ci --include=dev --ignore-scripts --no-audit --no-fund', [], { shell: true });

@@ -85,7 +85,7 @@ async function openServer(editor, profile, { workspace, developmentPath, testsPa
 export async function launchEditor(options) {
   const editor = await findEditor();
   const profile = await testProfile(editor, options);
-  const cleanUps = [profile.remove];
+  const cleanUps = [async () => profile.remove()];
   const close = async () => {
     while (cleanUps.length > 0) await cleanUps.pop()();
   };
