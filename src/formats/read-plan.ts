@@ -32,7 +32,7 @@ const UNKNOWN_FORMAT =
 
 /** Reads a plan in any supported format, told from its content and name. Throws a `PlanError` if it is not sound. */
 export function readPlan(written: string, file: string, options: ReadOptions = {}): ImportedPlan {
-  const source = { file, text: plainText(written) };
+  const source = { file, text: unfenced(plainText(written)) };
   const { text } = source;
   const name = nameOf(file).toLowerCase();
   if (text.trim() === '') throw errorAt(source, 'The file is empty.');
@@ -50,6 +50,13 @@ export function readPlan(written: string, file: string, options: ReadOptions = {
   if (!name.endsWith('.md') && /^(- )?[a-z_]+:(\s|$)/m.test(text)) return readDocument(readYaml(source), options);
   if (/\.jsonc?$/.test(name)) return readDocument(readJson(source), options);
   throw errorAt(source, UNKNOWN_FORMAT);
+}
+
+/** A file that is all one code fence, as pasted from a chat, without the fence. Its lines keep their numbers. */
+function unfenced(text: string): string {
+  const opening = /^```\w*(?=\n)/.exec(text)?.[0];
+  const end = opening === undefined ? -1 : text.indexOf('\n```');
+  return end >= 0 && text.slice(end).trim() === '```' ? text.slice(opening?.length, end) : text;
 }
 
 /** JSON, or a model's step plan with its closing remarks after it. */

@@ -22,6 +22,7 @@ describe('A Baton plan', () => {
       ], }`;
     assert.deepEqual(read(`\uFEFF${typed.replaceAll('\n', '\r\n')}`, 'notes.txt').draft, clean.draft);
     assert.deepEqual(read(yaml.stringify(clean.draft), 'no-extension').draft, clean.draft);
+    assert.deepEqual(read(`\`\`\`yaml\n${yaml.stringify(clean.draft)}\`\`\`\n`, 'pasted.yaml').draft, clean.draft);
   });
 
   it('keeps YAML scalars as typed, and amounts as numbers', () => {

@@ -62,6 +62,11 @@ describe('Spec Kit tasks', () => {
     assert.deepEqual(edges, { T1: '', T2: '', T3: 'T1 T2', T4: 'T1 T2 T3' });
   });
 
+  it('read the same with trailing spaces', () => {
+    const written = ['- [ ] T1 A', '  - One', '  - Two'];
+    assert.deepEqual(tasks(...written.map((line) => `${line}  `)).draft, tasks(...written).draft);
+  });
+
   it('wait for an open task behind a ticked one', () => {
     assert.equal(tasks('- [ ] T1 A', '- [x] T2 B', '- [ ] T3 C').edges.T3, 'T2 T1');
   });

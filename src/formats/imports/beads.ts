@@ -53,7 +53,12 @@ export function readBeads(source: Source): TaskList {
   for (const { text, span } of linesOf(source.text)) {
     if (text.trim() === '') continue;
     const value = parseLine(text);
-    if (!isRecord(value)) throw errorAt(source, 'This line is not a complete issue. It may have been cut off.', span);
+    if (!isRecord(value))
+      throw errorAt(
+        source,
+        'This line is not one JSON object, as a Beads issue must be. It may have been cut off.',
+        span,
+      );
     const result = check(issueSchema, value, { subject: subjectOf('Issue', value, 'id', issues.size) });
     if ('problems' in result)
       throw planError(

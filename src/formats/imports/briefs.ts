@@ -62,9 +62,9 @@ export function readBriefText(source: Source): Document {
     if (key === 'unit' && briefs.push(new Map()) > MAX_UNITS) throw errorAt(source, TOO_MANY, line.span);
     if (key !== undefined) {
       if (briefs.at(-1)?.has(key)) throw errorAt(source, repeatedKey(key), line.span);
-      briefs.at(-1)?.set(key, (field = { text, span: line.span }));
+      briefs.at(-1)?.set(key, (field = { text: text.trim(), span: line.span }));
     } else if (/^(#|---|```)/.test(line.text)) field = undefined;
-    else if (field) field.text += `\n${line.text}`;
+    else if (field) field.text += `\n${line.text.trimEnd()}`;
   }
   return {
     ...source,

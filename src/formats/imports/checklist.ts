@@ -115,6 +115,6 @@ function* proseLines(text: string, withCode = false): Generator<Line & { isCode:
     const isCode = fence !== undefined || marker !== undefined;
     if (!fence) fence = marker;
     else if (trimmed === marker && marker.startsWith(fence)) fence = undefined;
-    if (withCode || !isCode) yield { ...line, isCode };
+    if (withCode || !isCode) yield { text: line.text.trimEnd(), span: line.span, isCode };
   }
 }
