@@ -11,7 +11,7 @@ import { checkEveryMs, ENDINGS, putRecord, recordFile, stderrFile, watchLimits }
 import type { Exit, Launch, Records } from './launch';
 import { endTagged, GRACE_MS, type Leader } from './tree';
 
-const limitsSchema = z.object({ stallMs: z.number(), totalMs: z.number() });
+const launchSchema = z.object({ cwd: z.string(), stallMs: z.number(), totalMs: z.number() });
 const launcherSchema = z.union([processIdSchema, z.literal('fenced')]);
 const agentSchema = processIdSchema.extend({ since: z.number() });
 const exitSchema = z.object({ how: z.enum(ENDINGS), exitCode: z.number().nullable(), error: z.string().optional() });
@@ -44,14 +44,22 @@ export function isLaunchAlive(folder: string): boolean {
   return children.has(folder) || [launcher, agent].some((id) => typeof id === 'object' && isAlive(id));
 }
 
+export function workFolderOf(folder: string): string | undefined {
+  return readRecord(folder, 'launch', launchSchema)?.cwd;
+}
+
 /** Resolves when the agent and all that it started are gone. `hasFinished` says whether it gave its last word. */
 export async function followLaunch(
   folder: string,
   tag: string,
   options: { signal: AbortSignal; hasFinished: () => boolean },
 ): Promise<Ending> {
-  const leader = await waitForEnd(folder, options);
-  await endTagged(agentTag(tag), leader);
+  let leader: Leader | undefined;
+  try {
+    leader = await waitForEnd(folder, options);
+  } finally {
+    await endTagged(agentTag(tag), leader);
+  }
   if (readRecord(folder, 'launcher', launcherSchema) === 'fenced') return { how: 'never_started', exitCode: null };
   return readRecord(folder, 'exit', exitSchema) ?? { how: 'lost', exitCode: null };
 }
@@ -61,7 +69,7 @@ async function waitForEnd(
   folder: string,
   { signal, hasFinished }: { signal: AbortSignal; hasFinished: () => boolean },
 ): Promise<Leader | undefined> {
-  const limits = readRecord(folder, 'launch', limitsSchema) ?? { stallMs: Infinity, totalMs: Infinity };
+  const limits = readRecord(folder, 'launch', launchSchema) ?? { stallMs: Infinity, totalMs: Infinity };
   let launcher: Records['launcher'] | undefined;
   let agent = readRecord(folder, 'agent', agentSchema);
   const spentMs = agent ? Date.now() - agent.since : 0;
@@ -74,7 +82,7 @@ async function waitForEnd(
     const child = children.get(folder);
     if (!launcher && (!child || signal.aborted)) {
       fs.mkdirSync(folder, { recursive: true });
-      if (putRecord(folder, 'launcher', 'fenced')) return undefined;
+      if (!fs.existsSync(recordFile(folder, 'launcher')) && putRecord(folder, 'launcher', 'fenced')) return undefined;
     }
     launcher ??= readRecord(folder, 'launcher', launcherSchema);
     const supervised = child !== undefined || (typeof launcher === 'object' && isAlive(launcher));

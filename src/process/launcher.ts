@@ -29,7 +29,12 @@ async function supervise(folder: string): Promise<void> {
   const launch = JSON.parse(fs.readFileSync(recordFile(folder, 'launch'), 'utf8')) as Launch;
   let end!: (exit: Exit) => void;
   const ended = new Promise<Exit>((resolve) => (end = resolve));
-  const fail = (error: unknown) => end({ how: 'never_started', exitCode: null, error: messageOf(error) });
+  const fail = (error: unknown) =>
+    end({
+      how: 'never_started',
+      exitCode: null,
+      error: fs.existsSync(launch.cwd) ? messageOf(error) : `${launch.cwd} does not exist`,
+    });
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
     process.on(signal, () => end({ how: 'stopped', exitCode: null }));
   if (!putRecord(folder, 'launcher', currentProcess())) return;

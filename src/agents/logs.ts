@@ -1,0 +1,40 @@
+import '../workflow/zod';
+import path from 'node:path';
+import type * as z from 'zod';
+import { readTail, readTailText } from '../process/excerpt';
+import { stderrFile, stdoutFile } from '../process/launch';
+import { MOST_MESSAGE_BYTES } from './host';
+
+/** Room for the longest message, escaped, and the events after it. */
+export const TRANSCRIPT_BYTES = 2 * MOST_MESSAGE_BYTES;
+
+/** The events in the end of an agent's stdout. Cut lines, and events that the schema does not name, are skipped. */
+export function readEvents<Event>(folder: string, maxBytes: number, schema: z.ZodType<Event>): Event[] {
+  const lines = readTail(stdoutFile(folder), maxBytes).text.split('\n');
+  return lines.flatMap((line) => (line.startsWith('{') ? (parseJson(line, schema) ?? []) : []));
+}
+
+export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}
+
+export function linesOf(text: string): string[] {
+  return text.split(/[\r\n]+/).filter((line) => line.trim());
+}
+
+export function stderrLines(folder: string, maxBytes = 4000): string[] {
+  return linesOf(readTailText(stderrFile(folder), maxBytes));
+}
+
+/** Hosts name files by their whole path, and a lane's path means nothing to the user. */
+export function shortPath(file: string, cwd: string | undefined): string {
+  return cwd && file.startsWith(cwd + path.sep) ? file.slice(cwd.length + 1) : file;
+}
+
+export function commandLine(command: string, exitCode?: number | null): string {
+  return `$ ${command}${typeof exitCode === 'number' ? ` (exit ${exitCode})` : ''}`;
+}
