@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import * as toml from 'smol-toml';
 import * as yaml from 'yaml';
 import { InputError } from '../workflow/errors';
@@ -78,7 +77,14 @@ export function copilotAgentFile({ role, description, instructions, writes, mode
 
 const STAMP = /^# Written by Baton, which will not replace this file once you edit it\. ([0-9a-f]{16})\n/m;
 
-const digestOf = (text: string) => createHash('sha256').update(text.trimEnd()).digest('hex').slice(0, 16);
+/** 64-bit FNV-1a. It only has to notice an edit, and this layer uses no Node module. */
+function digestOf(text: string): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(text.trimEnd())) {
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  }
+  return hash.toString(16).padStart(16, '0');
+}
 
 /** Adds a comment with a digest of the rest of the file, by which any later edit shows. */
 function stamped(before: string, after: string): string {
@@ -89,5 +95,6 @@ function stamped(before: string, after: string): string {
 /** Whether Baton wrote a file and nobody has edited it since. A checkout with other line ends is no edit. */
 export function isGeneratedAgentFile(written: string): boolean {
   const text = plainText(written);
-  return STAMP.exec(text)?.[1] === digestOf(text.replace(STAMP, ''));
+  const stamp = STAMP.exec(text)?.[1];
+  return stamp !== undefined && stamp === digestOf(text.replace(STAMP, ''));
 }

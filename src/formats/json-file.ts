@@ -6,7 +6,8 @@ import { plainText } from './text';
 
 /** Reads a settings file as forgivingly as a plan, and reports its mistakes by line. */
 export function readJsonFile<Schema extends z.ZodType>(text: string, file: string, schema: Schema): z.output<Schema> {
-  const document = readJson({ file, text: plainText(text) });
+  // Settings have no ids, so every number is an amount: `0.50` is a half.
+  const document = readJson({ file, text: plainText(text).trimEnd() || '{}' }, () => true);
   const checked = check(schema, document.value);
   if ('problems' in checked) throw documentError(document, checked.problems);
   return checked.data;
