@@ -26,7 +26,13 @@ const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' 
 const isFullBuild = positionals.length === 0;
 const names = isFullBuild ? Object.keys(bundles) : positionals;
 
-const common = { absWorkingDir: root, bundle: true, write: false, loader: { '.md': 'text', '.ttf': 'file' } };
+const common = {
+  absWorkingDir: root,
+  outdir: 'dist',
+  bundle: true,
+  write: false,
+  loader: { '.md': 'text', '.ttf': 'file' },
+};
 
 function write(file, contents) {
   const target = path.resolve(root, file);
@@ -46,7 +52,6 @@ function optionsFor(name, ...plugins) {
     ...common,
     ...options,
     entryPoints: { [name]: entry },
-    outdir: 'dist',
     assetNames: '[name]',
     minify: !values.watch,
     sourcemap: values.watch,
