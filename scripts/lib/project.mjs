@@ -30,6 +30,10 @@ function isInstalled() {
 export function installDependencies() {
   if (isInstalled()) return true;
   console.log('Installing dependencies');
-  // npm is a batch file on Windows, so it needs a shell. The caller builds, so `prepare` need not.
-  return run('npm ci --include=dev --ignore-scripts --no-audit --no-fund', [], { shell: true });
+  // npm is a batch file on Windows, so it needs a shell. The first options undo those inherited from a calling npm.
+  return run(
+    'npm ci --global=false --prefix=. --dry-run=false --include=dev --ignore-scripts --no-audit --no-fund',
+    [],
+    { shell: true },
+  );
 }
