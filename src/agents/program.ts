@@ -7,7 +7,7 @@ import path from 'node:path';
 import which from 'which';
 import { userEnv } from '../process/environment';
 import { OWN_GROUP } from '../process/shell';
-import { endTagged } from '../process/tree';
+import { endTagged, leaderOf } from '../process/tree';
 import { messageOf, Refusal } from '../workflow/errors';
 import type { AgentRequest, Installation } from './host';
 
@@ -100,6 +100,6 @@ export async function ask({ program, env, cwd }: Installation, args: string[], d
     else child.stdin?.end();
   });
   clearTimeout(timer);
-  if (child.pid !== undefined) await endTagged(tag, { pid: child.pid, since });
+  await endTagged(tag, leaderOf(child, since));
   return answer;
 }

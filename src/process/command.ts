@@ -7,7 +7,7 @@ import type { CommandRun } from '../workflow/events';
 import { userEnv } from './environment';
 import { Excerpt } from './excerpt';
 import { shellComplaint, signalBehind, spawnShell, startFailure } from './shell';
-import { endTagged } from './tree';
+import { endTagged, leaderOf } from './tree';
 
 export interface CommandOptions {
   cwd: string;
@@ -41,7 +41,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const output = collectOutput(child);
   const ending = await endingOf(child, options);
   const ms = Math.round(performance.now() - began);
-  if (child.pid !== undefined) await endTagged(tag, { pid: child.pid, since });
+  await endTagged(tag, leaderOf(child, since));
   const { text, complaint } = await output.finish();
   signal?.throwIfAborted();
   const error = ending.error ?? hiddenError(ending.exitCode, complaint);

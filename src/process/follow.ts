@@ -59,6 +59,7 @@ export async function followLaunch(
     leader = await waitForEnd(folder, options);
   } finally {
     await endTagged(agentTag(tag), leader);
+    children.delete(folder);
   }
   if (readRecord(folder, 'launcher', launcherSchema) === 'fenced') return { how: 'never_started', exitCode: null };
   return readRecord(folder, 'exit', exitSchema) ?? { how: 'lost', exitCode: null };
@@ -88,7 +89,7 @@ async function waitForEnd(
     const supervised = child !== undefined || (typeof launcher === 'object' && isAlive(launcher));
     agent ??= readRecord(folder, 'agent', agentSchema);
     const running = agent !== undefined && isAlive(agent);
-    if (running) leader = agent;
+    if (agent && (running || leader)) leader = { ...agent, ended: !running };
     if (!running && !supervised) return leader;
 
     if (fs.existsSync(recordFile(folder, 'exit')) || (agent && !running)) {

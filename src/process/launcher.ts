@@ -9,7 +9,7 @@ import { checkEveryMs, putRecord, recordFile, stderrFile, stdinFile, stdoutFile,
 import type { Exit, Launch } from './launch';
 import { currentProcess, identify } from './liveness';
 import { OWN_GROUP, spawnShell } from './shell';
-import { endTagged, type Leader } from './tree';
+import { endTagged, leaderOf } from './tree';
 
 function start(folder: string, { invocation, cwd, tag }: Launch): ChildProcess {
   // Files, not pipes: an agent whose pipe has lost its reader stops, or works on unseen.
@@ -39,17 +39,16 @@ async function supervise(folder: string): Promise<void> {
     process.on(signal, () => end({ how: 'stopped', exitCode: null }));
   if (!putRecord(folder, 'launcher', currentProcess())) return;
 
-  let leader: Leader | undefined;
+  const since = Date.now();
+  let agent: ChildProcess | undefined;
   try {
-    const since = Date.now();
-    try {
-      const agent = start(folder, launch);
-      agent.on('error', fail).on('exit', (exitCode, signal) => end({ how: signal ? 'killed' : 'exited', exitCode }));
-      if (agent.pid !== undefined) leader = { pid: agent.pid, since };
-    } catch (error) {
-      fail(error);
-    }
-    if (leader) putRecord(folder, 'agent', { ...identify(leader.pid), since });
+    agent = start(folder, launch);
+    agent.on('error', fail).on('exit', (exitCode, signal) => end({ how: signal ? 'killed' : 'exited', exitCode }));
+  } catch (error) {
+    fail(error);
+  }
+  try {
+    if (agent?.pid !== undefined) putRecord(folder, 'agent', { ...identify(agent.pid), since });
     const check = watchLimits(folder, launch);
     setInterval(() => {
       const { reached } = check();
@@ -58,7 +57,7 @@ async function supervise(folder: string): Promise<void> {
     putRecord(folder, 'exit', await ended);
   } finally {
     // Also when the disk is full and nothing can be recorded.
-    await endTagged(launch.tag, leader);
+    await endTagged(launch.tag, agent && leaderOf(agent, since));
   }
 }
 

@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../workflow/errors';
 import { encodeTag } from './environment';
@@ -13,6 +14,12 @@ export interface Leader {
   pid: number;
   /** Epoch milliseconds, just before it was started. */
   since: number;
+  ended: boolean;
+}
+
+export function leaderOf(child: ChildProcess, since: number): Leader | undefined {
+  if (child.pid === undefined) return undefined;
+  return { pid: child.pid, since, ended: child.exitCode !== null || child.signalCode !== null };
 }
 
 /** Ends every process whose tag starts with `prefix`, with all that they started. It never ends the caller. */
@@ -41,11 +48,14 @@ function findTree(prefix: string, leader: Leader | undefined, known: ProcessRow[
       if (!below.get(above)?.push(row)) below.set(above, [row]);
     }
   }
+  // A living process with the pid of a leader that has ended is a stranger, and so is its group.
+  const reused = (leader?.ended || known.length > 0) && rows.some((row) => row.pid === leader?.pid);
+  const group = reused ? undefined : leader?.pid;
   const encoded = encodeTag(prefix);
   const starts = new Map(known.map((row) => [row.pid, row.started]));
   const tree = new Set([
-    ...rows.filter((row) => row.tag?.startsWith(encoded) || row.pid === leader?.pid),
-    ...rows.filter((row) => row.group === leader?.pid || starts.get(row.pid) === row.started),
+    ...rows.filter((row) => row.tag?.startsWith(encoded) || row.pid === group),
+    ...rows.filter((row) => row.group === group || starts.get(row.pid) === row.started),
   ]);
   for (const member of tree) for (const row of below.get(member.pid) ?? []) tree.add(row);
   return [...tree];

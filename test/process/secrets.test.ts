@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict';
+import { secretMask } from '../../src/process/secrets';
+import { scratch } from '../support/scratch';
+
+const RANDOM = 'q7Zp2Lx9Vb4Nc8Rt1Ky6Wd3H';
+
+describe('masking secrets', () => {
+  it('masks by name and by shape, from .env files and the environment', () => {
+    const repo = scratch({
+      '.env': '\uFEFFAPI_KEY=plain-words\r\nexport DB_PASSWORD="two words+$" # note\r\n',
+      '.env.local': `DATABASE_URL=postgres://shop:s3cr%40t@db/shop\nHOOK=https://hooks.example/T1/${RANDOM}`,
+      'packages/api/.env': 'stripeSecret=from-a-package',
+    });
+    const mask = secretMask(repo, { GITHUB_TOKEN: 'from-the-shell', VENDOR: `x${RANDOM}` });
+    const secrets = ['plain-words', 'two words+$', 'two%20words%2B%24', 's3cr%40t', 's3cr@t', RANDOM, `x${RANDOM}`];
+    for (const secret of [...secrets, 'from-a-package', 'from-the-shell'])
+      assert.equal(mask(`<${secret}>`), '<[masked]>');
+  });
+
+  it('masks each line of a key, and a value as JSON spells it', () => {
+    const mask = secretMask(
+      scratch({ '.env': `SIGNER="-----BEGIN PRIVATE KEY-----\n${RANDOM}\n-----END PRIVATE KEY-----"` }),
+      {
+        PASSWORD: 'say "open"',
+      },
+    );
+    assert.equal(mask(`  ${RANDOM}`), '  [masked]');
+    assert.equal(mask(JSON.stringify('say "open"')), '"[masked]"');
+  });
+
+  it('leaves ordinary values, paths and templates alone', () => {
+    const values = {
+      AUTH_ENABLED: 'true',
+      PORT: '3000',
+      NODE_ENV: 'development',
+      TOKEN_TTL: '86400000',
+      SSH_KEY: '/home/me/.ssh/id',
+      AUTH_URL: 'https://login.example/start',
+      AUTHOR: 'Shop team',
+      KEYBOARD: 'dvorak',
+      MODEL: 'claude-sonnet-4-5-20250929',
+      PWD: '/srv/shop',
+    };
+    const text = `${Object.values(values).join(' ')} change-me`;
+    assert.equal(secretMask(scratch({ '.env.example': 'API_KEY=change-me' }), values)(text), text);
+  });
+
+  it('masks an everyday word only where it stands as the password of a URL', () => {
+    const mask = secretMask(scratch(), { DATABASE_URL: 'postgres://app:postgres@db/shop' });
+    assert.equal(
+      mask('postgres://app:postgres@db/shop src/postgres.js'),
+      'postgres://app[masked]db/shop src/postgres.js',
+    );
+  });
+
+  it('copes with a project that is gone and a very long value', () => {
+    const long = RANDOM.repeat(4000);
+    assert.match(secretMask(`${scratch()}/gone`, { TOKEN: long })(long), /^(\[masked\])+$/);
+  });
+});
