@@ -1,0 +1,178 @@
+import fs from 'node:fs';
+import nodePath from 'node:path';
+import type { ContentStore } from '../store/content';
+import type { Patch } from '../workflow/patch';
+import { Baseline, refuseScopeBeyondLinks } from './baseline';
+import { Capture } from './capture';
+import { compare, type Difference } from './compare';
+import { laneEnvironment } from './environment';
+import { lstatIfPresent, modeOf, setTime } from './files';
+import { forcePatch } from './force-patch';
+import { emptyManifest, type Manifest } from './manifest';
+import { Mirror } from './mirror';
+import { Pace } from './pace';
+import { pathProblem, rebaseWhatApplies } from './rebase';
+import { Retarget } from './retarget';
+import type { Site } from './scan';
+import { ScopeFilter } from './scope-filter';
+import { Tree } from './tree';
+import type { Changes, Work, Workspace } from './workspace';
+import { createFile, firstNonFolder, forceAncestors, forceFolder, removeTree } from './writing';
+
+/** No language or data format accepts this, and a shell stops at it. */
+const SPOILED = Buffer.from(')]} Baton spoiled this file to see whether the proof reads it. \u0001 "\n');
+
+/** A private copy of the project. */
+export class Lane implements Workspace {
+  /** It has the project's own name, which tools use as a default, in a folder that holds nothing else of value. */
+  readonly path: string;
+  private readonly cargoTarget: string;
+  private readonly toLane: Retarget;
+  private readonly baseline: Baseline;
+  /** The saved manifest describes the lane: nothing has been done here since the sync. */
+  private isFresh = false;
+  /** What the last capture found, which spares `prepareProof` a walk. */
+  private captured?: Difference[];
+  /** All that the lane should hold beyond its manifest. Unknown while an agent's own edits are in it. */
+  private applied?: Patch;
+
+  constructor(
+    private readonly real: Site,
+    private readonly home: string,
+    records: string,
+  ) {
+    const name = nodePath.basename(real.root) || 'project';
+    this.path = nodePath.join(home, name);
+    this.cargoTarget = nodePath.join(home, `${name}.cargo`);
+    this.toLane = new Retarget(real.root, this.path, real.excluded && nodePath.join(real.root, real.excluded));
+    const tree = new Tree({ root: this.path, foldCase: real.foldCase }, new Retarget(this.path, real.root));
+    this.baseline = new Baseline(tree, records);
+  }
+
+  env(base: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+    return laneEnvironment(base, this.path, this.toLane, this.cargoTarget);
+  }
+
+  /** Makes the lane equal to the real folder now. Each skipped entry is "path (reason)". */
+  async sync(signal?: AbortSignal): Promise<{ skipped: string[] }> {
+    const pace = new Pace(signal);
+    this.enter(undefined);
+    await this.resetHome(pace);
+    const manifest = (await this.baseline.manifestFile.load(pace)) ?? emptyManifest();
+    const mirror = new Mirror(this.real, this.path, this.toLane, manifest, pace);
+    await mirror.run();
+    await this.baseline.manifestFile.save(manifest, pace);
+    await this.baseline.awaitTick();
+    this.enter([]);
+    this.isFresh = true;
+    return { skipped: [...mirror.skipped].map(([path, reason]) => `${path} (${reason})`).sort() };
+  }
+
+  async begin({ scope, content, signal }: Work, earlier: Patch = []): Promise<void> {
+    const pace = new Pace(signal);
+    const { isFresh } = this;
+    this.enter(undefined);
+    refuseScopeBeyondLinks(this.real.root, scope);
+    const filter = new ScopeFilter(scope, this.real.foldCase);
+    const manifest = await (isFresh ? this.baseline.load(pace) : this.baseline.survey(pace));
+    await this.baseline.record(manifest, (path, { ignored }) => filter.holds(path, ignored), pace);
+    await this.force(await rebaseWhatApplies(this.real.root, earlier, content), content, manifest, pace);
+  }
+
+  async capture({ scope, content, signal }: Work): Promise<Changes> {
+    const pace = new Pace(signal);
+    const filter = new ScopeFilter(scope, this.real.foldCase);
+    this.enter(undefined);
+    const differences = await compare(this.baseline.tree, await this.baseline.load(pace), filter, pace);
+    const changes = await new Capture(this.baseline, this.real.root, filter, content, pace).changes(differences);
+    this.captured = differences;
+    return changes;
+  }
+
+  /** Leaves nothing of the agent's work but its patch, so that the proof sees exactly what would land. */
+  async prepareProof({ patch }: Changes, { content, signal }: Work): Promise<void> {
+    await this.rebuild(patch, true, content, new Pace(signal), this.captured);
+  }
+
+  /** Forces each `after` state in, on top of what was applied before, and clears away what commands have left. */
+  async apply(patch: Patch, content: ContentStore, signal?: AbortSignal): Promise<void> {
+    const paths = new Set(patch.map(({ path }) => path));
+    const earlier = (this.applied ?? []).filter(({ path }) => !paths.has(path));
+    await this.rebuild([...earlier, ...patch], this.applied !== undefined, content, new Pace(signal));
+  }
+
+  /** Breaks these files. A proof that still holds does not read them. */
+  async spoil(paths: string[]): Promise<void> {
+    const pace = new Pace();
+    this.enter(this.applied);
+    for (const path of paths) {
+      if (pace.isDue) await pace.rest();
+      if (pathProblem(path) || firstNonFolder(this.path, path) !== undefined) continue;
+      const file = `${this.path}/${path}`;
+      const stats = lstatIfPresent(file);
+      if (!stats?.isFile()) continue;
+      fs.unlinkSync(file);
+      createFile(file, SPOILED, modeOf(stats), Date.now() + 1);
+    }
+  }
+
+  private enter(applied: Patch | undefined): void {
+    this.isFresh = false;
+    this.captured = undefined;
+    this.applied = applied;
+  }
+
+  /** Undoes every difference from the manifest, or only those in ignored files, and then writes a patch. */
+  private async rebuild(patch: Patch, undoAll: boolean, content: ContentStore, pace: Pace, known?: Difference[]) {
+    this.enter(undefined);
+    await this.resetHome(pace);
+    const manifest = await this.baseline.load(pace);
+    const differences = known ?? (await compare(this.baseline.tree, manifest, new ScopeFilter([], false), pace));
+    const spared = new Set(patch.map(({ path }) => path));
+    const restored = new Set<string>();
+    const touched: string[] = [];
+
+    for (const { path, was, now, ignored } of differences) {
+      if (pace.isDue) await pace.rest();
+      if (!undoAll && !ignored) continue;
+      const file = `${this.path}/${path}`;
+      if (!was || (spared.has(path) && was.kind !== 'folder')) {
+        if (now && firstNonFolder(this.path, path) === undefined) await removeTree(file, pace);
+      } else if (was.ignored) {
+        // All of an ignored folder comes from one moment, or `.git` could name objects that it lacks.
+        restored.add(path.split('/').slice(0, was.ignored).join('/'));
+      } else if (was.kind === 'folder') {
+        forceAncestors(this.path, path);
+        forceFolder(file);
+      } else if (now?.kind === 'file' && now.mode === was.mode && (await this.hashOf(path, pace)) === was.value) {
+        touched.push(file);
+      } else restored.add(path);
+    }
+
+    if (restored.size > 0) {
+      await new Mirror(this.real, this.path, this.toLane, manifest, pace, { paths: restored, spared }).run();
+    }
+    for (const file of touched) setTime(file, manifest.sourceTime);
+    await this.force(patch, content, manifest, pace);
+    this.applied = undoAll ? patch : undefined;
+  }
+
+  private hashOf(path: string, pace: Pace): Promise<string> {
+    return this.baseline.tree.hash(path, 0, pace.signal);
+  }
+
+  /** Patched files are the newest of all, so that even an output which is not ignored is built again. */
+  private force(patch: Patch, content: ContentStore, { sourceTime }: Manifest, pace: Pace): Promise<void> {
+    return forcePatch(this.baseline.tree, this.toLane, patch, content, Math.max(Date.now(), sourceTime) + 1, pace);
+  }
+
+  /** Restores the lane's own folder, which an agent may have removed or replaced, and clears what lies beside it. */
+  private async resetHome(pace: Pace): Promise<void> {
+    fs.mkdirSync(nodePath.dirname(this.home), { recursive: true, mode: 0o700 });
+    forceFolder(this.home);
+    forceFolder(this.path);
+    for (const name of fs.readdirSync(this.home)) {
+      if (name !== nodePath.basename(this.path)) await removeTree(nodePath.join(this.home, name), pace);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import nodePath from 'node:path';
+import { foldsCase } from './case-folding';
+import { InPlace } from './in-place';
+import { Lane } from './lane';
+import { Pace } from './pace';
+import { pathWithin, resolveExisting } from './paths';
+import type { Site } from './scan';
+import type { Workspace } from './workspace';
+import { removeTree } from './writing';
+
+/** A user's folder, with the lanes and snapshots that Baton keeps of it. */
+export class Project {
+  private readonly lanes = new Map<number, Lane>();
+  private realFolder?: Workspace;
+  private probed?: boolean;
+
+  constructor(
+    /** A real path. */
+    readonly root: string,
+    /** This project's private folder in the store. */
+    readonly folder: string,
+    /** A folder that is never copied or compared: the store, which may lie inside the project. */
+    private readonly exclude: string = folder,
+  ) {}
+
+  get foldsCase(): boolean {
+    return (this.probed ??= foldsCase(this.root));
+  }
+
+  lane(index: number): Lane {
+    let lane = this.lanes.get(index);
+    if (!lane) {
+      lane = new Lane(this.site(), this.own('lanes', String(index)), this.own('snapshots', String(index)));
+      this.lanes.set(index, lane);
+    }
+    return lane;
+  }
+
+  inPlace(): Workspace {
+    return (this.realFolder ??= new InPlace(this.site(), this.own('snapshots', 'in-place')));
+  }
+
+  async removeLanes(): Promise<void> {
+    this.lanes.clear();
+    this.realFolder = undefined;
+    const pace = new Pace();
+    // Snapshots first: one that outlived its lane would read as an agent's deleting everything.
+    for (const name of ['snapshots', 'lanes']) await removeTree(this.own(name), pace);
+  }
+
+  /** Tools record the real path of the folder that they run in, so a lane's path must be real too. */
+  private own(...names: string[]): string {
+    return nodePath.join(resolveExisting(this.folder), ...names);
+  }
+
+  private site(): Site {
+    const within = (folder: string) => pathWithin(this.root, resolveExisting(folder)) || undefined;
+    return { root: this.root, foldCase: this.foldsCase, excluded: within(this.exclude) ?? within(this.folder) };
+  }
+}

@@ -1,0 +1,95 @@
+import fs from 'node:fs';
+import nodePath from 'node:path';
+import { hasCode } from '../workflow/errors';
+import { isGone, lstatIfPresent, modeOf } from './files';
+import type { Pace } from './pace';
+import { ancestorsOf } from './paths';
+
+const SEPARATOR = Buffer.from(nodePath.sep);
+
+/** Removes whatever is there. It follows no link, opens locked folders, and copes with names that are not UTF-8. */
+export async function removeTree(file: string | Buffer, pace: Pace): Promise<void> {
+  const stats = lstatIfPresent(file);
+  if (!stats) return;
+  if (!stats.isDirectory()) return fs.unlinkSync(file);
+  if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(file, 0o700);
+  for (const name of fs.readdirSync(file, { encoding: 'buffer' })) {
+    if (pace.isDue) await pace.rest();
+    await removeTree(Buffer.concat([Buffer.from(file), SEPARATOR, name]), pace);
+  }
+  fs.rmdirSync(file);
+}
+
+/** Makes this a real folder that can be written to, in place of any link or file. */
+export function forceFolder(file: string): void {
+  const stats = lstatIfPresent(file);
+  if (stats?.isDirectory()) {
+    if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(file, modeOf(stats) | 0o700);
+    return;
+  }
+  if (stats) fs.unlinkSync(file);
+  fs.mkdirSync(file);
+}
+
+export function forceAncestors(root: string, path: string): void {
+  for (const folder of ancestorsOf(path)) forceFolder(`${root}/${folder}`);
+}
+
+/** The outermost ancestor of a path that is missing or not a real folder. */
+export function firstNonFolder(root: string, path: string): string | undefined {
+  return ancestorsOf(path).find((folder) => !lstatIfPresent(`${root}/${folder}`)?.isDirectory());
+}
+
+export function removeIfEmpty(folder: string): boolean {
+  try {
+    fs.rmdirSync(folder);
+    return true;
+  } catch (error) {
+    if (isGone(error) || hasCode(error, 'ENOTEMPTY', 'EEXIST', 'EBUSY', 'EACCES', 'EPERM')) return false;
+    throw error;
+  }
+}
+
+/** Creates a file that must not exist yet, so that nothing is written through a link. */
+export function createFile(file: string, bytes: Uint8Array, mode: number, mtimeMs: number): fs.Stats {
+  const fd = fs.openSync(file, 'wx', mode);
+  try {
+    for (let done = 0; done < bytes.length;) done += fs.writeSync(fd, bytes, done);
+    fs.futimesSync(fd, mtimeMs / 1000, mtimeMs / 1000);
+    const stats = fs.fstatSync(fd);
+    if (modeOf(stats) === mode) return stats;
+    fs.fchmodSync(fd, mode);
+    return fs.fstatSync(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+export async function flush(file: string, flags = 'r+'): Promise<void> {
+  const handle = await fs.promises.open(file, flags);
+  try {
+    await handle.sync();
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Makes renames in a folder durable. Windows cannot flush a folder, nor can some network file systems. */
+export async function flushFolder(folder: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  await flush(folder, 'r').catch((error: unknown) => {
+    if (!isGone(error) && !hasCode(error, 'EINVAL', 'ENOTSUP')) throw error;
+  });
+}
+
+/** Replaces one of Baton's own records, atomically and durably. */
+export async function writeRecord(file: string, value: unknown): Promise<void> {
+  fs.mkdirSync(nodePath.dirname(file), { recursive: true, mode: 0o700 });
+  await fs.promises.writeFile(`${file}.tmp`, JSON.stringify(value), { flush: true });
+  fs.renameSync(`${file}.tmp`, file);
+  await flushFolder(nodePath.dirname(file));
+}
+
+export function readRecord(file: string): unknown {
+  return fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : undefined;
+}
