@@ -6,6 +6,7 @@ import { ask, findIn, pathFolders } from './program';
 /** No `task`: that is the tool for sub-agents. The model's name decides which of the others it is offered. */
 const READING = ['view', 'rg', 'grep', 'glob', 'skill'];
 const EDITING = ['apply_patch', 'create', 'edit'];
+const SEARCHING = ['web_search', 'github-mcp-server-web_search'];
 const SHELL = ['bash', 'powershell'].flatMap((shell) => [shell, `read_${shell}`, `stop_${shell}`]);
 
 /** Copilot checks the paths that these name, and some models have no other way to move or delete a file. */
@@ -18,7 +19,7 @@ const HAS_SUBCOMMANDS = ['git', 'gh', 'npm'];
 export function permissionArgs(request: AgentRequest): string[] {
   const writes = request.access === 'write';
   const runs = writes || !request.inRealFolder;
-  const tools = [READING, writes ? EDITING : [], runs ? SHELL : [], request.webSearch ? ['web_search'] : []];
+  const tools = [READING, writes ? EDITING : [], runs ? SHELL : [], request.webSearch ? SEARCHING : []];
   const stems = runs ? request.commands.flatMap(commandStems) : [];
   if (writes) stems.push(...FILE_COMMANDS, ...(stems.some((stem) => NODE_TESTS.includes(stem)) ? NODE_TESTS : []));
   if (request.network) tools.push(['web_fetch']);
@@ -27,7 +28,7 @@ export function permissionArgs(request: AgentRequest): string[] {
     // Copilot's own check of paths keeps this to the working and temporary folders.
     writes ? '--allow-tool=write' : '--deny-tool=write',
     ...[...new Set(stems)].map((stem) => `--allow-tool=shell(${stem}:*)`),
-    ...(request.webSearch ? ['--allow-tool=web_search'] : []),
+    ...(request.webSearch ? ['--allow-tool=github-mcp-server(web_search)'] : []),
     ...(request.network ? ['--allow-tool=url'] : []),
     ...(runs && request.report?.sandbox ? ['--sandbox'] : []),
   ];

@@ -55,7 +55,7 @@ describe('an agent command', () => {
     ['chatters without end', 'while echo more; do sleep 0.02; done', 'timed_out', { totalMs: 400 }],
     ['prints its result and never exits', `echo '${RESULT}'; sleep 60`, 'exited', { stallMs: 1000 }],
     ['goes silent after a draft of its result', `echo '${RESULT} is my plan'; sleep 60`, 'stalled', { stallMs: 300 }],
-  ]) {
+  ] as const) {
     it(`is reported as ${how} when it ${title}`, async () => {
       const request = agentRequest({ command, ...limits });
       const exit = await runAgent(request);
@@ -163,7 +163,7 @@ describe('an agent whose runner has died', () => {
     ['exited', 'finishes', {}, go],
     ['lost', 'dies too', {}, (_, agent) => process.kill(agent.pid, 'SIGKILL')],
     ['stalled', 'goes silent', { stallMs: 1500 }, () => {}],
-  ]) {
+  ] as const) {
     it(`is ${how} when its launcher is killed and it ${title}`, async () => {
       const { request, agent } = await startAndCrash({ command: WAIT_FOR_GO, ...limits });
       const launcher = await processIn(request.cwd, 'launcher');
