@@ -1,3 +1,5 @@
+import type { Plan, Unit } from '../workflow/plan';
+import { missingApproval } from '../workflow/readiness';
 import type { UnitState, Workflow } from '../workflow/state';
 import { listed } from '../workflow/words';
 import { uncoveredWriters } from './review';
@@ -25,11 +27,18 @@ export function failedProofs(workflow: Workflow): UnitState[] {
   return provableUnits(workflow).filter(({ proof }) => proof && proof.verdict !== 'holds');
 }
 
+export function unservedRequirementsOf(requirements: Plan['requirements'], units: Unit[]): string[] {
+  const served = new Set(units.flatMap((unit) => unit.requirements));
+  return requirements.map(({ id }) => id).filter((id) => !served.has(id));
+}
+
+/** The requirements that no done unit serves. */
 export function unservedRequirements({ plan, units }: Workflow): string[] {
-  const served = new Set(
-    [...units.values()].flatMap((unit) => (unit.resolution === 'done' ? unit.spec.requirements : [])),
+  const done = [...units.values()].filter(({ resolution }) => resolution === 'done');
+  return unservedRequirementsOf(
+    plan.requirements,
+    done.map(({ spec }) => spec),
   );
-  return plan.requirements.map(({ id }) => id).filter((id) => !served.has(id));
 }
 
 /** Why a resolved workflow whose proofs have just been run is not completed, if it is not. */
@@ -37,6 +46,8 @@ export function closeoutProblem(workflow: Workflow): string | undefined {
   const ids = (units: UnitState[]) => listed(units.map(({ spec }) => spec.unit));
   const failed = failedProofs(workflow);
   if (failed.length > 0) return `Closeout failed: in your folder, the proof no longer holds for ${ids(failed)}.`;
+  const unapproved = provableUnits(workflow).filter(({ spec }) => missingApproval(workflow, spec));
+  if (unapproved.length > 0) return `Closeout waits for approval of the proofs of ${ids(unapproved)}.`;
   const unserved = unservedRequirements(workflow);
   if (unserved.length > 0) return `No done unit serves these requirements: ${listed(unserved)}.`;
   const uncovered = uncoveredWriters(workflow);

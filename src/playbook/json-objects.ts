@@ -2,13 +2,14 @@
  * The complete top-level JSON objects in a text, last first: fenced or bare, among prose that may hold stray braces
  * and quotes. Objects nested in one that was cut off are complete, so they are found too.
  */
-export function* jsonObjectsIn(text: string): Iterable<Record<string, unknown>> {
+export function* jsonObjectsIn(text: string, clean?: (text: string) => string): Iterable<Record<string, unknown>> {
+  const revive = clean && stringReviver(clean);
   let before = text.length;
   // Outer objects close later than those inside them, so they are tried first, and hide them if they parse.
   for (const [start, end] of braceSpans(text).reverse()) {
     if (end > before) continue;
     try {
-      const value = JSON.parse(text.slice(start, end)) as Record<string, unknown>;
+      const value = JSON.parse(text.slice(start, end), revive) as Record<string, unknown>;
       before = start;
       yield value;
     } catch {
@@ -16,6 +17,10 @@ export function* jsonObjectsIn(text: string): Iterable<Record<string, unknown>> 
     }
   }
 }
+
+/** For `JSON.parse`: passes every string through `clean`. */
+export const stringReviver = (clean: (text: string) => string) => (_key: string, value: unknown) =>
+  typeof value === 'string' ? clean(value) : value;
 
 const MAX_DEPTH = 64;
 

@@ -14,6 +14,7 @@ import { isWriter, type Plan, type Unit } from '../workflow/plan';
 import { unfitness } from '../workflow/readiness';
 import type { Workflow } from '../workflow/state';
 import { budgetSize } from './budget';
+import { unservedRequirementsOf } from './closeout';
 import { findSkill, type Playbook } from './rules';
 
 /** A planning call may be corrected twice. */
@@ -28,10 +29,9 @@ export function adoptPlan(
   { title, goal, requirements, units }: Plan,
   playbook: Playbook,
 ): WorkflowEvent[] {
-  const served = new Set(units.flatMap((unit) => unit.requirements));
   refuse([
     ...unitMistakes(workflow, units, playbook),
-    ...requirements.map(({ id }) => !served.has(id) && `No unit serves the requirement "${id}".`),
+    ...unservedRequirementsOf(requirements, units).map((id) => `No unit serves the requirement "${id}".`),
   ]);
   const planned = { ...workflow, plan: { ...workflow.plan, requirements } };
   return [

@@ -54,16 +54,18 @@ const resultSchema = z.object({
   ),
 });
 
-/** The last complete JSON object of a message that has this key. */
-export function lastObjectWith(key: string, message: string): Record<string, unknown> | undefined {
-  for (const object of jsonObjectsIn(message)) if (key in object) return object;
+type Clean = (text: string) => string;
+
+/** The last complete JSON object of a message that has this key. `clean` sees each string with its escapes undone. */
+export function lastObjectWith(key: string, message: string, clean?: Clean): Record<string, unknown> | undefined {
+  for (const object of jsonObjectsIn(message, clean)) if (key in object) return object;
   return undefined;
 }
 
 export type ResultReading = Pick<AgentEnding, 'result' | 'resultProblem'>;
 
-export function readResult(message: string): ResultReading {
-  const object = lastObjectWith('confidence', message);
+export function readResult(message: string, clean?: Clean): ResultReading {
+  const object = lastObjectWith('confidence', message, clean);
   if (!object) return { resultProblem: whyNoResult(message) };
   const { data, error } = resultSchema.safeParse(object);
   if (data) return { result: data satisfies AgentResult };

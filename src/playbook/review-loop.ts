@@ -79,12 +79,13 @@ function fixUnit(
   round: number,
 ): UnitSpec {
   const { unit, scope, proof, setup, exempt, skills_required, fallback, group, tier, agent, risk } = owner.spec;
+  const inherited = { scope, proof, setup, exempt, skills_required, fallback, group, tier, agent, risk };
   const found = `${count(defects.length, 'defect')} in ${unit}`;
   return addedUnit(
     workflow,
     { from: 'code_reviewer', to: 'implementer' },
     {
-      ...{ scope, proof, setup, exempt, skills_required, fallback, group, tier, agent, risk },
+      ...inherited,
       unit: round === 1 ? `${unit}-fix` : `${unit}-fix-${round}`,
       goal: `Fix ${found}`,
       spec: `The goal of ${unit} was: ${owner.spec.goal}\n${bullets(defects.map(findingText))}`,

@@ -102,8 +102,8 @@ export class Store {
   }
 
   /** Marks the processes started for a workflow. The store is part of it, since ids are unique only within one. */
-  processTag(id: string, purpose: string): string {
-    return `${shortHash(this.home)}/${id}/${purpose}/`;
+  processTag(id: string, purpose?: string): string {
+    return `${shortHash(this.home)}/${id}/${purpose ? `${purpose}/` : ''}`;
   }
 
   private reserveId(): string {

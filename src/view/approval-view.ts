@@ -28,6 +28,7 @@ export interface ApprovalView {
 /** The terms of an approval besides its commands and units, as labelled sentences. */
 export function approvalTerms({
   approval,
+  units,
   hosts,
   estimate,
   call_cap,
@@ -38,11 +39,13 @@ export function approvalTerms({
     premium_requests === null
       ? `premium requests unknown for ${count(copilot_calls, 'Copilot call')}`
       : count(premium_requests, 'premium request');
-  const confined = approval.hosts.some((host) => host !== 'command');
+
   const network = [
-    confined && `${approval.network ? 'On' : 'Off'} for agents' commands, where the host can enforce that.`,
+    approval.hosts.includes('codex') && `${approval.network ? 'Open' : 'Closed'} to the commands that Codex runs.`,
+    approval.hosts.includes('copilot') && 'Copilot runs only listed programs, but those can reach the network.',
     approval.hosts.includes('command') && 'An agent command is not confined.',
   ];
+  const researches = units.some(({ role }) => role === 'researcher') && 'Researchers search the web.';
   const inline = approval.hosts.length === 0;
   return [
     ['Hosts', hosts.join('; ') || 'None: the work is done inline.'],
@@ -52,7 +55,7 @@ export function approvalTerms({
         ? `${repo}, changed in place, one unit at a time`
         : `Private copies of ${repo}; proved changes land there`,
     ],
-    ['Network', network.filter(Boolean).join(' ') || 'As you have it.'],
+    ['Network', [...network, researches].filter(Boolean).join(' ') || 'As you have it.'],
     [
       'Cost',
       inline

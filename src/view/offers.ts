@@ -1,7 +1,6 @@
-import { isWriter } from '../workflow/plan';
 import type { UnitStatus } from '../workflow/readiness';
 import { isInlineOnly } from '../workflow/roles';
-import { openAttempt, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import { changesInFolder, keptChanges, openAttempt, type UnitState, type Workflow } from '../workflow/state';
 
 /** What a front end can offer on a unit, a workflow or a need. */
 export const OFFERS = {
@@ -37,10 +36,11 @@ export const OFFERS = {
 
 export type Offer = keyof typeof OFFERS;
 
-/** An attempt whose agent ended by itself and left work that could land. */
-export function hasAcceptableWork(attempt: Attempt | undefined): boolean {
-  const { patch, outside, strays } = attempt?.capture ?? {};
-  return [patch, outside, strays].some((ref) => ref?.files.length) && !attempt?.agent?.cutShort;
+/** Whether a unit is held with whole work that could still land. */
+export function hasAcceptableWork({ hold, attempts }: UnitState): boolean {
+  const last = attempts.at(-1);
+  if (!hold || !last || last.end?.outcome !== 'blocked' || last.undone || last.agent?.cutShort) return false;
+  return keptChanges(last).some((ref) => ref.files.length > 0);
 }
 
 /** The offers that make sense for a unit, the most likely first. */
@@ -48,11 +48,9 @@ export function unitOffers(workflow: Workflow, unit: UnitState, status: UnitStat
   if (workflow.source === 'coordinator') return status === 'ready' ? ['dispatch'] : [];
   const last = unit.attempts.at(-1);
   const views: Offer[] = [];
-  if (unit.landed.length > 0 || last?.capture?.patch.files.length || last?.capture?.outside) views.push('diff');
+  if (unit.landed.length > 0 || (last && keptChanges(last).some((ref) => ref.files.length > 0))) views.push('diff');
   if (last && last.route.host !== 'inline') views.push('log');
-  const leftInPlace =
-    last?.place.kind === 'in_place' && last.end && unit.hold?.kind !== 'undone' && views.includes('diff');
-  const undo: Offer[] = !openAttempt(unit) && (unit.landed.length > 0 || leftInPlace) ? ['undo'] : [];
+  const undo: Offer[] = !openAttempt(unit) && changesInFolder(unit).length > 0 ? ['undo'] : [];
   return [...(workflow.status === 'aborted' ? [] : nextSteps(unit, status)), ...views, ...undo];
 }
 
@@ -71,9 +69,7 @@ function nextSteps(unit: UnitState, status: UnitStatus): Offer[] {
     case 'failed':
       return ['retry', 'refine', 'split', 'edit', 'cancel'];
     case 'blocked': {
-      const holdsWork =
-        hold && !['user', 'undone', 'skill'].includes(hold.kind) && hasAcceptableWork(unit.attempts.at(-1));
-      const accept: Offer[] = holdsWork && isWriter(spec) ? ['accept'] : [];
+      const accept: Offer[] = hasAcceptableWork(unit) ? ['accept'] : [];
       const first: Offer[] =
         hold?.kind === 'conflict'
           ? ['conflicts', ...accept, 'retry']

@@ -1,13 +1,12 @@
 import { checklistOf, citationText, leadingCitation, type Citation } from '../playbook/result';
 import { costOf, type Cost } from '../workflow/cost';
-import type { AgentResult, Finding, Hold, Outcome, ProofRun, RecordedRun, Route } from '../workflow/events';
+import type { AgentResult, CommandRun, Finding, Hold, Outcome, ProofRun, RecordedRun, Route } from '../workflow/events';
 import { totalScore, type Proof } from '../workflow/plan';
 import { normaliseScopeEntry } from '../workflow/scope';
-import { resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import { keptChanges, resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import { hostLabel, unitView, type Observations, type UnitView } from './unit-view';
 
-export type RunView = Omit<RecordedRun, 'log'> & { output: string };
-export type ProofView = Omit<ProofRun, 'positive' | 'negative'> & { positive?: RunView; negative?: RunView };
+export type ProofView = Omit<ProofRun, 'positive' | 'negative'> & { positive?: CommandRun; negative?: CommandRun };
 
 export interface ScoresView {
   scores: Record<string, number>;
@@ -42,7 +41,7 @@ export interface AttemptView extends AttemptSummary, Omit<Route, 'host'> {
   result_problem?: string;
   /** Every file that the agent says it changed, or that Baton saw changed. */
   files: { path: string; claimed: boolean; seen: boolean }[];
-  setup?: RunView;
+  setup?: CommandRun;
   proof?: ProofView;
 }
 
@@ -72,7 +71,11 @@ type OutputOf = (run: RecordedRun) => string;
 export function attemptSummary(workflow: Workflow, attempt: Attempt): AttemptSummary {
   const { id, number, task, role, slot, agent, end } = attempt;
   return {
-    ...{ id, number, task, role, slot },
+    id,
+    number,
+    task,
+    role,
+    slot,
     is_job: attempt.isJob,
     host: hostLabel(workflow, attempt.route.host),
     started_at: attempt.claimedAt,
@@ -117,18 +120,24 @@ function scoresView(scores: Record<string, number> | undefined, total_threshold:
   return scores && { scores, total: totalScore(scores), total_threshold, single_threshold };
 }
 
-function runView(run: RecordedRun | undefined, outputOf: OutputOf): RunView | undefined {
-  return run && { command: run.command, exitCode: run.exitCode, error: run.error, ms: run.ms, output: outputOf(run) };
+export function runView(run: RecordedRun, outputOf: OutputOf): CommandRun {
+  return { command: run.command, exitCode: run.exitCode, error: run.error, ms: run.ms, output: outputOf(run) };
 }
 
 function proofView(run: ProofRun | undefined, outputOf: OutputOf): ProofView | undefined {
-  return run && { ...run, positive: runView(run.positive, outputOf), negative: runView(run.negative, outputOf) };
+  return (
+    run && {
+      ...run,
+      positive: run.positive && runView(run.positive, outputOf),
+      negative: run.negative && runView(run.negative, outputOf),
+    }
+  );
 }
 
 function attemptView(workflow: Workflow, attempt: Attempt, outputOf: OutputOf): AttemptView {
-  const { agent, capture } = attempt;
+  const { agent } = attempt;
   const claimed = new Set(agent?.result?.files_changed.map(normaliseScopeEntry));
-  const seen = new Set([capture?.patch, capture?.outside, capture?.strays].flatMap((ref) => ref?.files ?? []));
+  const seen = new Set(keptChanges(attempt).flatMap((ref) => ref.files));
   return {
     ...attempt.route,
     ...attemptSummary(workflow, attempt),
@@ -140,7 +149,7 @@ function attemptView(workflow: Workflow, attempt: Attempt, outputOf: OutputOf): 
       claimed: claimed.has(path),
       seen: seen.has(path),
     })),
-    setup: runView(attempt.setup, outputOf),
+    setup: attempt.setup && runView(attempt.setup, outputOf),
     proof: proofView(attempt.proof, outputOf),
   };
 }

@@ -18,6 +18,13 @@ export interface Observations {
   steps: ReadonlyMap<number, string>;
 }
 
+export const NOTHING_OBSERVED: Observations = {
+  runnerAlive: false,
+  repoExists: true,
+  changed: new Set(),
+  steps: new Map(),
+};
+
 // Views are what `--json` prints, so their keys are spelled as a plan's are.
 
 export interface UnitView {
@@ -90,7 +97,7 @@ export function hostLabel({ approval, fallbackAgent }: Workflow, host: HostName)
 
 /** An attempt that needs a runner and has none. */
 export const isOrphaned = (attempt: Attempt, seen: Observations) =>
-  !seen.runnerAlive && attempt.route.host !== 'inline';
+  !seen.runnerAlive && (attempt.route.host !== 'inline' || attempt.reopened === true);
 
 function observedStanding(workflow: Workflow, unit: UnitState, seen: Observations): Standing {
   const open = openAttempt(unit);

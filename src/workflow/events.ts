@@ -196,6 +196,8 @@ export interface AgentEnding {
   result?: AgentResult;
   /** Why there is no result. */
   resultProblem?: string;
+  /** A planning call's whole answer, in the content store. */
+  answer?: string;
 }
 
 /** What Baton saw an agent change. */
@@ -213,6 +215,8 @@ export interface Captured {
   editedTests?: string[];
   /** Citations, as `path` or `path:line`, that point at nothing. */
   badCitations?: string[];
+  /** The result cites files, and none of them exists. */
+  groundless?: true;
 }
 
 /** One atomic change: a line of the journal. */

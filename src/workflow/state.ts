@@ -41,6 +41,9 @@ export interface Attempt {
   landed?: PatchRef;
   /** The user accepted this work after it was held. */
   accepted?: boolean;
+  /** It had ended, and a runner has taken it up again to judge its kept work. */
+  reopened?: boolean;
+  undone?: boolean;
   end?: { at: number; outcome: Outcome; reason?: string };
 }
 
@@ -65,7 +68,7 @@ export interface UnitState {
   /** Baton has since landed other work in its scope, and owes it a new proof. */
   touched: boolean;
   /** Its patches now in the real folder, oldest first. */
-  landed: PatchRef[];
+  landed: (PatchRef & { revision: number })[];
   /** The revision at which it was last done. */
   doneAt?: number;
   children: string[];
@@ -144,4 +147,21 @@ export function resultOf(unit: UnitState): AgentResult | undefined {
 
 export function specsOf(workflow: Workflow): UnitSpec[] {
   return Array.from(workflow.units.values(), (unit) => unit.spec);
+}
+
+/** Everything that an attempt changed, in or out of scope, apart from ignored files. */
+export function keptChanges({ capture }: Attempt): PatchRef[] {
+  return [capture?.patch, capture?.outside, capture?.strays].filter((ref) => ref !== undefined);
+}
+
+/** The patches of these units that are in the real folder, in the order in which they landed. */
+export function landedInOrder(units: UnitState[]): PatchRef[] {
+  return units.flatMap((unit) => unit.landed).sort((a, b) => a.revision - b.revision);
+}
+
+/** A unit's changes that are in the real folder: those that landed, and those that an attempt in place left there. */
+export function changesInFolder({ landed, attempts }: UnitState): PatchRef[] {
+  const last = attempts.findLast((attempt) => attempt.capture);
+  const leftInPlace = last?.place.kind === 'in_place' && !last.landed && !last.undone ? keptChanges(last) : [];
+  return [...landed, ...leftInPlace].filter((ref) => ref.files.length > 0);
 }

@@ -61,19 +61,25 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
         commands: new Set([...(workflow.approval?.commands ?? []), ...commands]),
         scopes: new Set([...(workflow.approval?.scopes ?? []), ...scopes]),
       };
+      if (workflow.status === 'draft')
+        setStatus(workflow, [...workflow.jobs.values()].some((job) => !job.end) ? 'active' : 'paused');
       return;
     }
     case 'started':
+      if (workflow.status === 'aborted') return;
       workflow.runsAll = event.all;
       workflow.halted = false;
       // Planning runs on a draft, which stays one until it is approved.
       return setStatus(workflow, workflow.approval ? 'active' : 'draft');
     case 'paused':
       halt(workflow);
-      return setStatus(workflow, workflow.status === 'draft' ? 'draft' : 'paused');
+      if (workflow.status === 'active') setStatus(workflow, 'paused');
+      return;
     case 'stopped':
+      halt(workflow);
       return setStatus(workflow, 'stopped', event.reason);
     case 'completed':
+      halt(workflow);
       return setStatus(workflow, 'completed');
     case 'aborted':
       for (const unit of workflow.units.values()) unit.resolution ??= 'cancelled';
@@ -111,6 +117,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       const unit = reopen(workflow, unitOf(workflow, event.unit));
       unit.hold = { kind: 'undone', reason: 'Its changes were undone. Retry does it again.' };
       unit.landed = [];
+      for (const attempt of unit.attempts) attempt.undone = true;
       unit.baseline = unit.proof = undefined;
       workflow.landings.add(event.landing);
       return;
@@ -151,7 +158,12 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     }
     case 'attempt_reopened': {
       const { place, slot } = event;
-      const attempt = Object.assign(attemptOf(workflow, event.attempt), { end: undefined, place, slot });
+      const attempt = Object.assign(attemptOf(workflow, event.attempt), {
+        end: undefined,
+        reopened: true,
+        place,
+        slot,
+      });
       workflow.open.add(attempt);
       return;
     }
@@ -163,7 +175,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     }
     case 'landed': {
       const attempt = Object.assign(attemptOf(workflow, event.attempt), { landed: event.patch });
-      unitOf(workflow, attempt.task).landed.push(event.patch);
+      unitOf(workflow, attempt.task).landed.push({ ...event.patch, revision: workflow.revision });
       workflow.landings.add(event.landing);
       for (const id of event.touched) unitOf(workflow, id).touched = true;
       return;

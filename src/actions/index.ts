@@ -1,0 +1,27 @@
+// Everything that a user can ask for, by name.
+
+export { add, continueWorkflow, example, previewContinuation } from './add';
+export { approve, preview } from './approve';
+export { doctor } from './doctor';
+export {
+  addUnit,
+  answer,
+  automate,
+  block,
+  cancel,
+  decide,
+  editUnit,
+  note,
+  retry,
+  setLimits,
+  splitInto,
+  tick,
+  waiveReview,
+} from './edit';
+export { claim, claimedChanges, finish, next, release } from './inline';
+export { changes, diff, history, log, report, show, timeline } from './inspect';
+export { accept, previewUndo, undo } from './kept-work';
+export { abort, move, remove } from './lifecycle';
+export { plan, refine, request, split } from './planning';
+export { prove, run, stop } from './run';
+export { list, status } from './status';

@@ -1,0 +1,248 @@
+import { Argument, Option, type Command } from 'commander';
+import type * as Actions from '../../actions';
+import type { Engine } from '../../runner/engine';
+import { InputError, Refusal } from '../../workflow/errors';
+import { listed } from '../../workflow/words';
+import { tell } from '../output';
+import { inForeground, showStatus } from '../status';
+import {
+  actions,
+  agentInput,
+  handle,
+  readInput,
+  wholeNumber,
+  withAgentFlags,
+  type AgentFlags,
+  type Terminal,
+} from '../terminal';
+
+interface GuardFlags {
+  expectRevision?: number;
+  mutationId?: string;
+}
+
+type Edit<Rest extends unknown[]> = (
+  act: typeof Actions,
+  engine: Engine,
+  target: { id: string; expect_revision?: number; mutation_id?: string },
+  ...rest: Rest
+) => Promise<unknown>;
+
+export function editCommands(program: Command): void {
+  /** A command that makes one change to the workflow named by its first argument, then shows the outcome. */
+  function edit<Rest extends unknown[]>(usage: string, description: string, perform: Edit<Rest>): Command {
+    const command = program
+      .command(usage)
+      .description(description)
+      .option('--expect-revision <number>', 'refuse if the workflow has changed since this revision', wholeNumber)
+      .option('--mutation-id <id>', 'apply the change only once, however often it is sent');
+    return command.action(
+      handle(async (terminal, id: string, ...rest: Rest) => {
+        const { expectRevision, mutationId } = command.opts<GuardFlags>();
+        await perform(
+          await actions(),
+          terminal.engine,
+          { id, expect_revision: expectRevision, mutation_id: mutationId },
+          ...rest,
+        );
+        await showStatus(terminal, id);
+      }),
+    );
+  }
+
+  program.commandsGroup('Settle what needs you:');
+
+  edit(
+    'retry <id> [unit]',
+    'give a failed or blocked unit, or all of them, its attempts again',
+    (act, engine, target, unit: string | undefined, flags: { note?: string }) =>
+      act.retry(engine, { ...target, unit, note: flags.note }),
+  )
+    .alias('unblock')
+    .option('--note <text>', 'guidance for its next brief');
+
+  program
+    .command('accept <id> <unit>')
+    .description("prove and land a blocked unit's work with no new agent call, widening its scope if need be")
+    .option('--without <paths...>', 'leave these paths out of the work')
+    .addOption(new Option('--keep <whose>', 'whose version of conflicting files to take').choices(['yours', 'agents']))
+    .action(
+      handle(async (terminal, id: string, unit: string, flags: { without?: string[]; keep?: 'yours' | 'agents' }) => {
+        const { accept } = await actions();
+        await inForeground(terminal, id, (engine) => accept(engine, { id, unit, ...flags }));
+        await showStatus(
+          terminal,
+          id,
+          (view) => !view.units.some((each) => each.unit === unit && each.reason !== null),
+        );
+      }),
+    );
+
+  program
+    .command('undo <id> <unit>')
+    .description("take a unit's changes, and its dependents', out of your folder")
+    .action(
+      handle(async (terminal, id: string, unit: string) => {
+        terminal.stopOnSignal();
+        const { units, files } = await (await actions()).undo(terminal.engine, { id, unit });
+        tell(`Undid ${listed(units)}: ${listed(files) || 'no file differed'}.`);
+        await showStatus(terminal, id);
+      }),
+    );
+
+  edit(
+    'answer <id> <unit> <text>',
+    "answer a unit's open question",
+    (act, engine, target, unit: string, answer: string, flags: { question?: number }) =>
+      act.answer(engine, { ...target, unit, answer, question: flags.question }),
+  ).option('--question <number>', 'which one, if not the first', wholeNumber);
+
+  edit(
+    'decide <id> <decision>',
+    'add the units that a decision proposes, or go on without',
+    (act, engine, target, decision: string, answer: string) =>
+      act.decide(engine, { ...target, decision, accept: answer === 'yes' }),
+  ).addArgument(new Argument('<answer>').choices(['yes', 'no']));
+
+  edit('limits <id> <name=value...>', 'set limits, such as agent_calls=40', (act, engine, target, pairs: string[]) =>
+    act.setLimits(engine, {
+      ...target,
+      limits: Object.fromEntries(pairs.map(splitPair).map(([name, value]) => [name, Number(value)])),
+    }),
+  );
+
+  edit('waive-review <id> <reason>', 'let the workflow close without a review', (act, engine, target, reason: string) =>
+    act.waiveReview(engine, { ...target, reason }),
+  );
+
+  program.commandsGroup('Change the plan:');
+
+  withAgentFlags(program.command('refine <id> [units...]'))
+    .description('have the analyst refine these units, or all that need it')
+    .option('--note <text>', 'guidance for the analyst')
+    .action(
+      handle(async (terminal, id: string, units: string[], flags: AgentFlags & { note?: string }) => {
+        const { refine } = await actions();
+        await analyse(terminal, id, (engine) => refine(engine, { id, units, note: flags.note, ...agentInput(flags) }));
+      }),
+    );
+
+  withAgentFlags(program.command('split <id> <unit>'))
+    .description('have the analyst split a unit, or split it by hand')
+    .option('--note <text>', 'guidance for the analyst')
+    .option('--into <file>', 'a JSON or YAML list of the units to replace it with')
+    .action(
+      handle(async (terminal, id: string, unit: string, flags: AgentFlags & { note?: string; into?: string }) => {
+        const { split, splitInto } = await actions();
+        if (flags.into === undefined)
+          return analyse(terminal, id, (engine) => split(engine, { id, unit, note: flags.note, ...agentInput(flags) }));
+        await splitInto(terminal.engine, { id, unit, units: await readValue(flags.into) });
+        await showStatus(terminal, id);
+      }),
+    );
+
+  edit(
+    'add-unit <id> <file>',
+    'add a unit, or a list of them, from JSON or YAML (- is stdin)',
+    async (act, engine, target, file: string) => act.addUnit(engine, { ...target, units: await readValue(file) }),
+  );
+
+  edit(
+    'edit <id> <unit> <key=value...>',
+    'set keys of a unit: scope=src/a scope=src/b proof.positive="npm test" depends_on=',
+    (act, engine, target, unit: string, pairs: string[]) =>
+      act.editUnit(engine, { ...target, unit, keys: keysOf(pairs) }),
+  );
+
+  edit(
+    'block <id> <unit> [reason]',
+    'keep a unit from running until it is unblocked',
+    (act, engine, target, unit: string, reason: string | undefined) => act.block(engine, { ...target, unit, reason }),
+  );
+
+  edit(
+    'cancel <id> <unit>',
+    'drop a unit from the plan',
+    (act, engine, target, unit: string, flags: { dependents?: boolean }) =>
+      act.cancel(engine, { ...target, unit, dependents: flags.dependents }),
+  ).option('--dependents', 'and all that depend on it');
+
+  edit(
+    'automate <id> <unit>',
+    "add a unit that turns a test writer's checklist into tests",
+    (act, engine, target, unit: string) => act.automate(engine, { ...target, unit }),
+  );
+
+  edit(
+    'tick <id> <unit>',
+    'tick a check of a checklist off',
+    (act, engine, target, unit: string, check: number, flags: { undo?: boolean }) =>
+      act.tick(engine, { ...target, unit, item: check - 1, ticked: !flags.undo }),
+  )
+    .argument('<check>', 'its number, from 1', wholeNumber)
+    .option('--undo', 'untick it');
+
+  edit('note <id> <text>', 'record a note', (act, engine, target, text: string) =>
+    act.note(engine, { ...target, text }),
+  );
+
+  program
+    .command('move <id> <folder>')
+    .description("point a workflow at its project's new place")
+    .action(
+      handle(async (terminal, id: string, repo: string) =>
+        showStatus(terminal, (await (await actions()).move(terminal.engine, { id, repo })).id),
+      ),
+    );
+
+  program
+    .command('abort <id>')
+    .description('end a workflow for good; what has landed stays')
+    .action(
+      handle(async (terminal, id: string) =>
+        showStatus(terminal, (await (await actions()).abort(terminal.engine, { id })).id),
+      ),
+    );
+
+  program
+    .command('delete <id>')
+    .description('delete a workflow with its logs and kept patches')
+    .option('-y, --yes', 'do not ask')
+    .action(
+      handle(async (terminal, id: string, flags: { yes?: boolean }) => {
+        if (!flags.yes && !(await terminal.confirm(`Delete ${id}, with its logs and the patches that Undo needs?`))) {
+          throw new Refusal('Nothing was deleted. To delete without being asked, add --yes.');
+        }
+        terminal.answer(await (await actions()).remove(terminal.engine, { id }), () => `Deleted ${id}.`);
+      }),
+    );
+}
+
+async function analyse(
+  terminal: Terminal,
+  id: string,
+  work: (engine: Engine) => Promise<{ errors: string[] }>,
+): Promise<void> {
+  const { errors } = await inForeground(terminal, id, work);
+  await showStatus(terminal, id, () => errors.length === 0);
+}
+
+async function readValue(file: string): Promise<unknown> {
+  return (await import('../../formats/read-value')).readValue(readInput(file), file);
+}
+
+function splitPair(pair: string): [string, string] {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+  if (name === undefined || value === undefined) throw new InputError(`"${pair}" is not of the form name=value.`);
+  return [name, value];
+}
+
+/** A key given twice is a list, and an empty value removes the key. */
+function keysOf(pairs: string[]): Record<string, unknown> {
+  const keys = new Map<string, unknown>();
+  for (const [name, text] of pairs.map(splitPair)) {
+    const value = text === '' ? null : /^(priority|complexity\.|ambiguity\.)/.test(name) ? Number(text) : text;
+    keys.set(name, keys.has(name) ? [keys.get(name), value].flat() : value);
+  }
+  return Object.fromEntries(keys);
+}

@@ -1,0 +1,93 @@
+import type { Command } from 'commander';
+import { list, type Listing } from '../../actions/status';
+import { logText } from '../../view/log';
+import { clip, oneLine } from '../../workflow/words';
+import { columns } from '../output';
+import { historyLine, unitText } from '../render';
+import { showStatus } from '../status';
+import { actions, handle, wholeNumber } from '../terminal';
+
+export function readCommands(program: Command): void {
+  program.commandsGroup('Look:');
+
+  program
+    .command('list')
+    .description('list all workflows')
+    .action(handle(async (terminal) => terminal.answer(await list(terminal.engine, {}), listText)));
+
+  program
+    .command('status <id>')
+    .description('show where each unit stands, and what needs you')
+    .action(handle((terminal, id: string) => showStatus(terminal, id)));
+
+  program
+    .command('show <id> <unit>')
+    .description("show a unit's evidence, attempts, cost and routing")
+    .action(
+      handle(async (terminal, id: string, unit: string) =>
+        terminal.answer(await (await actions()).show(terminal.engine, { id, unit }), unitText),
+      ),
+    );
+
+  program
+    .command('history <id>')
+    .description('list every change, by revision')
+    .action(
+      handle(async (terminal, id: string) => {
+        const time = new Intl.DateTimeFormat(undefined, { dateStyle: 'short', timeStyle: 'medium' });
+        const entries = await (await actions()).history(terminal.engine, { id });
+        terminal.answer(entries, () =>
+          columns(entries.map((entry) => [String(entry.revision), time.format(entry.at), historyLine(entry)])),
+        );
+      }),
+    );
+
+  program
+    .command('log <id> <unit>')
+    .description("show the end of an agent's output, and of its proof's")
+    .option('--attempt <number>', 'an earlier attempt', wholeNumber)
+    .option('--brief', 'show the brief that it was sent instead')
+    .action(
+      handle(async (terminal, id: string, unit: string, flags: { attempt?: number; brief?: boolean }) => {
+        const log = await (await actions()).log(terminal.engine, { id, unit, attempt: flags.attempt });
+        terminal.answer(log, () => (flags.brief ? log.brief : logText(log)));
+      }),
+    );
+
+  program
+    .command('diff <id> [unit]')
+    .description('show what has landed, or the work of a unit that is not done')
+    .action(
+      handle(async (terminal, id: string, unit: string | undefined) => {
+        const patch = await (await actions()).diff(terminal.engine, { id, unit });
+        terminal.answer(patch, () => patch.diff);
+      }),
+    );
+
+  program
+    .command('report <id>')
+    .description('print a Markdown report with the graph and the evidence')
+    .action(
+      handle(async (terminal, id: string) =>
+        terminal.answer(await (await actions()).report(terminal.engine, { id }), ({ markdown }) => markdown),
+      ),
+    );
+}
+
+function listText(listings: Listing[]): string {
+  const rows = listings.flatMap((each) =>
+    'id' in each
+      ? [
+          [
+            each.id,
+            each.status,
+            `${each.progress.done}/${each.progress.total}`,
+            clip(oneLine(each.title), 60),
+            oneLine(each.repo),
+          ],
+        ]
+      : [],
+  );
+  const unreadable = listings.flatMap((each) => ('error' in each ? `Cannot be read: ${each.error}` : []));
+  return [columns(rows), ...unreadable].join('\n').trim() || 'No workflows yet. Start with: baton plan "what you want"';
+}

@@ -1,0 +1,208 @@
+import fs from 'node:fs';
+import type { Command } from 'commander';
+import { refuseFromInsideRun } from '../../actions/action';
+import { alreadyRunning, isRunnerAlive } from '../../actions/observe';
+import { InputError, Refusal } from '../../workflow/errors';
+import { budgetSchema, isWriter } from '../../workflow/plan';
+import { specsOf, unitOf } from '../../workflow/state';
+import { count, listed } from '../../workflow/words';
+import { obtainApproval } from '../approval';
+import { say, tell } from '../output';
+import { approvalText } from '../render';
+import { inForeground, showStatus } from '../status';
+import { actions, agentInput, handle, readInput, withAgentFlags, type AgentFlags, type Terminal } from '../terminal';
+
+interface RunFlags extends AgentFlags {
+  repo?: string;
+  tag?: string;
+  launchesEnded?: boolean;
+  unit?: string;
+  yes?: boolean;
+  inPlace?: boolean;
+  network?: boolean;
+}
+
+const REPO = ['--repo <dir>', "the project's folder (default: the current one)"] as const;
+const YES = ['-y, --yes', 'approve the commands now in the plan'] as const;
+
+const withPlanFileFlags = (command: Command) =>
+  command
+    .option(...REPO)
+    .option('--tag <tag>', 'which tag of a Task Master file to read')
+    .option('--launches-ended', 'confirm that launches still open in Agent Coordinator have ended');
+
+const withApprovalFlags = (command: Command) =>
+  withAgentFlags(command)
+    .option(...YES)
+    .option('--in-place', 'work in the real folder, one unit at a time')
+    .option('--no-in-place', 'work in private copies again')
+    .option('--network', "let agents' commands use the network")
+    .option('--no-network', 'take that back');
+
+export function runCommands(program: Command): void {
+  program.commandsGroup('Plan and run:');
+
+  withAgentFlags(program.command('plan <request>'))
+    .description('plan a draft workflow from a request')
+    .option(...REPO)
+    .option('--budget <budget>', 'small, medium, large, or a number of tokens')
+    .action(
+      handle(async (terminal, request: string, flags: RunFlags & { budget?: string }) => {
+        const input = { ...agentInput(flags), request, repo: flags.repo ?? '.', budget: parseBudget(flags.budget) };
+        await planDraft(terminal, (await (await actions()).request(terminal.engine, input)).id, flags);
+      }),
+    );
+
+  withAgentFlags(program.command('replan <id>'))
+    .description('plan again a request that got no plan')
+    .action(handle(planDraft));
+
+  withPlanFileFlags(program.command('add <file>'))
+    .description('make a draft from a plan in any supported format; runs nothing')
+    .action(
+      handle(async (terminal, file: string, flags: RunFlags) =>
+        showStatus(terminal, await addFile(terminal, file, flags)),
+      ),
+    );
+
+  withApprovalFlags(withPlanFileFlags(program.command('run <id-or-file>')))
+    .description('run or resume a workflow to closeout')
+    .option('--unit <unit>', 'run only this unit')
+    .action(
+      handle(async (terminal, target: string, flags: RunFlags) =>
+        runWorkflow(terminal, await resolveTarget(terminal, target, flags), flags),
+      ),
+    );
+
+  withApprovalFlags(program.command('approve <id>'))
+    .description('approve a workflow without running it, so that an agent can drive it')
+    .option('--inline', 'approve its commands, and no agent program')
+    .action(
+      handle(async (terminal, id: string, flags: RunFlags & { inline?: boolean }) => {
+        await obtainApproval(terminal, { ...previewInput(id, flags), inline: flags.inline }, flags.yes);
+        await showStatus(terminal, id);
+      }),
+    );
+
+  program
+    .command('stop <id>')
+    .description('end all agents and pause the workflow')
+    .action(
+      handle(async (terminal, id: string) =>
+        showStatus(terminal, (await (await actions()).stop(terminal.engine, { id })).id),
+      ),
+    );
+
+  program
+    .command('prove <id> [unit]')
+    .description('run the proofs of done units in the real folder')
+    .option(...YES)
+    .action(
+      handle(async (terminal, id: string, unit: string | undefined, flags: RunFlags) => {
+        if (flags.yes) await obtainApproval(terminal, { id, inline: true }, true);
+        terminal.stopOnSignal();
+        const { proved, failed } = await (await actions()).prove(terminal.engine, { id, unit });
+        tell(
+          `${count(proved, 'proof holds', 'proofs hold')}${failed.length > 0 ? `; failed: ${listed(failed)}` : ''}.`,
+        );
+        await showStatus(terminal, id, () => failed.length === 0);
+      }),
+    );
+
+  program
+    .command('example <folder>')
+    .description('copy the example shop into a new folder and add its plan')
+    .option('--run', 'approve it and run it on the scripted agent')
+    .action(
+      handle(async (terminal, folder: string, flags: { run?: boolean }) => {
+        const { id } = await (await actions()).example(terminal.engine, { folder });
+        const agentCommand = terminal.engine.catalog.workflow(id).fallbackAgent?.agentCommand;
+        await (flags.run ? runWorkflow(terminal, id, { yes: true, agentCommand }) : showStatus(terminal, id));
+      }),
+    );
+}
+
+/** `80000`, `80,000` and `80k` are the same number of tokens. */
+function parseBudget(typed: string | undefined) {
+  const [, digits, thousands] = /^(\d[\d,_]*)(k?)$/i.exec(typed ?? '') ?? [];
+  const { data, error } = budgetSchema
+    .optional()
+    .safeParse(digits ? Number(digits.replace(/\D/g, '')) * (thousands ? 1000 : 1) : typed);
+  if (error) throw new InputError(`--budget must be small, medium, large or a number of tokens, not "${typed}".`);
+  return data;
+}
+
+async function planDraft(terminal: Terminal, id: string, flags: AgentFlags): Promise<void> {
+  const { plan, preview } = await actions();
+  await inForeground(terminal, id, (engine) => plan(engine, { id, ...agentInput(flags) }));
+  const planned = terminal.engine.catalog.workflow(id).units.size > 0;
+  if (planned && !terminal.json) tell(`\n${approvalText(await preview(terminal.engine, previewInput(id, flags)))}\n`);
+  await showStatus(terminal, id, () => planned);
+}
+
+async function addFile(
+  terminal: Terminal,
+  file: string,
+  { repo = '.', tag, launchesEnded }: RunFlags,
+): Promise<string> {
+  const source = file === '-' ? { text: readInput(file) } : { file };
+  const { id, warnings } = await (
+    await actions()
+  ).add(terminal.engine, { ...source, repo, tag, launches_ended: launchesEnded });
+  for (const warning of warnings) tell(`Warning: ${warning}`);
+  return id;
+}
+
+/** The Baton workflow that an id or a file stands for. */
+async function resolveTarget(terminal: Terminal, target: string, flags: RunFlags): Promise<string> {
+  const { engine } = terminal;
+  refuseFromInsideRun(engine);
+  if (engine.store.has(target)) return target;
+  if (target === '-' || fs.existsSync(target) || /[\\/]|\.(jsonl?|ya?ml|md)$/.test(target))
+    return addFile(terminal, target, flags);
+
+  const { previewContinuation, continueWorkflow } = await actions();
+  const { continued_as } = await previewContinuation(engine, { id: target });
+  if (
+    !continued_as &&
+    !flags.yes &&
+    !(await terminal.confirm(`Continue ${target} as a Baton workflow? Its own document is left as it is.`))
+  ) {
+    throw new Refusal(`${target} is an Agent Coordinator workflow. To continue it as a Baton workflow, add --yes.`);
+  }
+  return (await continueWorkflow(engine, { id: target, repo: flags.repo, launches_ended: flags.launchesEnded })).id;
+}
+
+const previewInput = (id: string, flags: RunFlags) => ({
+  id,
+  ...agentInput(flags),
+  in_place: flags.inPlace,
+  network: flags.network,
+});
+
+async function runWorkflow(terminal: Terminal, id: string, flags: RunFlags): Promise<void> {
+  const { run, report } = await actions();
+  const { engine } = terminal;
+  const { unit } = flags;
+  const workflow = engine.catalog.workflow(id);
+  if (unit !== undefined) unitOf(workflow, unit);
+  try {
+    // Before approving, which would change the terms under the live runner.
+    if (isRunnerAlive(engine, workflow)) throw alreadyRunning(engine, id);
+    await obtainApproval(terminal, previewInput(id, flags), flags.yes);
+    await inForeground(terminal, id, (foreground) => run(foreground, { id, unit }));
+  } catch (error) {
+    if (!(error instanceof Refusal) || !terminal.json) throw error;
+    // A script still gets the workflow, whose id it may not know yet.
+    tell(error.message);
+    return showStatus(terminal, id, () => false);
+  }
+  await showStatus(terminal, id, (view) =>
+    unit === undefined
+      ? view.status === 'completed'
+      : view.units.some((each) => each.unit === unit && each.status === 'done'),
+  );
+  // For a workflow that changes nothing, the findings are the point.
+  if (!terminal.json && engine.catalog.workflow(id).status === 'completed' && !specsOf(workflow).some(isWriter))
+    say(`\n${(await report(engine, { id })).markdown}`);
+}

@@ -1,0 +1,74 @@
+import { createLogUpdate } from 'log-update';
+import { glance } from '../actions/observe';
+import type { Engine } from '../runner/engine';
+import { printable } from '../view/escape';
+import { historyOf, type HistoryEntry } from '../view/history';
+import { duration } from '../view/labels';
+import { workflowSummary } from '../view/workflow-view';
+import type { Workflow } from '../workflow/state';
+import { clip, oneLine } from '../workflow/words';
+import { columns, tell } from './output';
+import { historyLine } from './render';
+
+const TICK_MS = 120;
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+/** Steps that a later line sums up. `baton history` has them all. */
+const QUIET = new Set<HistoryEntry['event']>([
+  'started',
+  'paused',
+  'stopped',
+  'completed',
+  'baseline_taken',
+  'agent_ended',
+  'captured',
+  'reproved',
+  'job_ended',
+]);
+
+/** Shows a workflow's changes on stderr while `work` runs: a line each, and on a terminal the running agents below. */
+export async function withProgress<Result>(
+  engine: Engine,
+  id: string,
+  work: (engine: Engine) => Promise<Result>,
+): Promise<Result> {
+  const live = process.stderr.isTTY ? createLogUpdate(process.stderr) : undefined;
+  const print = (line: string) => (live?.clear(), tell(line));
+  const shownUpTo = engine.store.journal(id).read().revision;
+  const journal = engine.store.replay(id, (change, workflow) => {
+    if (change.revision <= shownUpTo) return;
+    for (const entry of historyOf(change, workflow)) if (!QUIET.has(entry.event)) print(historyLine(entry));
+  });
+  const draw = () => {
+    try {
+      const workflow = journal.read();
+      live?.(runningText(engine, workflow));
+    } catch {
+      // The work itself reports a journal that cannot be read.
+    }
+  };
+  const timer = setInterval(draw, TICK_MS);
+  try {
+    return await work({ ...engine, notify: print });
+  } finally {
+    clearInterval(timer);
+    draw();
+    live?.clear();
+    live?.done();
+  }
+}
+
+function runningText(engine: Engine, workflow: Workflow): string {
+  const { steps } = glance(engine, workflow, new Set());
+  const { done, total } = workflowSummary(workflow, true).progress;
+  const spinner = SPINNER[Math.floor(Date.now() / TICK_MS) % SPINNER.length];
+  const rows = Array.from(workflow.open, ({ id, task, agent, claimedAt }) => [
+    `  ${task}`,
+    duration(Date.now() - claimedAt),
+    agent ? 'verifying' : oneLine(steps.get(id) ?? ''),
+  ]);
+  const lines = printable(`${spinner} ${total === 0 ? 'Planning' : `${done}/${total} done`}\n${columns(rows)}`)
+    .trimEnd()
+    .split('\n');
+  return lines.map((line) => clip(line, process.stderr.columns - 1)).join('\n');
+}

@@ -1,0 +1,159 @@
+import { findingText } from '../playbook/review-loop';
+import { approvalTerms, type ApprovalView } from '../view/approval-view';
+import { exactly } from '../view/escape';
+import type { HistoryEntry } from '../view/history';
+import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText } from '../view/labels';
+import type { Need } from '../view/needs';
+import type { Offer } from '../view/offers';
+import type { UnitDetail } from '../view/unit-detail';
+import type { WorkflowView } from '../view/workflow-view';
+import { clip, oneLine } from '../workflow/words';
+import { columns } from './output';
+
+const blocks = (...parts: (string | false | undefined | null)[]) => parts.filter(Boolean).join('\n\n');
+const indented = (text: string) => text.replace(/^/gm, '  ');
+const titled = (title: string, lines: string[]) => lines.length > 0 && `${title}\n${indented(lines.join('\n'))}`;
+
+export function headline({ id, title, status, progress, cost }: WorkflowView): string {
+  return `${oneLine(title)} (${id}): ${status}, ${progress.done}/${progress.total} done · ${costText(cost)}`;
+}
+
+export function statusText(view: WorkflowView): string {
+  const rows = view.units.map((unit) => [
+    unit.unit,
+    ROLE_LABELS[unit.role],
+    UNIT_LOOKS[unit.status].label,
+    unit.proof === 'none' ? '' : PROOF_LOOKS[unit.proof].label,
+    clip(oneLine(unit.step ?? unit.reason ?? unit.goal), 100),
+  ]);
+  const pauses = view.paused_hosts.map(
+    ({ host, reason, until }) =>
+      `${host}${until ? ` until ${new Date(until).toLocaleTimeString()}` : ''}: ${oneLine(reason)}`,
+  );
+  return blocks(
+    headline(view),
+    rows.length > 0 && indented(columns(rows)),
+    titled(
+      'Planning',
+      view.jobs.map((job) => `${job.id} ${job.units.join(', ')} ${job.step ?? ''}`),
+    ),
+    titled(
+      'Noticed',
+      view.units.flatMap(({ unit, flags }) => flags.map((flag) => `${unit}: ${oneLine(flag)}`)),
+    ),
+    titled('Paused', pauses),
+    titled(
+      'Notes',
+      view.notes.map(({ text }) => oneLine(text)),
+    ),
+    view.needs.length > 0 ? needsText(view.id, view.needs) : view.reason,
+  );
+}
+
+/** The command that takes up an offer. */
+const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string>> = {
+  resume: (id) => `run ${id}`,
+  approve: (id) => `run ${id}`,
+  replan: (id) => `replan ${id}`,
+  raise_cap: (id) => `limits ${id} agent_calls=N`,
+  waive_review: (id) => `waive-review ${id} REASON`,
+  add_unit: (id) => `add-unit ${id} FILE`,
+  relocate: (id) => `move ${id} FOLDER`,
+  answer: (id, { unit }) => `answer ${id} ${unit} TEXT`,
+  agree: (id, { decision }) => `decide ${id} ${decision} yes`,
+  dismiss: (id, { decision }) => `decide ${id} ${decision} no`,
+  conflicts: (id, { unit }) => `accept ${id} ${unit} --keep yours|agents`,
+};
+const NAMED_ALIKE = new Set<Offer>([
+  'retry',
+  'accept',
+  'refine',
+  'split',
+  'claim',
+  'finish',
+  'release',
+  'prove',
+  'cancel',
+  'diff',
+]);
+
+export function needsText(id: string, needs: Need[]): string {
+  const lines = needs.flatMap((need) => {
+    const commands = need.offers.flatMap(
+      (offer) =>
+        COMMANDS[offer]?.(id, need) ?? (NAMED_ALIKE.has(offer) ? `${offer} ${id} ${need.unit ?? ''}`.trim() : []),
+    );
+    return [
+      `${need.title}${need.unit ? ` (${need.unit})` : ''}: ${oneLine(need.text)}`,
+      ...commands.slice(0, 2).map((command) => `  baton ${command}`),
+    ];
+  });
+  return titled('Needs you', lines) || '';
+}
+
+export function approvalText(view: ApprovalView): string {
+  const units = view.units.map(({ unit, role, host = '', scope, held }) => [
+    unit,
+    role,
+    host,
+    held ? `cannot run yet: ${oneLine(held)}` : exactly(scope.join(', ')) || 'reads only',
+  ]);
+  return blocks(
+    `${oneLine(view.title)} (${view.id})`,
+    units.length > 0 && titled('Units', [columns(units)]),
+    titled(
+      'Commands that Baton will run',
+      view.commands.map(({ command }) => `$ ${exactly(command)}`),
+    ),
+    columns(approvalTerms(view).map(([label, text]) => [`${label}:`, exactly(text)])),
+    titled('Warnings', view.warnings),
+    titled('This project may not run from a copy; consider --in-place', view.in_place_signs),
+  );
+}
+
+export function historyLine({ unit, text }: HistoryEntry): string {
+  return oneLine(unit === undefined ? text : `${unit}: ${text}`);
+}
+
+export function unitText(unit: UnitDetail): string {
+  const { positive, negative, setup } = unit.commands;
+  const facts = [
+    ['Goal', unit.goal],
+    ['Status', [UNIT_LOOKS[unit.status].label, PROOF_LOOKS[unit.proof].label, unit.reason].filter(Boolean).join(' · ')],
+    ['Role', unit.alias ?? unit.role],
+    ['Added by', unit.origin && `${unit.origin.rule}: ${unit.origin.reason}`],
+    ['Depends on', unit.depends_on.join(', ')],
+    ['Scope', unit.scope.join(', ')],
+    ['Setup', setup],
+    ['Positive', positive],
+    ['Negative', negative],
+    ['Changed', unit.files_changed.join(', ')],
+    ['Cost', costText(unit.cost)],
+  ];
+  const attempts = unit.history.map((attempt) => {
+    const unseen = attempt.files
+      .filter(({ claimed, seen }) => attempt.result && claimed !== seen)
+      .map(({ path, seen }) => `${path} (${seen ? 'changed, not claimed' : 'claimed, not changed'})`);
+    const details = [attempt.reason ?? [], attempt.why, unseen].flat().map(oneLine);
+    return `${attempt.number}. ${attempt.host}, ${attempt.outcome ?? 'open'} · ${costText(attempt.cost)}\n${indented(details.join('\n'))}`;
+  });
+  return blocks(
+    columns([['Unit:', unit.unit], ...facts.flatMap(([label, text]) => (text ? [[`${label}:`, oneLine(text)]] : []))]),
+    titled('Acceptance', unit.acceptance),
+    titled('Open questions', unit.open_questions),
+    titled(
+      'Evidence',
+      unit.evidence.map(({ text }) => text),
+    ),
+    titled(
+      'Findings',
+      unit.findings.map((finding) => `${finding.kind}: ${findingText(finding)}`),
+    ),
+    titled(
+      'Checklist',
+      unit.checklist.map(({ text, ticked }, at) => `${at + 1}. [${ticked ? 'x' : ' '}] ${text}`),
+    ),
+    titled('Noticed', unit.flags),
+    titled('Attempts', attempts),
+  );
+}

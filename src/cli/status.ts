@@ -1,0 +1,28 @@
+import { ownWorkflow } from '../actions/action';
+import { status } from '../actions/status';
+import type { Engine } from '../runner/engine';
+import type { WorkflowView } from '../view/workflow-view';
+import { statusText } from './render';
+import type { Terminal } from './terminal';
+
+/** How most commands end: with the workflow as it now stands. */
+export async function showStatus(
+  terminal: Terminal,
+  id: string,
+  succeeded: (view: WorkflowView) => boolean = () => true,
+): Promise<void> {
+  const view = await status(terminal.engine, { id });
+  terminal.answer(view, statusText, succeeded(view));
+}
+
+/** Does work that may start agents or proofs, with progress shown and Ctrl-C as Stop. */
+export async function inForeground<Result>(
+  terminal: Terminal,
+  id: string,
+  work: (engine: Engine) => Promise<Result>,
+): Promise<Result> {
+  const { withProgress } = await import('./progress');
+  ownWorkflow(terminal.engine, id);
+  terminal.stopOnSignal();
+  return withProgress(terminal.engine, id, work);
+}

@@ -1,0 +1,76 @@
+import fs from 'node:fs';
+import { createInterface } from 'node:readline/promises';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { createEngine, type Engine } from '../runner/engine';
+import { InputError, Refusal } from '../workflow/errors';
+import { AGENT_PROGRAMS, type AgentProgram } from '../workflow/roles';
+import { EXIT, say, tell } from './output';
+
+export interface AgentFlags {
+  agent?: AgentProgram;
+  agentCommand?: string;
+}
+
+/** What a command has to work with: the engine, and the user at the other end. */
+export class Terminal {
+  readonly engine: Engine;
+  private readonly interrupt = new AbortController();
+
+  constructor(readonly json: boolean) {
+    this.engine = createEngine({ env: process.env, dist: __dirname, signal: this.interrupt.signal, notify: tell });
+  }
+
+  /** Makes Ctrl-C and SIGTERM a Stop, for a command that starts agents or proofs. */
+  stopOnSignal(): void {
+    for (const signal of ['SIGINT', 'SIGTERM'])
+      process.once(signal, () => this.interrupt.abort(new Refusal('It was stopped.')));
+  }
+
+  /** Prints a command's one answer, as JSON or in words. */
+  answer<Value>(value: Value, inWords: (value: Value) => string, succeeded = true): void {
+    const text = this.json ? JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : 0) : inWords(value);
+    if (text !== '') say(text);
+    process.exitCode = succeeded ? EXIT.done : EXIT.stoppedShort;
+  }
+
+  /** Undefined when there is no terminal to ask on. */
+  async confirm(question: string): Promise<boolean | undefined> {
+    if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+    const reader = createInterface({ input: process.stdin, output: process.stderr });
+    try {
+      // Ctrl-C and Ctrl-D reject the question.
+      return /^y(es)?$/i.test((await reader.question(`${question} [y/N] `).catch(() => '')).trim());
+    } finally {
+      reader.close();
+    }
+  }
+}
+
+/** Adapts a handler to commander, which passes the arguments, then the options, then the command. */
+export function handle<Given extends unknown[]>(handler: (terminal: Terminal, ...given: Given) => Promise<void>) {
+  return function (this: Command, ...given: unknown[]) {
+    return handler(new Terminal(this.optsWithGlobals().json === true), ...(given as Given));
+  };
+}
+
+/** Loaded on first use, so that the commands that only read start quickly. */
+export const actions = () => import('../actions');
+
+export function withAgentFlags(command: Command): Command {
+  return command
+    .addOption(new Option('--agent <host>', 'use only this agent program').choices(AGENT_PROGRAMS))
+    .option('--agent-command <command>', 'use a shell command as the agent: brief on stdin, final message on stdout');
+}
+
+export const agentInput = ({ agent, agentCommand }: AgentFlags) => ({ agent, agent_command: agentCommand });
+
+export function wholeNumber(typed: string): number {
+  if (!/^\d+$/.test(typed)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(typed);
+}
+
+/** A file's text; `-` is standard input. */
+export function readInput(file: string): string {
+  if (file !== '-' && !fs.existsSync(file)) throw new InputError(`${file} cannot be read: there is no such file.`);
+  return new TextDecoder().decode(fs.readFileSync(file === '-' ? 0 : file));
+}

@@ -1,0 +1,80 @@
+import { Project } from '../lanes/project';
+import type { Workspace } from '../lanes/workspace';
+import type { Playbook } from '../playbook/rules';
+import type { Settings } from '../playbook/settings';
+import { secretMask, type Mask } from '../process/secrets';
+import type { ContentStore } from '../store/content';
+import { isFolder } from '../store/files';
+import type { Journal } from '../store/journal';
+import { readSettings } from '../store/settings';
+import { Refusal } from '../workflow/errors';
+import type { Place, RecordedRun } from '../workflow/events';
+import type { Workflow } from '../workflow/state';
+import type { Engine } from './engine';
+import { HostBoard } from './host-board';
+import { loadPlaybook } from './project-playbook';
+import { ProofGate } from './proof-gate';
+
+/** Everything needed to work on one workflow in its project folder. */
+export class RunContext {
+  readonly id: string;
+  readonly project: Project;
+  readonly content: ContentStore;
+  readonly hosts: HostBoard;
+  readonly proofGate = new ProofGate();
+  /** For agents and commands. `BATON_WORKFLOW` is how Baton knows not to start a run from inside one. */
+  readonly env: NodeJS.ProcessEnv;
+  private loaded: { playbook?: Playbook; settings?: Settings } = {};
+
+  constructor(
+    readonly engine: Engine,
+    readonly journal: Journal,
+    readonly signal: AbortSignal = engine.signal ?? new AbortController().signal,
+    /** Marks the commands that it runs, so that a new runner can end those of a dead one and no others. */
+    readonly commandOwner: 'runner' | 'action' = 'action',
+  ) {
+    const { id, repo } = journal.read();
+    this.id = id;
+    this.project = new Project(repo, engine.store.projectFolder(repo), engine.store.home);
+    this.content = engine.store.content(id);
+    this.hosts = new HostBoard(engine.env, () => this.settings);
+    this.env = { ...engine.env, BATON_WORKFLOW: id };
+  }
+
+  get workflow(): Workflow {
+    return this.journal.read();
+  }
+
+  // Read on first use, so that a mistake in these files cannot keep Stop from working.
+
+  get settings(): Settings {
+    return (this.loaded.settings ??= readSettings(this.engine.store, this.engine.env));
+  }
+
+  get playbook(): Playbook {
+    return (this.loaded.playbook ??= loadPlaybook(this.project.root, this.engine.env));
+  }
+
+  /** Made anew for each use, since the user may add a secret during a long run. */
+  get mask(): Mask {
+    return secretMask(this.project.root, this.engine.env);
+  }
+
+  workspace(place: Place): Workspace {
+    return place.kind === 'lane' ? this.project.lane(place.lane) : this.project.inPlace();
+  }
+
+  outputOf = (run: RecordedRun): string => this.content.getText(run.log);
+}
+
+/** A context for an action that needs the project's folder. */
+export function openRun(engine: Engine, id: string): RunContext {
+  const journal = engine.store.journal(id);
+  requireFolder(journal.read());
+  return new RunContext(engine, journal);
+}
+
+export function requireFolder({ id, repo }: Workflow): void {
+  if (!isFolder(repo))
+    throw new Refusal(`The folder ${repo} is gone. If it has moved, run: baton move ${id} NEW_FOLDER`);
+}

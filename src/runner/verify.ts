@@ -1,0 +1,128 @@
+import { fingerprint } from '../lanes/fingerprint';
+import { rebase } from '../lanes/landing';
+import type { Changes } from '../lanes/workspace';
+import type { Ending, ProofRun, WorkflowEvent } from '../workflow/events';
+import type { Patch } from '../workflow/patch';
+import { isWriter, type UnitSpec } from '../workflow/plan';
+import { unitOf, type Attempt, type Workflow } from '../workflow/state';
+import { listed } from '../workflow/words';
+import { failed, held, outOfScope } from './endings';
+import { landAndRecord, provedOver, recoverProject } from './landing';
+import { executor, outcomeOf, prove } from './proofs';
+import type { RunContext } from './run-context';
+import { isBlind, weaknessIn } from './weakness';
+
+// The user may save again while a merged result is being proved.
+const MOST_MERGES = 5;
+
+/**
+ * Proves an attempt's changes and, if the proof holds, lands them.
+ * `asLeft` says that the workspace still holds just what the agent left; otherwise the patch is laid on a new copy.
+ */
+export async function verifyAndLand(
+  run: RunContext,
+  attempt: Attempt,
+  changes: Changes,
+  asLeft: boolean,
+): Promise<Ending> {
+  const { spec } = unitOf(run.workflow, attempt.task);
+  if (!isWriter(spec) && !spec.proof?.positive) return { outcome: 'done' };
+
+  for (let round = 0; !attempt.landed; round++) {
+    if (round === MOST_MERGES)
+      return held({
+        kind: 'trouble',
+        reason: 'Its files kept changing while it was being proved. Accept tries again.',
+      });
+    const staged = await stage(run, attempt, changes, asLeft && round === 0);
+    if ('outcome' in staged) return staged;
+    const refused = await verify(run, attempt, spec, { ...changes, patch: staged });
+    if (refused) return refused;
+    if (!isWriter(spec)) return { outcome: 'done' };
+    await land(run, attempt, staged);
+  }
+
+  if (spec.setup !== undefined && attempt.place.kind === 'lane') {
+    const setup = await executor(run, run.project.inPlace())(spec.setup);
+    if (setup.exitCode !== 0)
+      return held({
+        kind: 'trouble',
+        reason: `Its patch has landed, but in your folder ${outcomeOf(setup)} Accept runs it again.`,
+      });
+  }
+  return { outcome: 'done', print: spec.proof?.positive ? await fingerprint(run.project.root, spec.scope) : undefined };
+}
+
+/** Makes the lane hold exactly what would land, merged with whatever the user has changed since. */
+async function stage(
+  run: RunContext,
+  { place, task }: Attempt,
+  changes: Changes,
+  asLeft: boolean,
+): Promise<Patch | Ending> {
+  if (place.kind !== 'lane') return changes.patch;
+  const { content, signal } = run;
+  const lane = run.project.lane(place.lane);
+  await recoverProject(run);
+  const rebased = await rebase(run.project.root, changes.patch, content);
+  if (rebased.kind === 'refused') return held({ kind: 'trouble', reason: rebased.reason });
+  if (rebased.kind === 'conflict') {
+    const { conflicts } = rebased;
+    return held({
+      kind: 'conflict',
+      conflicts,
+      reason: `Its changes conflict with edits made meanwhile to ${listed(conflicts.map(({ path }) => path))}.`,
+    });
+  }
+  // An evidence-only unit's edits, which never land, must not help its proof either.
+  if (asLeft && rebased.kind === 'clean' && changes.outside.length === 0) {
+    await lane.prepareProof(changes, { scope: unitOf(run.workflow, task).spec.scope, content, signal });
+  } else {
+    await lane.sync(signal);
+    await lane.apply(rebased.patch, content, signal);
+  }
+  return rebased.patch;
+}
+
+/** Runs setup and the proof, and records them. Says why the work may not land, if it may not. */
+async function verify(
+  run: RunContext,
+  attempt: Attempt,
+  spec: UnitSpec,
+  changes: Changes,
+): Promise<Ending | undefined> {
+  const workspace = run.workspace(attempt.place);
+  const setup = spec.setup === undefined ? undefined : await executor(run, workspace)(spec.setup);
+  const proof: ProofRun =
+    setup && setup.exitCode !== 0
+      ? { verdict: 'error', reason: `The setup ${outcomeOf(setup)}` }
+      : await prove(run, spec.proof, workspace);
+  const holds = proof.verdict === 'holds';
+  const blind = holds && (await isBlind(run, attempt, changes.patch));
+  const weak = blind || (holds ? await weaknessIn(run, attempt, changes) : undefined);
+  await run.journal.record({ type: 'verified', attempt: attempt.id, run: proof, setup, weak });
+
+  if (!holds) {
+    const strays = changes.strays.map((change) => change.path);
+    const reason = proof.reason ?? 'The proof does not hold.';
+    return strays.length > 0 && isWriter(spec)
+      ? outOfScope(`${reason} It may need these new files outside the scope`, strays)
+      : failed(reason);
+  }
+  if (attempt.accepted || attempt.place.kind !== 'lane' || !isWriter(spec)) return undefined;
+  if (blind) return held({ kind: 'trouble', reason: `${blind} Retry it in place.` });
+  return run.workflow.approval?.reviewPatches
+    ? held({ kind: 'patch_review', reason: 'Its proof holds, and its patch waits for you to look at it.' })
+    : undefined;
+}
+
+async function land(run: RunContext, attempt: Attempt, patch: Patch): Promise<void> {
+  const ref = run.content.putPatch(patch);
+  const landed = (workflow: Workflow, landing: string): WorkflowEvent[] => {
+    const touched = provedOver(workflow, ref.files).flatMap((unit) => (unit.touched ? [] : unit.spec.unit));
+    return [{ type: 'landed', attempt: attempt.id, landing, patch: ref, touched }];
+  };
+  run.signal.throwIfAborted();
+  if (attempt.place.kind === 'lane') await landAndRecord(run, patch, landed);
+  else await run.journal.change((workflow) => landed(workflow, `in-place-${attempt.id}`));
+}
