@@ -1,6 +1,7 @@
 // Everything that a user can ask for, by name.
 
 export { add, continueWorkflow, example, previewContinuation } from './add';
+export { exportAgentFiles } from './agent-files';
 export { approve, preview } from './approve';
 export { doctor } from './doctor';
 export {
@@ -24,4 +25,5 @@ export { accept, previewUndo, undo } from './kept-work';
 export { abort, move, remove } from './lifecycle';
 export { plan, refine, request, split } from './planning';
 export { prove, run, stop } from './run';
+export { installSkill, uninstallSkill } from './skill';
 export { list, status } from './status';

@@ -18,6 +18,7 @@ const LETTERS = 'abcdefghjkmnpqrstuvwxyz';
 
 /** Where everything lies under `~/.baton`. Nothing is created until something is written. */
 export class Store {
+  readonly userHome: string;
   readonly home: string;
   readonly journalFolder: string;
   /** Agent Coordinator's documents, which Baton only reads. */
@@ -25,10 +26,10 @@ export class Store {
   private readonly journals = new Map<string, Journal>();
 
   constructor(env: NodeJS.ProcessEnv) {
-    const userHome = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || os.homedir();
-    this.home = path.resolve(env.BATON_HOME || path.join(userHome, '.baton'));
+    this.userHome = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || os.homedir();
+    this.home = path.resolve(env.BATON_HOME || path.join(this.userHome, '.baton'));
     this.journalFolder = path.join(this.home, 'workflows');
-    this.coordinatorFolder = path.join(userHome, '.agent-coordinator', 'workflows');
+    this.coordinatorFolder = path.join(this.userHome, '.agent-coordinator', 'workflows');
   }
 
   ids(): string[] {

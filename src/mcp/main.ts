@@ -1,0 +1,33 @@
+// The agents' way in: a stdio MCP server, and the same tools for the skill's script. The current folder is the project.
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { createEngine } from '../runner/engine';
+import { InputError, Refusal } from '../workflow/errors';
+import { failureText } from './failure';
+import { createServer } from './server';
+import { callByWords } from './shell';
+
+const SIGNALS = ['SIGINT', 'SIGTERM'];
+
+export async function serve(): Promise<void> {
+  const server = createServer(createEngine({ env: process.env, dist: __dirname }));
+  // Closing cancels the open calls, which end their proofs; the process then runs out. Background runs go on.
+  const close = () => void server.close();
+  process.stdin.once('end', close);
+  process.stdout.on('error', close);
+  for (const signal of SIGNALS) process.once(signal, close);
+  await server.connect(new StdioServerTransport());
+}
+
+export async function callFromShell(words: string[]): Promise<void> {
+  const stop = new AbortController();
+  for (const signal of SIGNALS) process.once(signal, () => stop.abort(new Refusal('It was stopped.')));
+  const engine = createEngine({ env: process.env, dist: __dirname, signal: stop.signal, notify: console.error });
+  try {
+    console.log(await callByWords(engine, words));
+  } catch (error) {
+    console.error(failureText(engine, error));
+    process.exitCode = error instanceof InputError ? 2 : 1;
+  }
+}
+
+if (require.main === module) void serve();
