@@ -6,6 +6,7 @@ import type { AgentChoice, AgentEnding, WorkflowEvent } from '../workflow/events
 import type { ProcessHost } from '../workflow/roles';
 import type { Attempt, Workflow } from '../workflow/state';
 import { clip, oneLine } from '../workflow/words';
+import { STOPPED, notStarted } from './endings';
 import type { RunContext } from './run-context';
 
 interface Call extends Pick<AgentRequest, 'brief' | 'access' | 'commands' | 'network' | 'webSearch'> {
@@ -67,12 +68,19 @@ export function endingOf(run: RunContext, exit: AgentExit, watched: boolean): Ag
   const ending = { exitCode: exit.exitCode, usage: exit.usage };
   const cut = (outcome: 'failed' | 'interrupted', reason: string) => ({ ...ending, cutShort: { outcome, reason } });
   const { halted, plan } = run.workflow;
-  if (exit.how === 'never_started') return { ...cut('interrupted', 'The agent never started.'), unspent: true };
+  if (exit.how === 'never_started') {
+    const reason = faultText(run, exit);
+    return {
+      ...ending,
+      unspent: true,
+      cutShort: reason ? notStarted(reason) : { outcome: 'interrupted', reason: 'The agent never started.' },
+    };
+  }
   if (exit.fault && exit.fault.kind !== 'error') return cut('interrupted', faultText(run, exit));
   if (exit.how === 'exited') return ending;
   if (exit.how === 'stopped' && !halted && !run.signal.aborted)
     return cut('interrupted', 'The agent was ended from outside.');
-  if (exit.how === 'stopped' || halted) return cut('interrupted', 'It was stopped.');
+  if (exit.how === 'stopped' || halted) return { ...ending, cutShort: STOPPED };
   switch (exit.how) {
     case 'stalled':
       return cut('failed', `The agent was silent for ${plan.limits.stall_s} s (stall_s), so it was ended.`);

@@ -1,10 +1,11 @@
 import { readResult } from '../playbook/result';
 import { messageOf } from '../workflow/errors';
-import type { AgentEnding, Ending } from '../workflow/events';
+import type { AgentEnding } from '../workflow/events';
 import { commandsOf, isWriter } from '../workflow/plan';
 import { unitOf, type Attempt } from '../workflow/state';
 import { clip, oneLine } from '../workflow/words';
 import { awaitAgent, callAgent, endingOf, faultText, hostPause } from './agent-call';
+import { STOPPED, notStarted } from './endings';
 import { judge } from './judge';
 import { prepare } from './prepare';
 import type { RunContext } from './run-context';
@@ -73,9 +74,7 @@ export function readAgentResult(
 /** Ends an attempt whose agent could not be started. It costs nothing. */
 export async function abandon(run: RunContext, attempt: Attempt, error: unknown): Promise<void> {
   const reason = `It could not be started: ${clip(oneLine(messageOf(error)), 500)}`;
-  const ending: Ending = run.signal.aborted
-    ? { outcome: 'interrupted', reason: 'It was stopped.' }
-    : { outcome: 'interrupted', reason, hold: { kind: 'trouble', reason } };
+  const ending = run.signal.aborted ? STOPPED : notStarted(reason);
   await run.journal.record(
     { type: 'agent_ended', attempt: attempt.id, end: { exitCode: null, usage: {}, unspent: true } },
     { type: 'attempt_ended', attempt: attempt.id, ...ending },

@@ -19,7 +19,7 @@ export async function carryOutJob(run: RunContext, attempt: Attempt, fresh: bool
   const job = run.workflow.jobs.get(attempt.task);
   if (!job) throw new Error(`Attempt ${attempt.id} has no job.`);
   const exit = await answer(run, job, attempt, fresh).catch((error: unknown): AgentExit => {
-    const fault = { kind: 'error', message: messageOf(error) } as const;
+    const fault = run.signal.aborted ? undefined : ({ kind: 'error', message: messageOf(error) } as const);
     return { how: run.signal.aborted ? 'stopped' : 'exited', exitCode: null, message: '', usage: {}, fault };
   });
   const end = endingOf(run, exit, fresh);
@@ -29,7 +29,7 @@ export async function carryOutJob(run: RunContext, attempt: Attempt, fresh: bool
     const failures =
       job.attempts.filter((each) => each.end?.outcome === 'failed').length + Number(ending.outcome === 'failed');
     // A host's own error would only come again.
-    const givesUp = failures >= JOB_ATTEMPTS || (ending.outcome === 'failed' && exit.fault !== undefined);
+    const givesUp = failures >= JOB_ATTEMPTS || (ending.outcome !== 'done' && exit.fault?.kind === 'error');
     return [
       {
         type: 'agent_ended',

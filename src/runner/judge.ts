@@ -9,7 +9,7 @@ import { isWriter } from '../workflow/plan';
 import { unitOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import { clip, listed, oneLine } from '../workflow/words';
 import { NO_CHANGES, checkCitations, loadChanges, sortByScope, storeChanges } from './capture';
-import { failed, held, outOfScope } from './endings';
+import { STOPPED, failed, held, outOfScope } from './endings';
 import type { RunContext } from './run-context';
 import { verifyAndLand } from './verify';
 
@@ -28,10 +28,7 @@ export async function judge(run: RunContext, attempt: Attempt, evidence: Evidenc
     ending = await verdictOn(run, attempt, evidence);
   } catch (error) {
     const reason = `Its work could not be judged: ${clip(oneLine(messageOf(error)), 500)}`;
-    ending =
-      run.signal.aborted && attempt.capture
-        ? { outcome: 'interrupted', reason: 'It was stopped.', unjudged: true }
-        : held({ kind: 'trouble', reason });
+    ending = run.signal.aborted && attempt.capture ? { ...STOPPED, unjudged: true } : held({ kind: 'trouble', reason });
   }
   await run.journal.change((workflow) => conclude(run, workflow, attempt, ending, evidence.message));
 }

@@ -189,7 +189,7 @@ export interface Ending {
 export interface AgentEnding {
   exitCode: number | null;
   /** Set when the agent did not end by itself, so its work is kept but not judged. */
-  cutShort?: { outcome: 'failed' | 'interrupted'; reason: string };
+  cutShort?: Ending;
   /** The agent never started, so nothing was spent. */
   unspent?: true;
   usage: Usage;
