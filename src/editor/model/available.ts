@@ -1,0 +1,57 @@
+// Which commands make sense where. The tree's menus and the palette's pickers both come from here.
+import type { Offer } from '../../view/offers';
+import type { UnitView } from '../../view/unit-view';
+import type { LiveWorkflow } from './live-workflow';
+
+/** The commands that act on a workflow, a unit or a need: the engine's offers, and the editor's own. */
+export type TargetCommand =
+  | Offer
+  | 'stop'
+  | 'report'
+  | 'read_report'
+  | 'show_graph'
+  | 'show_timeline'
+  | 'show_unit'
+  | 'dispatch_codex'
+  | 'dispatch_copilot'
+  | 'note'
+  | 'abort'
+  | 'delete'
+  | 'open_folder';
+
+const when = (condition: boolean, ...commands: TargetCommand[]) => (condition ? commands : []);
+
+/** The most likely first. */
+export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkflow): TargetCommand[] {
+  const { status, progress } = summary;
+  const planned = state.units.size > 0;
+  const views: TargetCommand[] = ['show_graph', 'show_timeline', 'report', 'read_report', 'open_folder'];
+  if (summary.source === 'coordinator') return [...when(!isFinished, 'run'), ...views];
+  const canRun = !isFinished && planned && !(busy && state.runsAll);
+  return [
+    ...when(busy || [...state.open].some(({ route }) => route.host !== 'inline'), 'stop'),
+    ...when(canRun, 'run'),
+    ...when(!isFinished && !planned && !busy, 'replan'),
+    ...when(progress.done > 0, 'diff'),
+    ...views,
+    ...when(canRun && status !== 'draft', 'resume'),
+    ...when(!isFinished && planned, 'approve', 'waive_review'),
+    ...when(!isFinished && state.approval !== undefined, 'raise_cap'),
+    ...when(progress.done > 0 && status !== 'aborted', 'prove'),
+    ...when(status !== 'aborted', 'add_unit'),
+    ...when(!isFinished, 'abort'),
+    'note',
+    'relocate',
+    'delete',
+  ];
+}
+
+/** The most likely first. */
+export function unitCommands({ offers }: UnitView): TargetCommand[] {
+  return [...offers, ...when(offers.includes('dispatch'), 'dispatch_codex', 'dispatch_copilot'), 'show_unit'];
+}
+
+/** `raise_cap` is the command `baton.raiseCap`. */
+export function commandId(name: string): string {
+  return `baton.${name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())}`;
+}

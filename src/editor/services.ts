@@ -1,0 +1,17 @@
+import type * as vscode from 'vscode';
+import type { Engine } from '../runner/engine';
+import type { Act } from './engine';
+import type { Workflows } from './model/workflows';
+import type { WorkflowPanel } from './panel/panel';
+import type { WorkflowTree } from './tree/tree';
+
+/** What commands have to work with. */
+export interface Services {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  engine: Engine;
+  act: Act;
+  workflows: Workflows;
+  tree: WorkflowTree;
+  panel: WorkflowPanel;
+}
