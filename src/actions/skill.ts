@@ -1,5 +1,8 @@
+import { parse } from 'jsonc-parser';
 import fs from 'node:fs';
 import path from 'node:path';
+import '../workflow/zod';
+import * as z from 'zod';
 import { version } from '../../package.json';
 import skillText from '../playbook/prompts/skill.md';
 import type { Engine } from '../runner/engine';
@@ -10,6 +13,8 @@ import { action } from './action';
 const PACKAGE_NAME = 'baton-skill';
 const BUNDLES = ['baton.js', 'launcher.js', 'mcp.js'];
 const NOTICES = 'THIRD-PARTY-NOTICES.txt';
+
+const manifestSchema = z.object({ name: z.literal(PACKAGE_NAME), version: z.string() });
 
 const OWN_FILES = {
   'SKILL.md': skillText,
@@ -26,9 +31,8 @@ function installedVersion(folder: string): string | undefined {
   const stat = fs.lstatSync(folder, { throwIfNoEntry: false });
   if (!stat) return undefined;
   if (stat.isSymbolicLink()) throw new Refusal(`${folder} is a link, so it is left as it is. Remove it first.`);
-  const manifest = readText(path.join(folder, 'package.json')) ?? '';
-  const [, name, installed] = /"name":\s*"(.*?)",\s*"version":\s*"(.*?)"/.exec(manifest) ?? [];
-  if (name === PACKAGE_NAME) return installed;
+  const manifest = manifestSchema.safeParse(parse(readText(path.join(folder, 'package.json')) ?? ''));
+  if (manifest.success) return manifest.data.version;
   throw new Refusal(`${folder} is not Baton's skill, so it is left as it is. Move it away first.`);
 }
 

@@ -41,6 +41,10 @@ export function askForApproval(engine: Engine, id: string, by: 'caller' | 'agent
   return `Only the user can approve; do not do it for them. Ask them to approve workflow ${id} in VS Code's Baton view, or in a terminal of their own with: ${how}`;
 }
 
+export function askToContinue(engine: Engine, id: string): string {
+  return `${id} is an Agent Coordinator workflow. Only the user can continue it as a Baton workflow: ask them to dispatch from it in VS Code's Baton view, or to run: ${userCommand(engine)} run ${id}`;
+}
+
 /** What only the user can settle, and how they do that. An open claim is the caller's own business. */
 export function needsAnswer(engine: Engine, id: string, all: Need[]) {
   const needs = all.filter(({ offers }) => !offers.includes('finish'));

@@ -5,7 +5,8 @@ import { clip } from '../workflow/words';
 /** An error as an agent needs it: the cause, and whose it is to mend. */
 export function failureText({ store }: Engine, error: unknown): string {
   const message = clip(messageOf(error), 6000);
-  if (hasCode(error, 'EROFS', 'EACCES', 'EPERM') && message.includes(store.home)) {
+  // A recursive mkdir reports a read-only file system as ENOENT.
+  if (hasCode(error, 'EROFS', 'EACCES', 'EPERM', 'ENOENT') && message.includes(store.home)) {
     return `${message}\nBaton cannot write its record in ${store.home}. If you are in a sandbox, ask the user to let this command run outside it.`;
   }
   if (!(error instanceof BatonError)) return `${message}\nThis is not yours to mend: tell the user.`;

@@ -4,7 +4,6 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import * as act from '../actions';
-import { ownWorkflow } from '../actions/action';
 import { isRunnerAlive } from '../actions/observe';
 import { projectFolder } from '../actions/project-folder';
 import type { Engine } from '../runner/engine';
@@ -15,6 +14,7 @@ import addPlanText from './add-plan.md';
 import {
   PAGE,
   askForApproval,
+  askToContinue,
   first,
   lines,
   listAnswer,
@@ -23,6 +23,7 @@ import {
   unitAnswer,
   workflowAnswer,
 } from './answers';
+import { runApart } from './run-apart';
 import { READS, RECORDS, RUNS, tool, type Tool } from './tool';
 
 // Clients commonly give a call up after 60 s.
@@ -31,7 +32,8 @@ const LONGEST_WAIT_S = 50;
 const standing = async (engine: Engine, id: string) => workflowAnswer(engine, await act.status(engine, { id }));
 
 function requireApproval(engine: Engine, id: string, by: 'caller' | 'agents'): void {
-  const { approval } = ownWorkflow(engine, id);
+  const { approval, source } = engine.catalog.workflow(id);
+  if (source === 'coordinator') throw new Refusal(askToContinue(engine, id));
   if (approval && (by === 'caller' || approval.hosts.length > 0)) return;
   const lack = approval ? 'is approved for inline work only (next, claim, finish)' : 'has not been approved';
   throw new Refusal(`Workflow ${id} ${lack}. ${askForApproval(engine, id, by)}`);
@@ -104,7 +106,7 @@ export const TOOLS: Record<string, Tool> = {
     {
       title: 'Next unit',
       description:
-        'Names the unit to work on: the one that is claimed, else the first that is ready. With none, unit is null, and status and needs_user say why.',
+        'Names the unit to work on: the one that is claimed, else the first that is ready. With none, unit is null, and status and needs_user say why. Between claims a workflow is "paused", which is no reason to stop.',
       annotations: READS,
     },
     act.next.input.pick({ id: true }).shape,
@@ -202,7 +204,7 @@ export const TOOLS: Record<string, Tool> = {
     act.run.input.pick({ id: true, unit: true }).shape,
     async (engine, input) => {
       requireApproval(engine, input.id, 'agents');
-      await act.run(engine, { ...input, background: true });
+      await runApart(engine, input);
       return standing(engine, input.id);
     },
   ),

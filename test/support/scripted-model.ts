@@ -10,8 +10,8 @@ export type Step =
   | { run: string }
   /** Whole files, written by the host's own edit tool. Each ends in a newline. */
   | { write: Record<string, string> }
-  /** Any other tool of the host. */
-  | { tool: string; args: object }
+  /** Any other tool of the host. Codex keeps an MCP server's tools in a namespace. */
+  | { tool: string; namespace?: string; args: object }
   /** The final message. An object is sent as JSON. */
   | { say: string | object }
   /** An HTTP failure, for this request and each retry of it. */
@@ -148,7 +148,7 @@ function itemOf(step: Step, { host, tools }: Call, id: string, copilotCwd?: stri
   const custom = (name, input) => ({ type: 'custom_tool_call', id, call_id: id, name, input });
   const inCode = (name, args) => custom('exec', `text(await tools.${name}(${JSON.stringify(args)}))`);
   const usesCode = host === 'codex' && !tools.includes('exec_command');
-  if ('tool' in step) return call(step.tool, step.args);
+  if ('tool' in step) return { ...call(step.tool, step.args), namespace: step.namespace };
   if ('run' in step) {
     if (host === 'codex') return (usesCode ? inCode : call)('exec_command', { cmd: step.run, yield_time_ms: 30_000 });
     const shell = tools.includes('powershell') ? 'powershell' : 'bash';
