@@ -60,6 +60,9 @@ export const ROLE_LABELS: Record<Role, string> = {
   test_writer: 'test writer',
 };
 
+/** An alias, or `planner`, stands as it is. */
+export const roleLabel = (name: string) => (Object.hasOwn(ROLE_LABELS, name) ? ROLE_LABELS[name as Role] : name);
+
 /** How a unit is drawn as a whole: once it is done, its proof decides. */
 export function unitLook({ status, proof }: { status: UnitStatus; proof: ProofStatus }): Look {
   const { icon, tone } = PROOF_LOOKS[proof];

@@ -1,0 +1,2 @@
+// The webview imports only from this folder.
+export { count, listed } from '../workflow/words';

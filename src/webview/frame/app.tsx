@@ -1,0 +1,45 @@
+import './frame.css';
+import { Fragment } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { printable } from '../../view/escape';
+import type { Place } from '../../view/messages';
+import type { WorkflowView } from '../../view/workflow-view';
+import { GraphPage } from '../graph/graph-page';
+import { Busy, Empty, Notice } from '../parts/blocks';
+import { ReviewPage } from '../review/review-page';
+import { PanelContext, type Panel, type State } from '../state';
+import { Dock } from './dock';
+import { Header } from './header';
+
+export function App({ state, go }: { state: State; go: Panel['go'] }) {
+  const { place, view, trusted, review, trouble, failure } = state;
+  const panel = useMemo(() => ({ id: place?.id ?? '', trusted, go }), [place?.id, trusted, go]);
+  if (trouble !== undefined) {
+    return (
+      <main>
+        <Empty icon="warning" title="Nothing to show">
+          <p role="alert">{printable(trouble)}</p>
+        </Empty>
+      </main>
+    );
+  }
+  if (!place || view?.id !== place.id) return <Busy />;
+  return (
+    <PanelContext.Provider value={panel}>
+      <Fragment key={view.id}>
+        <Header view={view} place={place} reviewing={review !== undefined} />
+        <main>
+          <Page state={state} view={view} place={place} />
+          {failure && <Notice kind="error" text={failure} />}
+        </main>
+        {!review && <Dock view={view} />}
+      </Fragment>
+    </PanelContext.Provider>
+  );
+}
+
+function Page({ state, view, place }: { state: State; view: WorkflowView; place: Place }) {
+  const { review } = state;
+  if (place.page === 'review' && review) return <ReviewPage review={review} goal={view.goal ?? view.request} />;
+  return <GraphPage view={view} selected={place.unit} />;
+}

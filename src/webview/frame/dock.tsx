@@ -1,0 +1,79 @@
+import { printable } from '../../view/escape';
+import { listed } from '../../view/words';
+import type { JobView, WorkflowView } from '../../view/workflow-view';
+import { useKept } from '../bridge';
+import { useFirst } from '../parts/blocks';
+import { Offers, UnitLink } from '../parts/buttons';
+import { Elapsed } from '../parts/clock';
+import { Icon } from '../parts/icon';
+
+const JOB_VERBS = { plan: 'Planning', refine: 'Refining', split: 'Splitting' };
+
+/** What needs the user, and what goes on outside any unit. It lies below the page, so it moves nothing when it grows. */
+export function Dock({ view }: { view: WorkflowView }) {
+  const { needs, jobs, units, reason, status } = view;
+  const resting = view.paused_hosts.flatMap(({ until, ...pause }) => (until ? { until, ...pause } : []));
+  return (
+    <aside class="dock" aria-label="Workflow state">
+      {units.length > 0 && jobs.map((job) => <JobLine key={job.id} job={job} />)}
+      {resting.map(({ host, reason, until }) => (
+        <p key={host} class="dock-line">
+          <Icon name="debug-pause" />
+          {printable(`${host} is paused until ${new Date(until).toLocaleTimeString()}: ${reason}`)}
+        </p>
+      ))}
+      {reason && needs.length === 0 && status !== 'active' && (
+        <p class="dock-line">
+          <Icon name="info" />
+          {printable(reason)}
+        </p>
+      )}
+      <span class="unseen" role="status">
+        {needs.length > 0 && `Needs you: ${listed(needs.map(({ title }) => title))}`}
+      </span>
+      {needs.length > 0 && <Needs needs={needs} />}
+    </aside>
+  );
+}
+
+export function JobLine({ job }: { job: JobView }) {
+  return (
+    <p class="dock-line">
+      <Icon name={job.running_since ? 'loading' : 'clock'} spin={job.running_since !== undefined} />
+      <strong>{`${JOB_VERBS[job.kind]} ${listed(job.units, 3)}`}</strong>
+      <span class="muted step">{printable([job.host ?? 'waits to start', job.step].filter(Boolean).join(' · '))}</span>
+      {job.running_since && <Elapsed since={job.running_since} />}
+    </p>
+  );
+}
+
+function Needs({ needs }: Pick<WorkflowView, 'needs'>) {
+  const [open, setOpen] = useKept('needs', true);
+  const [shown, more] = useFirst(needs, 20);
+  return (
+    <>
+      <button class="dock-head" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <Icon name={open ? 'chevron-down' : 'chevron-right'} />
+        Needs you <span class="count">{needs.length}</span>
+      </button>
+      {open && (
+        <div class="needs">
+          <ul>
+            {shown.map(({ id, title, text, unit, decision, offers }) => (
+              <li key={id} data-tone="attention">
+                <Icon name="bell-dot" />
+                <span class="need-text" title={printable(text)}>
+                  <strong>{title}</strong> {unit !== undefined && <UnitLink unit={unit} />} {printable(text)}
+                </span>
+                <span class="actions">
+                  <Offers offers={offers} unit={unit} decision={decision} look="primary" most={3} />
+                </span>
+              </li>
+            ))}
+          </ul>
+          {more}
+        </div>
+      )}
+    </>
+  );
+}

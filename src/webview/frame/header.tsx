@@ -1,0 +1,61 @@
+import { printable } from '../../view/escape';
+import { costText, WORKFLOW_LOOKS } from '../../view/labels';
+import type { Deed, Place } from '../../view/messages';
+import type { WorkflowView } from '../../view/workflow-view';
+import { Offers } from '../parts/buttons';
+import { Status } from '../parts/icon';
+import { usePanel } from '../state';
+
+function nextStep({ busy, source, status, units, ready }: WorkflowView): Deed[] {
+  if (busy) return ['stop'];
+  if (status === 'completed' || status === 'aborted' || units.length === 0) return [];
+  if (source === 'coordinator' || status === 'draft') return ['run'];
+  return status === 'paused' || ready.length > 0 ? ['resume'] : [];
+}
+
+/** Its height never depends on the workflow's state, so nothing below it moves. */
+export function Header({ view, place, reviewing }: { view: WorkflowView; place: Place; reviewing: boolean }) {
+  const { done, total } = view.progress;
+  const facts = [
+    total > 0 && `${done}/${total} done`,
+    view.source === 'coordinator' && 'Agent Coordinator, read only',
+    view.cost.calls > 0 && costText(view.cost),
+  ].filter(Boolean);
+  return (
+    <header>
+      <div class="title-row">
+        <h1 title={printable(view.title)}>{printable(view.title)}</h1>
+        <span role="status">
+          <Status look={WORKFLOW_LOOKS[view.status]} badge />
+        </span>
+        <span class="actions">
+          {!reviewing && <Offers offers={nextStep(view)} look={view.busy ? undefined : 'primary'} />}
+          <Offers offers={view.source === 'baton' && done > 0 ? ['diff', 'report'] : ['report']} look="tools" />
+        </span>
+      </div>
+      <div class="tab-row">
+        <Tabs place={place} reviewing={reviewing} timed={view.source === 'baton'} />
+        <span class="summary muted" title={facts.join(' · ')}>
+          {facts.join(' · ')}
+        </span>
+      </div>
+    </header>
+  );
+}
+
+function Tabs({ place, reviewing, timed }: { place: Place; reviewing: boolean; timed: boolean }) {
+  const { go } = usePanel();
+  const tab = (page: Place['page'], label: string) => (
+    <button class="tab" aria-current={page === place.page ? 'page' : undefined} onClick={() => go({ page })}>
+      {label}
+    </button>
+  );
+  return (
+    <nav aria-label="Pages">
+      {reviewing && tab('review', 'Plan Review')}
+      {tab('graph', 'Graph')}
+      {timed && tab('timeline', 'Timeline')}
+      {place.unit !== undefined && tab('unit', `Unit ${place.unit}`)}
+    </nav>
+  );
+}

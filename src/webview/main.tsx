@@ -1,0 +1,27 @@
+import '@vscode/codicons/dist/codicon.css';
+import './base.css';
+import { render } from 'preact';
+import type { ToPanel } from '../view/messages';
+import { listen, savePlace, send } from './bridge';
+import { App } from './frame/app';
+import { reduce, type Panel, type State } from './state';
+
+const root = document.body.appendChild(document.createElement('div'));
+root.className = 'app';
+let state: State = { trusted: false };
+
+function receive(message: ToPanel): void {
+  if (message.type === 'show') savePlace(message.place);
+  state = reduce(state, message);
+  render(<App state={state} go={go} />, root);
+}
+
+/** The page moves at once and tells the extension afterwards, which may be a network away. */
+const go: Panel['go'] = (to) => {
+  if (!state.place) return;
+  const place = { ...state.place, attempt: undefined, ...to };
+  receive({ type: 'show', place });
+  send({ type: 'moved', place });
+};
+
+listen(receive);

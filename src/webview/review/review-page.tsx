@@ -1,0 +1,148 @@
+import './review.css';
+import { useState } from 'preact/hooks';
+import { approvalTerms, type ApprovalView } from '../../view/approval-view';
+import { exactly, printable } from '../../view/escape';
+import { roleLabel } from '../../view/labels';
+import type { Review, RunOptions } from '../../view/messages';
+import { count, listed } from '../../view/words';
+import { send } from '../bridge';
+import { Facts, Notice, Section, useFirst } from '../parts/blocks';
+import { UnitLink } from '../parts/buttons';
+import { usePanel } from '../state';
+
+export function ReviewPage({ review, goal }: { review: Review; goal?: string }) {
+  const { view, edition, error } = review;
+  const { approval } = view;
+  const { trusted } = usePanel();
+  // A change of options stands on the screen, and nothing can be approved, until the terms for it arrive.
+  const [asked, setAsked] = useState<{ edition: number; options: RunOptions }>();
+  const revising = asked?.edition === edition;
+  const options = revising ? asked.options : { in_place: approval.inPlace, network: approval.network };
+  const revise = (changes: RunOptions) => {
+    const next = { ...options, ...changes };
+    setAsked({ edition, options: next });
+    send({ type: 'revise', options: next });
+  };
+  const callsAgents = approval.hosts.length > 0;
+
+  return (
+    <>
+      <div class="scroller" tabIndex={0} role="region" aria-label="Plan">
+        <div class="document">
+          <h2 class="page-title">Review the plan</h2>
+          {goal && <p class="lead">{printable(goal)}</p>}
+          {[...view.problems, ...(error ? [error] : [])].map((text) => (
+            <Notice key={text} kind="error" text={text} />
+          ))}
+          {view.warnings.map((text) => (
+            <Notice key={text} kind="warning" text={text} />
+          ))}
+
+          <Section title="Terms">
+            <Facts rows={approvalTerms(view).map(([label, text]) => [label, exactly(text)])} />
+            {callsAgents && (
+              <Option
+                label="Work in place"
+                hint="Agents change your folder itself, one unit at a time. For projects that cannot run from a copy."
+                checked={options.in_place}
+                onChange={(in_place) => revise({ in_place })}
+              />
+            )}
+            {view.in_place_signs.length > 0 && (
+              <Notice kind="warning" text={`This project may not run from a copy. ${view.in_place_signs.join(' ')}`} />
+            )}
+            {approval.hosts.includes('codex') && (
+              <Option
+                label="Allow network access"
+                hint="The commands that Codex runs can reach the network, to install a package for example."
+                checked={options.network}
+                onChange={(network) => revise({ network })}
+              />
+            )}
+          </Section>
+          <Commands commands={view.commands} />
+          {view.units.length > 0 && <Units units={view.units} />}
+        </div>
+      </div>
+      <div class="verdict">
+        <button
+          class="button primary"
+          disabled={revising || !trusted || view.problems.length > 0}
+          onClick={() => send({ type: 'approve', edition })}
+        >
+          {callsAgents ? 'Approve and Run' : 'Approve'}
+        </button>
+        <button class="button" onClick={() => send({ type: 'decline' })}>
+          Cancel
+        </button>
+        <span class="muted">
+          {count(view.units.length, 'unit')} · {count(view.commands.length, 'command')}
+          {callsAgents && ` · at most ${count(view.call_cap, 'agent call')}`}
+        </span>
+      </div>
+    </>
+  );
+}
+
+interface OptionProps {
+  label: string;
+  hint: string;
+  checked?: boolean;
+  onChange: (checked: boolean) => void;
+}
+
+function Option({ label, hint, checked, onChange }: OptionProps) {
+  return (
+    <label class="check option">
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <span>
+        {label} <span class="muted hint">{hint}</span>
+      </span>
+    </label>
+  );
+}
+
+/** Every command is on the page, however many there are: a yes covers them all. */
+function Commands({ commands }: Pick<ApprovalView, 'commands'>) {
+  return (
+    <Section title="Commands that Baton will run">
+      {commands.length === 0 && <p class="muted">None that you have not approved before.</p>}
+      <ul class="rows commands">
+        {commands.map(({ command, units }) => (
+          <li key={command}>
+            <code>{exactly(command)}</code>
+            <span class="muted">{listed(units, 3)}</span>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function Units({ units }: Pick<ApprovalView, 'units'>) {
+  const [shown, more] = useFirst(units);
+  return (
+    <Section title="Units">
+      <ul class="rows planned">
+        {shown.map(({ unit, role, goal, scope, host, model, held }) => (
+          <li key={unit}>
+            <div>
+              <UnitLink unit={unit} />
+              <div class="muted">{roleLabel(role)}</div>
+            </div>
+            <div>
+              {printable(goal)}
+              <div class="muted">
+                {scope.length > 0 ? `May change ${scope.map(exactly).join(', ')}` : 'Changes nothing'}
+                {host && ` · ${host}`}
+                {model && ` (${model})`}
+              </div>
+              {held && <Notice kind="warning" text={held} />}
+            </div>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </Section>
+  );
+}
