@@ -34,9 +34,10 @@ export class Baseline {
   /** Makes a manifest of the workspace as it is, reading only the files whose stamp is new. */
   async survey(pace: Pace, options?: ScanOptions): Promise<Manifest> {
     const previous = (await this.manifestFile.load(pace)) ?? emptyManifest();
-    const { found, rules, settledAt } = await scan(this.tree, previous, pace, options);
+    const { found, rules, skipped, settledAt } = await scan(this.tree, previous, pace, options);
     if (settledAt > Date.now()) await sleep(settledAt - Date.now());
     const entries = new Map<string, Entry>();
+    const unseen = [...skipped.keys()];
     for (const [path, now] of found) {
       const known = previous.entries.get(path);
       try {
@@ -45,11 +46,12 @@ export class Baseline {
           known?.stamp === now.stamp && known.ignored === now.ignored ? known : await this.read(path, now, pace),
         );
       } catch (error) {
-        if (!isGone(error) && !isDenied(error)) throw error;
+        if (isDenied(error)) unseen.push(path);
+        else if (!isGone(error)) throw error;
       }
       if (pace.isDue) await pace.rest();
     }
-    return { entries, rules, sourceTime: previous.sourceTime, isSaved: false };
+    return { entries, rules, unseen, sourceTime: previous.sourceTime, isSaved: false };
   }
 
   /** Keeps the bytes of the chosen files, and flushes all that a capture will need. */

@@ -26,6 +26,7 @@ export interface Difference {
 export async function compare(site: Site, manifest: Manifest, scope: ScopeFilter, pace: Pace): Promise<Difference[]> {
   const { entries } = manifest;
   const differences: Difference[] = [];
+  const unseen = new Set(manifest.unseen);
   const present = new Set<Entry>();
 
   const note = (path: string, stats: fs.Stats, classify: () => IgnoredAt) => {
@@ -48,7 +49,7 @@ export async function compare(site: Site, manifest: Manifest, scope: ScopeFilter
     '',
     new IgnoreRules(site.foldCase),
     {
-      includes: (path) => path !== site.excluded,
+      includes: (path) => path !== site.excluded && !unseen.has(path),
       folder(path, stats, names, outer) {
         const rules = outer.enter(path, outer.ignored ? {} : rulesOf(path, names));
         if (path === '') return rules;

@@ -59,6 +59,7 @@ export class Lane implements Workspace {
     this.enter(undefined);
     await this.resetHome(pace);
     const manifest = (await this.baseline.manifestFile.load(pace)) ?? emptyManifest();
+    if (manifest.unseen.splice(0).length > 0) manifest.isSaved = false;
     const mirror = new Mirror(this.real, this.path, this.toLane, manifest, pace);
     await mirror.run();
     await this.baseline.manifestFile.save(manifest, pace);

@@ -21,16 +21,24 @@ export interface Entry {
 export interface Manifest {
   entries: Map<string, Entry>;
   rules: Map<string, FolderRules>;
+  /** Paths that were there but could not be listed, so nothing under them may pass for new. */
+  unseen: string[];
   /** No file that is not ignored has an earlier mtime. */
   sourceTime: number;
   /** Cleared by any change, also by a sync that is stopped half-way. */
   isSaved: boolean;
 }
 
-export const emptyManifest = (): Manifest => ({ entries: new Map(), rules: new Map(), sourceTime: 0, isSaved: false });
+export const emptyManifest = (): Manifest => ({
+  entries: new Map(),
+  rules: new Map(),
+  unseen: [],
+  sourceTime: 0,
+  isSaved: false,
+});
 
 type Row = [path: string, kind: Kind, mode: number, ignored: IgnoredAt, value: string, stamp: number, source: number];
-type Line = Row[] | { rules: [string, FolderRules][]; sourceTime: number };
+type Line = Row[] | { rules: [string, FolderRules][]; unseen: string[]; sourceTime: number };
 const ROWS_PER_LINE = 2000;
 
 /** A manifest on disk, in lines short enough to read and write between turns of the event loop. */
@@ -53,7 +61,7 @@ export class ManifestFile {
         rest = rest.subarray(end + 1);
         if (!line) return undefined;
         if (!Array.isArray(line)) {
-          const manifest = { entries, rules: new Map(line.rules), sourceTime: line.sourceTime, isSaved: true };
+          const manifest = { ...line, entries, rules: new Map(line.rules), isSaved: true };
           this.cached = { manifest, stamp: stampOf(stats), flushed: false };
           return manifest;
         }
@@ -78,7 +86,7 @@ export class ManifestFile {
         if (pace.isDue) await pace.rest();
       }
       write(rows);
-      write({ rules: [...manifest.rules], sourceTime: manifest.sourceTime });
+      write({ rules: [...manifest.rules], unseen: manifest.unseen, sourceTime: manifest.sourceTime });
     } finally {
       fs.closeSync(fd);
     }

@@ -1,0 +1,70 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { Project } from '../../src/lanes/project';
+import { ContentStore } from '../../src/store/content';
+import { scratch } from '../support/scratch';
+
+export const isPosix = process.platform !== 'win32';
+export const hasTool = (name) => isPosix && spawnSync('sh', ['-c', `command -v ${name}`]).status === 0;
+
+export function sh(cwd, command, env = process.env) {
+  const { status, stdout, stderr } = spawnSync('sh', ['-ec', command], { cwd, env, encoding: 'utf8' });
+  return { ok: status === 0, output: stdout + stderr };
+}
+
+/** Runs a command that must succeed. */
+export function must(cwd, command, env = process.env) {
+  const { ok, output } = sh(cwd, command, env);
+  if (!ok) throw new Error(`${command} failed:\n${output}`);
+  return output.trim();
+}
+
+/** Everything under a folder, with modes, as plain data. */
+export function snapshot(root, folder = '') {
+  const tree = {};
+  for (const name of fs.readdirSync(path.join(root, folder))) {
+    const relative = path.posix.join(folder, name);
+    const file = path.join(root, relative);
+    const stats = fs.lstatSync(file);
+    const mode = (stats.mode & 0o777).toString(8);
+    if (stats.isSymbolicLink()) tree[relative] = `-> ${fs.readlinkSync(file)}`;
+    else if (stats.isFile()) tree[relative] = `${mode} ${fs.readFileSync(file, 'latin1')}`;
+    else if (stats.isDirectory()) Object.assign(tree, { [relative]: `${mode}/` }, snapshot(root, relative));
+  }
+  return tree;
+}
+
+export const read = (folder, name) => fs.readFileSync(path.join(folder, name), 'utf8');
+export const exists = (folder, name) => fs.existsSync(path.join(folder, name));
+export const paths = (patch) => patch.map((change) => change.path);
+export const listing = (changes) =>
+  Object.fromEntries(Object.entries(changes).flatMap(([name, patch]) => (patch.length ? [[name, paths(patch)]] : [])));
+
+/** A project with a store and one lane. */
+export function fixture(files = {}, scope = ['src']) {
+  const root = scratch(files);
+  const store = scratch();
+  const content = new ContentStore(path.join(store, 'content'));
+  /** As a new process would see it. */
+  const reopen = () => new Project(root, path.join(store, 'project'));
+  const project = reopen();
+  const lane = project.lane(0);
+  const work = { scope, content };
+  const start = async (earlier) => {
+    await lane.sync();
+    await lane.begin(work, earlier);
+  };
+  /** An attempt up to its proof, with a shell command as the agent. */
+  const attempt = async (command, env = process.env) => {
+    await start();
+    must(lane.path, command, lane.env(env));
+    const changes = await lane.capture(work);
+    await lane.prepareProof(changes, work);
+    return changes;
+  };
+  const prove = (command, env = process.env) => sh(lane.path, command, lane.env(env));
+  const text = (state) => content.get(state.hash).toString();
+  const file = (bytes, mode = 0o644) => ({ kind: 'file', hash: content.put(bytes), mode });
+  return { root, content, project, reopen, lane, work, start, attempt, prove, text, file };
+}
