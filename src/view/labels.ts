@@ -1,4 +1,5 @@
 import type { Cost } from '../workflow/cost';
+import type { Outcome } from '../workflow/events';
 import type { ProofStatus } from '../workflow/proof-status';
 import type { UnitStatus } from '../workflow/readiness';
 import type { Role } from '../workflow/roles';
@@ -51,6 +52,17 @@ export const WORKFLOW_LOOKS: Record<WorkflowStatus, Look> = {
   completed: look('completed', 'pass', 'settled'),
   aborted: look('aborted', 'close', 'quiet'),
 };
+
+const OUTCOME_LOOKS: Record<Outcome, Look> = {
+  done: UNIT_LOOKS.done,
+  failed: UNIT_LOOKS.failed,
+  blocked: UNIT_LOOKS.blocked,
+  handed_off: look('handed off', 'arrow-right', 'quiet'),
+  interrupted: look('interrupted', 'debug-pause', 'quiet'),
+};
+
+export const attemptLook = ({ outcome }: { outcome?: Outcome }) =>
+  outcome ? OUTCOME_LOOKS[outcome] : UNIT_LOOKS.running;
 
 export const ROLE_LABELS: Record<Role, string> = {
   explorer: 'explorer',

@@ -8,6 +8,8 @@ import { GraphPage } from '../graph/graph-page';
 import { Busy, Empty, Notice } from '../parts/blocks';
 import { ReviewPage } from '../review/review-page';
 import { PanelContext, type Panel, type State } from '../state';
+import { TimePage } from '../time/time-page';
+import { UnitPage } from '../unit/unit-page';
 import { Dock } from './dock';
 import { Header } from './header';
 
@@ -39,7 +41,11 @@ export function App({ state, go }: { state: State; go: Panel['go'] }) {
 }
 
 function Page({ state, view, place }: { state: State; view: WorkflowView; place: Place }) {
-  const { review } = state;
+  const { review, unit, time } = state;
+  if (place.page === 'unit' && place.unit !== undefined)
+    return unit?.detail.unit === place.unit ? <UnitPage key={place.unit} view={view} {...unit} /> : <Busy />;
+  if (place.page === 'timeline' && view.source === 'baton')
+    return time ? <TimePage view={view} selected={place.unit} {...time} /> : <Busy />;
   if (place.page === 'review' && review) return <ReviewPage review={review} goal={view.goal ?? view.request} />;
   return <GraphPage view={view} selected={place.unit} />;
 }

@@ -1,0 +1,134 @@
+// Places each level by itself, from the inside out: an open fold is one large node of the level around it.
+import {
+  coordGreedy,
+  coordQuad,
+  decrossTwoLayer,
+  graph,
+  layeringLongestPath,
+  layeringSimplex,
+  sugiyama,
+  twolayerAgg,
+  type GraphNode,
+} from 'd3-dag';
+import type { Edge } from '../../view/graph/order';
+import { edgeKey, type Level } from '../../view/graph/outline';
+import { CARD, FRAME, middleX, type Box, type Layout, type Point } from './geometry';
+
+const GAP = { x: 24, y: 52, mostY: 180 };
+/** The library adds a node wherever an edge crosses a row. Past this many, the longest edges get no route. */
+const MOST_CROSSINGS = 6000;
+/** Up to this many cards and edges in all, the slower and tidier methods take no time that a person notices. */
+const MOST_TIDY = 90;
+
+interface Piece extends Box {
+  id: string;
+  inner?: Placed;
+}
+
+interface Placed {
+  width: number;
+  height: number;
+  pieces: Piece[];
+  routes: [key: string, points: Point[]][];
+}
+
+export function layOut(top: Level): Layout {
+  const placed = place(top, sizeOf(top) <= MOST_TIDY);
+  const layout: Layout = { width: placed.width, height: placed.height, boxes: new Map(), routes: new Map() };
+  const collect = ({ pieces, routes }: Placed, left: number, top: number) => {
+    const shifted = ([x, y]: Point): Point => [Math.round(left + x), Math.round(top + y)];
+    for (const [key, points] of routes) layout.routes.set(key, points.map(shifted));
+    for (const { id, inner, width, height, ...corner } of pieces) {
+      const [x, y] = shifted([corner.x, corner.y]);
+      layout.boxes.set(id, { x, y, width, height });
+      if (inner) collect(inner, x + FRAME.padding, y + FRAME.head);
+    }
+  };
+  collect(placed, 0, 0);
+  return layout;
+}
+
+function sizeOf({ items, edges }: Level): number {
+  return items.reduce((sum: number, item) => sum + (typeof item === 'string' ? 1 : sizeOf(item)), edges.length);
+}
+
+function place({ items, edges }: Level, tidy: boolean): Placed {
+  const pieces = items.map((item): Piece => {
+    if (typeof item === 'string') return { id: item, x: 0, y: 0, ...CARD };
+    const inner = place(item, tidy);
+    const [width, height] = [inner.width + 2 * FRAME.padding, inner.height + FRAME.head + FRAME.padding];
+    return { id: item.id, x: 0, y: 0, width, height, inner };
+  });
+  return edges.length === 0 ? inGrid(pieces) : inRows(pieces, edges, tidy);
+}
+
+function inGrid(pieces: Piece[]): Placed {
+  const area = pieces.reduce((sum, { width, height }) => sum + (width + GAP.x) * (height + GAP.x), 0);
+  const room = Math.max(3 * (CARD.width + GAP.x), Math.sqrt(area * 1.6));
+  let [x, y, width, height] = [0, 0, 0, 0];
+  for (const piece of pieces) {
+    if (x > 0 && x + piece.width > room) [x, y] = [0, height + GAP.x];
+    Object.assign(piece, { x, y });
+    width = Math.max(width, x + piece.width);
+    height = Math.max(height, y + piece.height);
+    x += piece.width + GAP.x;
+  }
+  return { width, height, pieces, routes: [] };
+}
+
+/** The library chooses rows and places things across. Heights are set here, so that a wire bends only between rows. */
+function inRows(pieces: Piece[], edges: Edge[], tidy: boolean): Placed {
+  const dag = graph<Piece, Edge>();
+  const nodes = new Map(pieces.map((piece) => [piece.id, dag.node(piece)]));
+  for (const edge of worthRouting(pieces, edges)) {
+    const [from, to] = [nodes.get(edge.from), nodes.get(edge.to)];
+    if (from && to) dag.link(from, to, edge);
+  }
+  const base = sugiyama()
+    .nodeSize(({ data }: GraphNode<Piece, Edge>) => [data.width, 1] as const)
+    .gap([GAP.x, 1]);
+  const { width } = tidy
+    ? base.layering(layeringSimplex()).decross(decrossTwoLayer()).coord(coordQuad())(dag)
+    : base
+        .layering(layeringLongestPath())
+        .decross(decrossTwoLayer().order(twolayerAgg()).passes(4))
+        .coord(coordGreedy())(dag);
+
+  const rowAt = (y: number) => Math.floor(y / 2);
+  const rows: { top: number; height: number; gap: number }[] = [];
+  const row = (y: number) => (rows[rowAt(y)] ??= { top: 0, height: 0, gap: GAP.y });
+  for (const { y, data } of nodes.values()) row(y).height = Math.max(row(y).height, data.height);
+  // Wires that go far sideways need more room, or they run together.
+  for (const { points } of dag.links()) {
+    points.forEach(([x, y], index) => {
+      const sideways = Math.abs(x - (points[index - 1]?.[0] ?? x));
+      row(y).gap = Math.min(Math.max(row(y).gap, sideways / 9), GAP.mostY);
+    });
+  }
+  let height = 0;
+  rows.forEach((each, index) => {
+    each.top = index === 0 ? 0 : height + each.gap;
+    height = each.top + each.height;
+  });
+  for (const { x, y, data } of nodes.values()) Object.assign(data, { x: x - data.width / 2, y: row(y).top });
+
+  const routes = Array.from(dag.links(), ({ source, data, points }): [string, Point[]] => {
+    const through = points.flatMap(([x, y]): Point[] => [
+      [x, row(y).top],
+      [x, row(y).top + row(y).height],
+    ]);
+    return [edgeKey(data), [[middleX(source.data), source.data.y + source.data.height], ...through.slice(1, -1)]];
+  });
+  return { width, height, pieces, routes };
+}
+
+/** Leaving out an edge that crosses rows changes no unit's row. */
+function worthRouting(pieces: Piece[], edges: Edge[]): Edge[] {
+  const rank = new Map(pieces.map(({ id }, index) => [id, index]));
+  const depth = new Map<string, number>();
+  for (const { from, to } of edges.toSorted((a, b) => (rank.get(a.to) ?? 0) - (rank.get(b.to) ?? 0)))
+    depth.set(to, Math.max(depth.get(to) ?? 0, (depth.get(from) ?? 0) + 1));
+  const crossed = ({ from, to }: Edge) => (depth.get(to) ?? 0) - (depth.get(from) ?? 0) - 1;
+  let room = MOST_CROSSINGS;
+  return edges.toSorted((a, b) => crossed(a) - crossed(b)).filter((edge) => (room -= crossed(edge)) >= 0);
+}

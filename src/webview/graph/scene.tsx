@@ -1,0 +1,102 @@
+import { useMemo } from 'preact/hooks';
+import { lineageOf, type Lineage } from '../../view/graph/links';
+import { unitLook } from '../../view/labels';
+import type { WorkflowView } from '../../view/workflow-view';
+import { READABLE, type Sight } from './camera';
+import { FoldCard, tallyOf, UnitCard, type Light } from './cards';
+import { CARD, FRAME, overlaps, type Box } from './geometry';
+import type { Drawing } from './use-shape';
+import { shortcutsOf, strokesOf, WireLabels, Wires } from './wires';
+
+/** A graph of no more cards than this is always drawn whole. */
+const ALWAYS_DRAWN = 150;
+/** With more cards than this in sight, none can be read, and each is a plain block. */
+const MOST_CARDS = 250;
+
+interface SceneProps {
+  view: WorkflowView;
+  drawing: Drawing;
+  sight: Sight;
+  selected?: string;
+  /** The card that Tab stops at. */
+  stop: string;
+  matches?: Set<string>;
+}
+
+function lightOf(units: string[], lineage: Lineage | undefined): Light | undefined {
+  if (!lineage) return undefined;
+  if (units.includes(lineage.unit)) return 'selected';
+  if (units.some((id) => lineage.before.has(id))) return 'before';
+  return units.some((id) => lineage.after.has(id)) ? 'after' : 'unrelated';
+}
+
+/** Where a card, or the title of a frame, can be pointed at. */
+export function handleOf(box: Box): Box {
+  return box.height > CARD.height ? { ...box, width: CARD.width + 2 * FRAME.padding, height: FRAME.head - 4 } : box;
+}
+
+/** Everything on the canvas that is in sight. */
+export function Scene({ view, drawing, sight, selected, stop, matches }: SceneProps) {
+  const { tree, layout, links, isOpen } = drawing;
+  const byId = useMemo(() => new Map(view.units.map((unit) => [unit.unit, unit])), [view.units]);
+  const critical = useMemo(
+    () => new Map(view.critical_path.map((id, index, path) => [id, path[index + 1]])),
+    [view.critical_path],
+  );
+  const lineage = useMemo(() => (selected === undefined ? undefined : lineageOf(links, selected)), [links, selected]);
+  const strokes = useMemo(() => strokesOf(drawing), [drawing]);
+  const shortcuts = useMemo(() => shortcutsOf(drawing, strokes, selected), [strokes, selected]);
+
+  const inSight = (box: Box) => layout.boxes.size <= ALWAYS_DRAWN || overlaps(box, sight.area);
+  const visible = [...layout.boxes].filter(([id, box]) => id === stop || inSight(box));
+  const visibleStrokes = strokes.filter(({ bounds }) => inSight(bounds));
+  const detail = sight.zoom >= READABLE ? 'full' : visible.length <= MOST_CARDS ? 'names' : 'blocks';
+
+  const [frames, blocks, cards] = [[], [], []] as [preact.VNode[], preact.VNode[], preact.VNode[]];
+  for (const [id, box] of visible) {
+    const fold = tree.folds.get(id);
+    const open = fold !== undefined && isOpen(fold);
+    const ids = fold?.units ?? [id];
+    const units = ids.flatMap((each) => byId.get(each) ?? []);
+    const [unit] = units;
+    if (!unit) continue;
+    const marks = {
+      light: open ? undefined : lightOf(ids, lineage),
+      matches: matches && ids.some((each) => matches.has(each)),
+      critical: critical.size > 1 && ids.some((each) => critical.has(each)),
+      isStop: id === stop,
+    };
+    if (open) frames.push(<rect key={id} class="frame" {...box} rx={8} />);
+    if (detail === 'blocks' && id !== stop) {
+      const look = fold ? tallyOf(units)[0]?.look : unitLook(unit);
+      if (open) continue;
+      blocks.push(
+        <rect
+          key={id}
+          class="block"
+          {...box}
+          data-item={id}
+          data-tone={look?.tone}
+          data-light={marks.light}
+          data-matches={marks.matches}
+        >
+          <title>{`${fold?.label ?? id}: ${look?.label}`}</title>
+        </rect>,
+      );
+    } else if (fold)
+      cards.push(<FoldCard key={id} box={handleOf(box)} fold={fold} units={units} open={open} {...marks} />);
+    else cards.push(<UnitCard key={id} box={box} unit={unit} {...marks} />);
+  }
+
+  return (
+    <div class="scene" data-detail={detail}>
+      <svg width={layout.width} height={layout.height} aria-hidden="true">
+        <g>{frames}</g>
+        <Wires strokes={visibleStrokes} shortcuts={shortcuts} lineage={lineage} critical={critical} />
+        <g>{blocks}</g>
+      </svg>
+      {detail === 'full' && <WireLabels strokes={visibleStrokes} />}
+      <div>{cards}</div>
+    </div>
+  );
+}

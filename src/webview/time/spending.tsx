@@ -1,0 +1,60 @@
+import { useState } from 'preact/hooks';
+import { printable } from '../../view/escape';
+import { attemptLook, duration, roleLabel } from '../../view/labels';
+import { spendingBy } from '../../view/timeline';
+import type { AttemptSummary } from '../../view/unit-detail';
+import { Section, useFirst } from '../parts/blocks';
+
+const KINDS = {
+  Role: ({ role }: AttemptSummary) => roleLabel(role),
+  Unit: ({ task }: AttemptSummary) => task,
+  Host: ({ host }: AttemptSummary) => host,
+  Outcome: (attempt: AttemptSummary) => attemptLook(attempt).label,
+};
+
+const figure = (amount: number | null) => amount?.toLocaleString('en-US') ?? 'unknown';
+
+export function Spending({ attempts, now }: { attempts: AttemptSummary[]; now: number }) {
+  const [by, setBy] = useState<keyof typeof KINDS>('Role');
+  const rows = spendingBy(attempts, KINDS[by], now);
+  const [shown, more] = useFirst(rows, 10);
+  const longest = rows[0]?.cost.ms || 1;
+  const hasPremium = rows.some(({ cost }) => cost.premiumRequests !== null);
+  const picker = (
+    <select aria-label="Sum up by" value={by} onChange={(event) => setBy(event.currentTarget.value as typeof by)}>
+      {Object.keys(KINDS).map((kind) => (
+        <option key={kind} value={kind}>{`By ${kind.toLowerCase()}`}</option>
+      ))}
+    </select>
+  );
+  return (
+    <Section title="Where time and calls went" aside={picker}>
+      <table class="spending">
+        <thead>
+          <tr>
+            {[by, 'Time', 'Calls', 'Tokens', ...(hasPremium ? ['Premium requests'] : [])].map((title) => (
+              <th key={title} scope="col">
+                {title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map(({ kind, cost }) => (
+            <tr key={kind}>
+              <td>{printable(kind)}</td>
+              <td class="share">
+                <span style={{ width: `${(60 * cost.ms) / longest}%` }} />
+                {duration(cost.ms)}
+              </td>
+              <td>{figure(cost.calls)}</td>
+              <td>{`${cost.partial && cost.tokens !== null ? 'at least ' : ''}${figure(cost.calls > 0 ? cost.tokens : 0)}`}</td>
+              {hasPremium && <td>{cost.premiumRequests?.toLocaleString('en-US')}</td>}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {more}
+    </Section>
+  );
+}

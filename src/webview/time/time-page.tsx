@@ -1,0 +1,34 @@
+import './time.css';
+import { useMemo } from 'preact/hooks';
+import type { WorkflowView } from '../../view/workflow-view';
+import { Section } from '../parts/blocks';
+import { useNow } from '../parts/clock';
+import type { TimeData } from '../state';
+import { History } from './history';
+import { Slots } from './slots';
+import { Spending } from './spending';
+
+export function TimePage({ view, selected, attempts, history }: TimeData & { view: WorkflowView; selected?: string }) {
+  const isRunning = view.status === 'active' || view.busy;
+  const clock = useNow(isRunning);
+  // An attempt that was left open by an interruption does not go on growing.
+  const now = isRunning ? clock : view.updated_at;
+  const units = useMemo(() => new Set(view.units.map(({ unit }) => unit)), [view.units.length]);
+  return (
+    <div class="scroller" tabIndex={0} role="region" aria-label="Timeline">
+      <div class="document time">
+        {attempts.length === 0 ? (
+          <Section title="Attempts by slot">
+            <p class="muted">Nothing has run yet.</p>
+          </Section>
+        ) : (
+          <>
+            <Slots attempts={attempts} now={now} selected={selected} />
+            <Spending attempts={attempts} now={now} />
+          </>
+        )}
+        <History history={history} units={units} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import { exactly, printable } from '../../view/escape';
+import { duration, PROOF_LOOKS } from '../../view/labels';
+import type { AttemptView, ProofView, UnitDetail } from '../../view/unit-detail';
+import { Section } from '../parts/blocks';
+import { Icon } from '../parts/icon';
+import { Output } from './output';
+
+type Run = NonNullable<ProofView['positive']>;
+
+const VERDICTS: Record<ProofView['verdict'], string> = {
+  holds: 'holds',
+  fails: 'does not hold',
+  error: 'gave no verdict',
+};
+
+/** Each command, with what it did before the work beside what it did after. */
+export function Proof({ detail, attempt }: { detail: UnitDetail; attempt?: AttemptView }) {
+  const { commands, before } = detail;
+  if (!commands.positive && !commands.setup) return null;
+  const isEarlier = attempt !== undefined && attempt.id !== detail.history.at(-1)?.id;
+  const after = isEarlier ? attempt.proof : (detail.after ?? attempt?.proof);
+  const row = (kind: 'positive' | 'negative', rule: string) =>
+    commands[kind] !== undefined && (
+      <div class="proof-command">
+        <Command text={commands[kind]} rule={rule} />
+        <div class="pair">
+          <Outcome when="Before" command={commands[kind]} run={before?.[kind]} />
+          <Outcome when="After" command={commands[kind]} run={after?.[kind]} open={after?.verdict !== 'holds'} />
+        </div>
+      </div>
+    );
+  const verdicts = [
+    before && `Before the work: ${VERDICTS[before.verdict]}`,
+    after && `${isEarlier ? `After attempt ${attempt.number}` : 'After it'}: ${VERDICTS[after.verdict]}`,
+  ];
+  return (
+    <Section title="Proof" aside={<span class="muted">{verdicts.filter(Boolean).join(' · ')}</span>}>
+      <p>{printable(after?.reason ?? (isEarlier ? '' : PROOF_LOOKS[detail.proof].meaning))}</p>
+      {commands.setup !== undefined && (
+        <div class="proof-command">
+          <Command text={commands.setup} rule="runs first" />
+          <Outcome when="Setup" command={commands.setup} run={attempt?.setup} open={attempt?.setup?.exitCode !== 0} />
+        </div>
+      )}
+      {row('positive', 'must exit 0')}
+      {row('negative', 'must not exit 0')}
+    </Section>
+  );
+}
+
+const Command = ({ text, rule }: { text: string; rule: string }) => (
+  <div class="command">
+    <code>{exactly(text)}</code> <span class="muted">{rule}</span>
+  </div>
+);
+
+function Outcome({ when, command, run, open }: { when: string; command: string; run?: Run; open?: boolean }) {
+  if (!run) {
+    return (
+      <div class="not-run muted">
+        <Icon name="dash" /> {when}: not run
+      </div>
+    );
+  }
+  return (
+    <details open={open && run.output !== ''}>
+      <summary>
+        {when}: <strong>{printable(run.error ?? `exit ${run.exitCode}`)}</strong>
+        <span class="muted">{duration(run.ms)}</span>
+      </summary>
+      {run.command !== command && <Command text={run.command} rule="was the command then" />}
+      <Output label={`Output, ${when.toLowerCase()}`} text={run.output || '(no output)'} follow />
+    </details>
+  );
+}

@@ -1,0 +1,109 @@
+import './unit.css';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { printable } from '../../view/escape';
+import { attemptLook, PROOF_LOOKS, roleLabel, UNIT_LOOKS } from '../../view/labels';
+import type { LogView } from '../../view/log';
+import type { UnitDetail } from '../../view/unit-detail';
+import type { WorkflowView } from '../../view/workflow-view';
+import { Notice, Section } from '../parts/blocks';
+import { Offers } from '../parts/buttons';
+import { Elapsed } from '../parts/clock';
+import { Status } from '../parts/icon';
+import { usePanel } from '../state';
+import { Attempts } from './attempts';
+import { Claims } from './claims';
+import { Definition } from './definition';
+import { Output } from './output';
+import { Proof } from './proof';
+import { Checklist, Evidence, Findings } from './results';
+import { Scores } from './scores';
+
+export function UnitPage({ view, detail, log }: { view: WorkflowView; detail: UnitDetail; log?: LogView }) {
+  const { go } = usePanel();
+  const { unit, history, reason, running_since } = detail;
+  const attempt = history.find(({ number }) => number === log?.attempt);
+  const isLive = attempt !== undefined && attempt.ended_at === undefined;
+  const look = UNIT_LOOKS[detail.status];
+  const proof = PROOF_LOOKS[detail.proof];
+  const kind =
+    look.tone === 'failed' || proof.tone === 'failed' ? 'error' : look.tone === 'attention' ? 'warning' : 'info';
+
+  // Whatever led here is gone from the page. The tree keeps the focus, if it has it.
+  const page = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (document.hasFocus() && document.activeElement === document.body) page.current?.focus();
+  }, []);
+
+  const activity = log && attempt && (isLive || log.activity.length > 0) && (
+    <Section title="Activity">
+      <Output label="Agent output" text={log.activity.join('\n') || 'The agent has printed nothing yet.'} follow />
+    </Section>
+  );
+  return (
+    <div
+      ref={page}
+      class="scroller"
+      tabIndex={0}
+      role="region"
+      aria-label={`Unit ${unit}`}
+      onKeyDown={({ key }) => key === 'Escape' && go({ page: 'graph' })}
+    >
+      <div class="document">
+        <div class="unit-title">
+          <h2 class="page-title">{unit}</h2>
+          <span role="status" class="actions">
+            <Status look={look} badge />
+            {detail.proof !== 'none' && <Status look={proof} title={proof.meaning} badge />}
+          </span>
+          <span class="muted">{[roleLabel(detail.alias ?? detail.role), detail.host].filter(Boolean).join(' · ')}</span>
+          {running_since && <Elapsed since={running_since} />}
+        </div>
+        <p class="lead">{printable(detail.goal)}</p>
+        {reason && <Notice kind={kind} text={reason} />}
+        {detail.flags.map((flag) => (
+          <Notice key={flag} kind="warning" text={flag} />
+        ))}
+        <div class="actions unit-actions">
+          <Offers
+            offers={detail.offers}
+            unit={unit}
+            look={look.tone === 'settled' || look.tone === 'quiet' ? undefined : 'primary'}
+          />
+          {history.length > 1 && (
+            <select
+              aria-label="Attempt shown"
+              value={attempt?.number}
+              onChange={({ currentTarget }) => {
+                const number = Number(currentTarget.value);
+                go({ attempt: number === history.length ? undefined : number });
+              }}
+            >
+              {history.map((each) => (
+                <option
+                  key={each.id}
+                  value={each.number}
+                >{`Attempt ${each.number}: ${attemptLook(each).label}`}</option>
+              ))}
+            </select>
+          )}
+        </div>
+
+        {isLive && activity}
+        <Checklist {...detail} />
+        <Findings {...detail} />
+        <Proof detail={detail} attempt={attempt} />
+        <Evidence {...detail} />
+        {attempt && <Claims attempt={attempt} />}
+        <Definition detail={detail} units={view.units} />
+        <Scores {...detail} />
+        <Attempts {...detail} />
+        {!isLive && activity}
+        {log?.brief && (
+          <Section title="Brief" aside={<span class="muted">as sent, with secrets masked</span>}>
+            <Output label="Brief as sent" text={log.brief} />
+          </Section>
+        )}
+      </div>
+    </div>
+  );
+}
