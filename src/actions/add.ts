@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
@@ -26,6 +27,7 @@ export const add = action(
     text: z.string().optional().describe('The plan itself, in place of a file'),
     tag: z.string().optional().describe('Which tag of a Task Master file to read'),
     launches_ended: launchesEnded,
+    resume: z.boolean().optional().describe('If this very plan is unfinished in this folder, return that workflow'),
   },
   (engine, input) => {
     const { file = 'plan', tag } = input;
@@ -33,8 +35,21 @@ export const add = action(
       throw new InputError('Give a plan, as a file or as text.');
     const folder = projectFolder(input.repo);
     const { format, draft, warnings, coordinator } = readPlan(input.text ?? readPlanFile(file), file, { tag });
+    const digest = createHash('sha256').update(JSON.stringify(draft)).digest('hex');
+    const known =
+      input.resume &&
+      engine.catalog
+        .workflows()
+        .find((each) => each.digest === digest && each.repo === folder && isWorthResuming(each));
+    if (known)
+      return {
+        id: known.id,
+        format,
+        warnings: [`This plan is unfinished as workflow ${known.id}, which goes on. To start afresh, use baton add.`],
+      };
+
     if (coordinator) requireEnded(coordinator.openLaunches, input.launches_ended);
-    const { id } = engine.store.create({ repo: folder, draft, continues: coordinator?.id });
+    const { id } = engine.store.create({ repo: folder, draft, digest, continues: coordinator?.id });
     const unserved = unservedRequirementsOf(draft.requirements, draft.units);
     const open =
       unserved.length > 0
@@ -43,6 +58,12 @@ export const add = action(
     return { id, format, warnings: [...warnings, ...open] };
   },
 );
+
+/** One that stopped with nothing done has nothing to lose by starting again. */
+function isWorthResuming({ status, attempts }: Workflow): boolean {
+  if (status === 'stopped') return attempts.some(({ end }) => end?.outcome === 'done');
+  return status !== 'completed' && status !== 'aborted';
+}
 
 function readPlanFile(file: string): string {
   try {
@@ -67,8 +88,7 @@ function requireEnded(openLaunches: string[], confirmed: boolean | undefined): v
 }
 
 function continuationOf({ catalog }: Engine, id: string): Workflow | undefined {
-  const workflows = catalog.entries().flatMap((entry) => ('workflow' in entry ? entry.workflow : []));
-  return workflows.find(({ continues, status }) => continues === id && status !== 'aborted');
+  return catalog.workflows().find(({ continues, status }) => continues === id && status !== 'aborted');
 }
 
 /** What to tell the user before continuing an Agent Coordinator workflow. With `continued_as` there is nothing to ask. */

@@ -43,7 +43,6 @@ export const accept = action(
           ...acceptance(run, workflow, unit, input),
           { type: 'work_accepted', unit: input.unit },
           started(workflow, runnerAlive),
-          { type: 'dispatch_requested', unit: input.unit },
         ];
       },
     });

@@ -112,8 +112,13 @@ export async function halt(engine: Engine, id: string, last?: WorkflowEvent): Pr
 
 /** Pauses a workflow. Attempts that are cut short are not counted, and `run` goes on from there. */
 export const stop = action(onWorkflow, async (engine, { id }) => {
-  ownWorkflow(engine, id);
-  await halt(engine, id);
+  try {
+    await halt(engine, ownWorkflow(engine, id).id);
+  } catch (error) {
+    // A full disk or a damaged journal must not keep the agents spending.
+    await endTagged(engine.store.processTag(id));
+    throw error;
+  }
   return { id };
 });
 

@@ -6,6 +6,7 @@ import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText } from '../view/labels';
 import type { Need } from '../view/needs';
 import type { Offer } from '../view/offers';
 import type { UnitDetail } from '../view/unit-detail';
+import type { UnitView } from '../view/unit-view';
 import type { WorkflowView } from '../view/workflow-view';
 import { clip, oneLine } from '../workflow/words';
 import { columns } from './output';
@@ -18,13 +19,17 @@ export function headline({ id, title, status, progress, cost }: WorkflowView): s
   return `${oneLine(title)} (${id}): ${status}, ${progress.done}/${progress.total} done · ${costText(cost)}`;
 }
 
+const isStuck = ({ status }: UnitView) => status === 'failed' || status === 'blocked';
+
 export function statusText(view: WorkflowView): string {
   const rows = view.units.map((unit) => [
     unit.unit,
     ROLE_LABELS[unit.role],
     UNIT_LOOKS[unit.status].label,
-    unit.proof === 'none' ? '' : PROOF_LOOKS[unit.proof].label,
-    clip(oneLine(unit.step ?? unit.reason ?? unit.goal), 100),
+    unit.proof === 'none' || (unit.proof === 'pending' && unit.status !== 'verifying')
+      ? ''
+      : PROOF_LOOKS[unit.proof].label,
+    clip(oneLine(unit.step ?? (isStuck(unit) ? unit.reason : null) ?? unit.goal), 100),
   ]);
   const pauses = view.paused_hosts.map(
     ({ host, reason, until }) =>

@@ -26,3 +26,6 @@ export async function inForeground<Result>(
   terminal.stopOnSignal();
   return withProgress(terminal.engine, id, work);
 }
+
+export const isDone = ({ units }: WorkflowView, id: string) =>
+  units.some(({ unit, status }) => unit === id && status === 'done');

@@ -20,6 +20,8 @@ export interface BriefFacts {
   playbook: Playbook;
   platform: string;
   inPlace: boolean;
+  /** The work is done in a chat or by a person, so the user is at hand. */
+  inline: boolean;
   /** For a reviewer: the patch of the writers under it. */
   diff?: string;
   /** Reads a command's output from the content store. */
@@ -38,7 +40,7 @@ export function briefFor(workflow: Workflow, unit: UnitState, facts: BriefFacts)
     [
       `Objective: ${objective(workflow, spec)}`,
       `Output: ${ROLE_DEFINITIONS[isWriter(spec) ? 'implementer' : readingRole(spec)].output}`,
-      `Constraints: ${constraints(spec, facts.inPlace)}`,
+      `Constraints: ${constraints(spec, facts)}`,
       `Done when: ${doneWhen(spec)}`,
     ].join('\n'),
     section('From the user', unit.guidance),
@@ -74,22 +76,25 @@ function unitLines(spec: UnitSpec): string {
 
 function objective({ plan }: Workflow, spec: UnitSpec): string {
   const served = plan.requirements.filter(({ id }) => spec.requirements.includes(id)).map(({ text }) => text);
-  const whole = `Meet the goal above. It is one part of "${plan.title}"${plan.goal ? ` (${plan.goal})` : ''}; other agents do the rest.`;
+  const whole = `Meet the goal above. It is one part of "${plan.title}"${plan.goal ? ` (${plan.goal})` : ''}; the rest is other units' work.`;
   return oneLine(served.length > 0 ? `${whole} It serves these requirements: ${served.join('; ')}` : whole);
 }
 
-function constraints(spec: UnitSpec, inPlace: boolean): string {
+function constraints(spec: UnitSpec, { inPlace, inline }: BriefFacts): string {
   const place = inPlace
     ? "You are in the user's own folder, which may hold their unfinished edits."
     : 'You are in a private copy of the project; stay in it.';
   const changes = isWriter(spec)
     ? 'Change only what the scope names. An edit anywhere else stops the unit, so if one is needed, say so.'
     : 'Change no file.';
+  const deliverable =
+    isWriter(spec) &&
+    roleOf(spec) !== 'implementer' &&
+    'Although your role usually only reads, this unit delivers its work as files in the scope.';
   const setup = spec.setup && `Baton runs \`${spec.setup}\` before the proof.`;
+  const alone = !inline && 'Start no other agents. Nobody can answer questions while you work.';
   const versionControl = spec.role !== 'gitops' && 'Do not commit.';
-  return [place, changes, setup, versionControl, 'Start no other agents. Nobody can answer questions while you work.']
-    .filter(Boolean)
-    .join(' ');
+  return [place, changes, deliverable, setup, versionControl, alone].filter(Boolean).join(' ');
 }
 
 function doneWhen({ proof }: UnitSpec): string {

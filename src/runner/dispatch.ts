@@ -24,7 +24,8 @@ export const pendingJobs = (workflow: Workflow) =>
 export function* wantedUnits(workflow: Workflow): Generator<UnitState> {
   if (!workflow.approval) return;
   for (const unit of readyUnits(workflow)) {
-    if ((workflow.runsAll || unit.dispatch) && (unit.unjudged || !isInlineOnly(unit.spec))) yield unit;
+    const asked = workflow.runsAll || unit.dispatch !== undefined;
+    if (unit.unjudged ? asked || unit.attempts.at(-1)?.accepted : asked && !isInlineOnly(unit.spec)) yield unit;
   }
 }
 

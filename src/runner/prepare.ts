@@ -37,6 +37,7 @@ export async function prepare(run: RunContext, attempt: Attempt): Promise<Prepar
     playbook: run.playbook,
     platform: process.platform,
     inPlace: place.kind !== 'lane',
+    inline: attempt.route.host === 'inline',
     diff: unifiedDiff(composePatches(reviewed.map((ref) => run.content.getPatch(ref))), run.content),
     carried: earlier.map((change) => change.path),
     outputOf: run.outputOf,

@@ -19,7 +19,7 @@ import { Scheduler } from './scheduler';
 // How soon a runner sees what another process asks of it, Stop above all.
 const JOURNAL_POLL_MS = 100;
 
-/** The steps of an attempt, which free no slot and make no unit ready. */
+/** Events that free no slot and make no unit ready. */
 const ROUTINE = new Set<WorkflowEvent['type']>([
   'claimed',
   'attempt_reopened',
@@ -29,6 +29,8 @@ const ROUTINE = new Set<WorkflowEvent['type']>([
   'verified',
   'landed',
   'reproved',
+  'noted',
+  'checklist_ticked',
 ]);
 
 export interface Request {
@@ -105,11 +107,11 @@ async function shift(engine: Engine, id: string, lease: Lock): Promise<boolean> 
   engine.signal?.addEventListener('abort', pause);
   if (engine.signal?.aborted) pause();
   try {
-    const { revision, obstacle } = await scheduler.drain();
-    const proofRecords = await closingProofs(run);
+    const obstacle = await scheduler.drain();
+    await closingProofs(run);
     let over = false;
     const workflow = await journal.change((latest) => {
-      over = latest.halted || (!stop.signal.aborted && latest.revision === revision + proofRecords);
+      over = latest.halted || (!stop.signal.aborted && !scheduler.isWoken);
       if (over) lease.release();
       return over && !latest.halted ? finalEvents(latest, obstacle) : [];
     });
@@ -121,21 +123,20 @@ async function shift(engine: Engine, id: string, lease: Lock): Promise<boolean> 
   }
 }
 
-/** Closeout; or, if units remain, the proofs of those that later landings touched. Returns the changes recorded. */
-async function closingProofs(run: RunContext): Promise<number> {
+/** Closeout; or, if units remain, the proofs of those that later landings touched. */
+async function closingProofs(run: RunContext): Promise<void> {
   const { workflow } = run;
-  if (run.signal.aborted || workflow.status !== 'active') return 0;
+  if (run.signal.aborted || workflow.status !== 'active') return;
   const closing = isResolved(workflow);
   const units = provableUnits(workflow).filter(
     (unit) => (closing || unit.touched) && !missingApproval(workflow, unit.spec),
   );
-  if (units.length === 0) return 0;
+  if (units.length === 0) return;
   try {
     await reprove(run, units);
   } catch (error) {
     if (!run.signal.aborted) throw error;
   }
-  return 1;
 }
 
 function finalEvents(workflow: Workflow, obstacle: string | undefined): WorkflowEvent[] {

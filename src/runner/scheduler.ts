@@ -16,33 +16,35 @@ export class Scheduler {
   private readonly tasks = new Set<Attempt>();
   private delays: Delay[] = [];
   private fault?: { error: unknown };
-  private signalWake = () => {};
+  private endWait = () => {};
+  /** Something has happened since it last looked. */
+  isWoken = false;
 
   constructor(private readonly run: RunContext) {}
 
   /** Has it look at the journal again. */
   wake(): void {
-    this.signalWake();
+    this.isWoken = true;
+    this.endWait();
   }
 
-  /** Resolves when nothing runs and nothing can start, with the revision that it last saw and what holds work up. */
-  async drain(): Promise<{ revision: number; obstacle?: string }> {
+  /** Resolves when nothing runs and nothing can start, with what holds ready work up, if anything does. */
+  async drain(): Promise<string | undefined> {
     // Reconciling is no special case: each attempt goes on from where the journal and its folder say it was.
     for (const attempt of this.run.workflow.open)
       if (attempt.route.host !== 'inline' || attempt.reopened) this.start(attempt, false);
 
     for (let told: string | undefined; ;) {
-      let woken = false;
-      const wakeUp = new Promise<void>((resolve) => (this.signalWake = () => ((woken = true), resolve())));
+      this.isWoken = false;
+      const wakeUp = new Promise<void>((resolve) => (this.endWait = resolve));
       this.delays = [];
       if (!this.fault && !this.run.signal.aborted)
         await this.fill().catch((error: unknown) => (this.fault = { error }));
 
-      const { revision } = this.run.workflow;
       const awaited = this.delays.find((delay) => delay.passes)?.reason;
-      if (this.tasks.size === 0 && awaited === undefined && !woken) {
+      if (this.tasks.size === 0 && awaited === undefined && !this.isWoken) {
         if (this.fault) throw this.fault.error;
-        return { revision, obstacle: this.delays[0]?.reason };
+        return this.delays[0]?.reason;
       }
       if (awaited !== undefined && awaited !== told) this.run.engine.notify?.((told = awaited));
       const timer = awaited === undefined ? undefined : setTimeout(() => this.wake(), RECHECK_MS);

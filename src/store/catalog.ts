@@ -39,6 +39,13 @@ export class Catalog {
     return this.files().map((file) => this.read(file));
   }
 
+  /** Those that can be read, the newest first. */
+  workflows(): Workflow[] {
+    return this.entries()
+      .flatMap((entry) => ('workflow' in entry ? entry.workflow : []))
+      .sort((a, b) => b.createdAt - a.createdAt);
+  }
+
   /** A workflow of either source. */
   workflow(id: string): Workflow {
     if (this.store.has(id)) return this.store.journal(id).read();

@@ -49,7 +49,8 @@ export class Journal {
       }
       const events = decide(workflow);
       if (events.length === 0) return workflow;
-      this.append(encodeLine({ revision: workflow.revision + 1, at: Date.now(), mutation: expected.mutation, events }));
+      const line = encodeLine({ revision: workflow.revision + 1, at: Date.now(), mutation: expected.mutation, events });
+      this.append(Buffer.from(line));
       return workflow;
     });
   }
@@ -82,7 +83,7 @@ export class Journal {
       const revision = (this.workflow?.revision ?? 0) + 1;
       let change: Change;
       try {
-        change = decodeLine(bytes.subarray(start, end));
+        change = decodeLine(bytes.toString('utf8', start, end));
         if (change.revision !== revision) throw new Error(`it holds revision ${change.revision}`);
         this.workflow = applyChange(this.workflow, change);
       } catch (error) {

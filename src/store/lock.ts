@@ -32,7 +32,7 @@ export function tryLock(folder: string): Lock | undefined {
     return held(folder, entry);
   } catch (error) {
     vacate(offer, entry);
-    if (hasCode(error, 'ENOTEMPTY', 'EEXIST', 'EPERM')) return undefined;
+    if (hasCode(error, 'ENOTEMPTY', process.platform === 'win32' ? 'EPERM' : 'EEXIST')) return undefined;
     throw error;
   }
 }

@@ -104,7 +104,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'attempt_reopened':
       return 'judging the kept work';
     case 'verified':
-      return event.run.reason ?? because('proof holds', event.weak);
+      return event.run.reason ?? (event.run.positive ? because('proof holds', event.weak) : 'exempt from proof');
     case 'reproved':
       return event.run.reason ?? 'proof holds in your folder';
     case 'landed':

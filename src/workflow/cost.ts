@@ -16,7 +16,7 @@ export const isCall = (attempt: Attempt) => attempt.route.host !== 'inline' && !
 export function costOf(attempts: Iterable<Attempt>): Cost {
   const cost: Cost = { calls: 0, tokens: null, premiumRequests: null, partial: false, ms: 0 };
   for (const attempt of attempts) {
-    if (attempt.end) cost.ms += attempt.end.at - attempt.claimedAt;
+    if (attempt.end) cost.ms += attempt.end.at - attempt.claimedAt - (attempt.heldMs ?? 0);
     if (!isCall(attempt)) continue;
     cost.calls++;
     const { inputTokens, outputTokens, premiumRequests } = attempt.agent?.usage ?? {};

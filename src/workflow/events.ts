@@ -125,6 +125,7 @@ export type WorkflowEvent =
       id: string;
       repo: string;
       draft: Draft;
+      digest?: string;
       request?: string;
       continues?: string;
       fallbackAgent?: AgentChoice;

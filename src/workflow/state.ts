@@ -43,6 +43,8 @@ export interface Attempt {
   accepted?: boolean;
   /** It had ended, and a runner has taken it up again to judge its kept work. */
   reopened?: boolean;
+  /** How long it lay ended before that. */
+  heldMs?: number;
   undone?: boolean;
   end?: { at: number; outcome: Outcome; reason?: string };
 }
@@ -102,6 +104,8 @@ export interface Workflow {
   shape: number;
   createdAt: number;
   updatedAt: number;
+  /** Of the plan that it was added from, to know that plan again. */
+  digest?: string;
   /** What the user typed, if the planner made the plan. */
   request?: string;
   /** The Agent Coordinator workflow that it carries on. */

@@ -19,7 +19,10 @@ export function applyChange(current: Workflow | undefined, change: Change): Work
   return workflow;
 }
 
-function create({ id, repo, draft, request, continues, fallbackAgent }: Event<'created'>, at: number): Workflow {
+function create(
+  { id, repo, draft, digest, request, continues, fallbackAgent }: Event<'created'>,
+  at: number,
+): Workflow {
   const { units, ...plan } = draft;
   const workflow: Workflow = {
     id,
@@ -32,6 +35,7 @@ function create({ id, repo, draft, request, continues, fallbackAgent }: Event<'c
     shape: 0,
     createdAt: at,
     updatedAt: at,
+    digest,
     request,
     continues,
     fallbackAgent,
@@ -145,9 +149,13 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     case 'baseline_taken':
       unitOf(workflow, event.unit).baseline = event.run;
       return;
-    case 'agent_ended':
-      attemptOf(workflow, event.attempt).agent = { ...event.end, at };
+    case 'agent_ended': {
+      const attempt = attemptOf(workflow, event.attempt);
+      attempt.agent = { ...event.end, at };
+      // Inline work may be finished again after a crash, and may have gone on in between.
+      if (!attempt.landed) attempt.capture = undefined;
       return;
+    }
     case 'captured':
       attemptOf(workflow, event.attempt).capture = event.capture;
       return;
@@ -158,12 +166,9 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     }
     case 'attempt_reopened': {
       const { place, slot } = event;
-      const attempt = Object.assign(attemptOf(workflow, event.attempt), {
-        end: undefined,
-        reopened: true,
-        place,
-        slot,
-      });
+      const attempt = attemptOf(workflow, event.attempt);
+      const heldMs = (attempt.heldMs ?? 0) + at - (attempt.end?.at ?? at);
+      Object.assign(attempt, { end: undefined, reopened: true, heldMs, place, slot });
       workflow.open.add(attempt);
       return;
     }

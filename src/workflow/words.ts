@@ -2,7 +2,9 @@ import { distance } from 'fastest-levenshtein';
 
 /** "1 unit", "3 units". */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+  // `toLocaleString` would load the locale data, which costs every command 10 ms.
+  const digits = String(Math.round(amount * 100) / 100).replace(/\B(?=(\d{3})+(?!\d))/g, ',');
+  return `${digits} ${amount === 1 ? noun : plural}`;
 }
 
 /** "a, b, c and 4 more": a list that stays one short phrase at any size. */

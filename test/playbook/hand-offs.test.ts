@@ -211,7 +211,10 @@ describe("A project's own playbook", () => {
       },
     );
     const run = await project.addAndRun([writer('a')], reviewed);
-    assert.deepEqual([run.status, project.called.sort()], ['completed', ['a', 'a-survey', 'review']]);
+    assert.deepEqual(
+      [run.status, new Set(project.called), project.calls.length],
+      ['completed', new Set(['a', 'a-survey', 'review']), 3],
+    );
     assert.match(project.briefOf('a'), /You are the implementer.*Prefer early returns\.\n\nUse tabs\./s);
     assert.doesNotMatch(project.briefOf('a'), /danger/);
     assert.match(project.briefOf('review'), /Check the licence header/);

@@ -24,7 +24,7 @@ describe('The result', () => {
   }
 
   it('is found after any text, and any text is read without an error', () => {
-    const noise = fc.string({ unit: fc.constantFrom(...'{}[]":,\\ \nab1') });
+    const noise = fc.string({ unit: fc.constantFrom(...Array.from('{}[]":,\\ \nab1')) });
     fc.assert(
       fc.property(
         noise,

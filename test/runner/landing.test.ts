@@ -26,7 +26,7 @@ describe("The user's work", () => {
   it('is byte for byte the same after an agent deletes everything in its folder', async () => {
     const project = new Project({
       files: { 'src/a.js': 'dirty', '.env': 'A=1', 'node_modules/x/i.js': 'x', '.git/HEAD': 'ref' },
-      agent: ({ fs, unit, work }) => void (unit === 'a' ? fs.rmSync(process.cwd(), { recursive: true }) : work()),
+      agent: ({ fs, unit, work }) => (unit === 'a' ? fs.rmSync(process.cwd(), { recursive: true }) : work()),
     });
     const before = treeOf(project.repo);
     const run = await project.addAndRun([writer('a')]);
@@ -132,7 +132,10 @@ describe("The user's work", () => {
 
   it('is never reverted in place without their word', async () => {
     const project = new Project({
-      agent: ({ work, write, unit }) => void (work(), unit === 'b' && write('README.md', 'Changed\n')),
+      agent: ({ work, write, unit }) => {
+        work();
+        if (unit === 'b') write('README.md', 'Changed\n');
+      },
     });
     await project.add([writer('a'), writer('b'), writer('c')]);
     const run = await project.run('--in-place');

@@ -69,6 +69,13 @@ describe('Green means proved', () => {
     assert.deepEqual([standings(accepted), project.read('README.md')], [{ a: 'done/proved' }, 'A project\n']);
   });
 
+  it('calls no agent when accepted work fails its proof', async () => {
+    const project = new Project({ agent: ({ write }) => write('README.md', 'Changed\n') });
+    await project.addAndRun([writer('a')]);
+    const accepted = await project.do('accept', 'a');
+    assert.deepEqual([accepted.code, accepted.by.a.proof, project.called], [1, 'failed', ['a']]);
+  });
+
   it('undoes an edit to an ignored dependency before the proof', async () => {
     const project = new Project({
       files: { 'node_modules/dep/check.sh': 'exit 1\n' },

@@ -30,8 +30,9 @@ describe('Over random graphs, outcomes and crash points', () => {
         );
         const project = new Project({
           data: Object.fromEntries(shapes.map(({ outcome }, at) => [`u${at}`, outcome])),
-          agent: ({ unit, data, work, brief }) =>
-            void ((data[unit] === 'works' || (data[unit] === 'second' && brief.includes('did not succeed'))) && work()),
+          agent: ({ unit, data, work, brief }) => {
+            if (data[unit] === 'works' || (data[unit] === 'second' && brief.includes('did not succeed'))) work();
+          },
         });
         await project.add(units);
         const store = new Store(project.env);

@@ -96,6 +96,22 @@ describe('Nothing is paid for twice', () => {
     });
   }
 
+  it('resumes when the same plan file is run again', async () => {
+    const { project, running } = await runningAgent();
+    await kill(running);
+    project.open('a');
+    const again = await project.json('run', path.join(project.folder, 'plan.baton.json'));
+    assert.deepEqual([again.id, again.status, project.called], [project.id, 'completed', ['a']]);
+  });
+
+  it('stops the agents even when the journal is damaged', async () => {
+    const { project, running, pid } = await runningAgent();
+    await kill(running);
+    fs.appendFileSync(project.journal, 'rubbish\n');
+    assert.match((await project.do('stop')).error, /damaged/);
+    assert.equal(isRunning(pid), false);
+  });
+
   it('has one runner, and runs nothing again once completed', async () => {
     const { project, running } = await runningAgent();
     const second = await project.run();
@@ -107,7 +123,7 @@ describe('Nothing is paid for twice', () => {
   });
 
   for (const runner of ['live', 'dead', 'interrupted']) {
-    it(`stops grandchildren that ignore SIGTERM or left the group, with a ${runner} runner, and counts no attempt`, async () => {
+    it(`stops grandchildren that ignore SIGTERM or left the group, when the runner is ${runner}, and counts no attempt`, async () => {
       const project = new Project({
         agent: async ({ spawn, gate, folder, write }) => {
           const stubborn = spawn('sh', ['-c', 'trap "" TERM; while :; do sleep 1; done'], { stdio: 'ignore' });
@@ -183,7 +199,10 @@ describe('Nothing is paid for twice', () => {
   it('goes on by itself when the pause is over, and takes "429" in a log for nothing', async () => {
     const project = new Project({
       agent: ({ attempt, work }) => {
-        if (attempt === 1) (console.error('Try again in 1 second'), process.exit(75));
+        if (attempt === 1) {
+          console.error('Try again in 1 second');
+          process.exit(75);
+        }
         console.error('FAIL expected 200, got HTTP 429 Too Many Requests: rate limit');
         process.exitCode = 1;
         work();
@@ -196,7 +215,9 @@ describe('Nothing is paid for twice', () => {
   it('loses no change that processes make at once', async () => {
     const { project, running } = await runningAgent();
     const texts = Array.from({ length: 8 }, (_, at) => `note ${at}`);
-    await Promise.all([...texts.map((text) => project.do('note', text)), project.open('a'), running]);
+    const noting = texts.map((text) => project.do('note', text));
+    project.open('a');
+    await Promise.all([...noting, running]);
     const { notes, status } = await project.do('status');
     assert.deepEqual([status, notes.map(({ text }) => text).sort()], ['completed', texts]);
   });

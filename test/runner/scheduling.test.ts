@@ -9,13 +9,13 @@ const gated = async ({ work, gate, unit }) => (await gate(unit), void work());
 describe('Scheduling', () => {
   it('runs four at once, and fills a slot as soon as it is free', async () => {
     const project = new Project({ agent: gated });
-    await project.add([...'abcde'].map((id) => writer(id)));
+    await project.add(['a', 'b', 'c', 'd', 'e'].map((id) => writer(id)));
     const running = project.run();
-    await Promise.all([...'abcd'].map((id) => project.reached(id)));
+    await Promise.all(['a', 'b', 'c', 'd'].map((id) => project.reached(id)));
     assert.deepEqual((await project.do('status')).ready, ['e']);
     project.open('b');
     await project.reached('e');
-    project.open(...'acde');
+    project.open('a', 'c', 'd', 'e');
     assert.equal((await running).status, 'completed');
     assert.equal(Math.max(...project.crowds.map((crowd) => crowd.length)), 4);
   });
@@ -62,7 +62,7 @@ describe('Scheduling', () => {
     await project.reached('c');
     assert.deepEqual(project.called, ['a', 'c']);
     assert.notEqual(project.calls[0].cwd, project.calls[1].cwd);
-    project.open(...'abc');
+    project.open('a', 'b', 'c');
     assert.deepEqual([(await first).status, (await second).status], ['completed', 'completed']);
     assert.match((await second).stderr, /Unit b waits for unit a of workflow/);
     assert.deepEqual(
@@ -156,7 +156,7 @@ describe('Approval', () => {
     assert.equal(
       (
         await project.addAndRun(
-          [...'pqr'].map((id) => writer(id)),
+          ['p', 'q', 'r'].map((id) => writer(id)),
           { review: true },
         )
       ).call_cap,
@@ -164,7 +164,7 @@ describe('Approval', () => {
     );
 
     const capped = await project.addAndRun(
-      [...'abc'].map((id) => writer(id)),
+      ['a', 'b', 'c'].map((id) => writer(id)),
       { limits: { agent_calls: 2 } },
     );
     assert.deepEqual([capped.status, capped.cost.calls, capped.needs[0].offers], ['stopped', 2, ['raise_cap']]);

@@ -39,7 +39,7 @@ const tools = {
 async function main() {
   const answer = await require(path.join(folder, 'behaviour.cjs'))(tools);
   log('spans.jsonl', { end: unit });
-  const result = answer?.units && !answer.confidence ? answer : { confidence: 0.9, ...(answer || {}) };
+  const result = answer?.units && !answer.confidence ? answer : { confidence: 0.9, ...answer };
   console.log(typeof answer === 'string' ? answer : JSON.stringify(result));
 }
 void main();

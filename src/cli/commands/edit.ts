@@ -4,7 +4,7 @@ import type { Engine } from '../../runner/engine';
 import { InputError, Refusal } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
 import { tell } from '../output';
-import { inForeground, showStatus } from '../status';
+import { inForeground, isDone, showStatus } from '../status';
 import {
   actions,
   agentInput,
@@ -70,11 +70,7 @@ export function editCommands(program: Command): void {
       handle(async (terminal, id: string, unit: string, flags: { without?: string[]; keep?: 'yours' | 'agents' }) => {
         const { accept } = await actions();
         await inForeground(terminal, id, (engine) => accept(engine, { id, unit, ...flags }));
-        await showStatus(
-          terminal,
-          id,
-          (view) => !view.units.some((each) => each.unit === unit && each.reason !== null),
-        );
+        await showStatus(terminal, id, (view) => view.busy || isDone(view, unit));
       }),
     );
 

@@ -9,7 +9,7 @@ import { count, listed } from '../../workflow/words';
 import { obtainApproval } from '../approval';
 import { say, tell } from '../output';
 import { approvalText } from '../render';
-import { inForeground, showStatus } from '../status';
+import { inForeground, isDone, showStatus } from '../status';
 import { actions, agentInput, handle, readInput, withAgentFlags, type AgentFlags, type Terminal } from '../terminal';
 
 interface RunFlags extends AgentFlags {
@@ -99,7 +99,7 @@ export function runCommands(program: Command): void {
     .option(...YES)
     .action(
       handle(async (terminal, id: string, unit: string | undefined, flags: RunFlags) => {
-        if (flags.yes) await obtainApproval(terminal, { id, inline: true }, true);
+        await obtainApproval(terminal, { id, inline: true }, flags.yes);
         terminal.stopOnSignal();
         const { proved, failed } = await (await actions()).prove(terminal.engine, { id, unit });
         tell(
@@ -144,12 +144,13 @@ async function addFile(
   terminal: Terminal,
   file: string,
   { repo = '.', tag, launchesEnded }: RunFlags,
+  resume = false,
 ): Promise<string> {
   const source = file === '-' ? { text: readInput(file) } : { file };
   const { id, warnings } = await (
     await actions()
-  ).add(terminal.engine, { ...source, repo, tag, launches_ended: launchesEnded });
-  for (const warning of warnings) tell(`Warning: ${warning}`);
+  ).add(terminal.engine, { ...source, repo, tag, resume, launches_ended: launchesEnded });
+  for (const warning of warnings) tell(warning);
   return id;
 }
 
@@ -159,7 +160,7 @@ async function resolveTarget(terminal: Terminal, target: string, flags: RunFlags
   refuseFromInsideRun(engine);
   if (engine.store.has(target)) return target;
   if (target === '-' || fs.existsSync(target) || /[\\/]|\.(jsonl?|ya?ml|md)$/.test(target))
-    return addFile(terminal, target, flags);
+    return addFile(terminal, target, flags, true);
 
   const { previewContinuation, continueWorkflow } = await actions();
   const { continued_as } = await previewContinuation(engine, { id: target });
@@ -197,11 +198,7 @@ async function runWorkflow(terminal: Terminal, id: string, flags: RunFlags): Pro
     tell(error.message);
     return showStatus(terminal, id, () => false);
   }
-  await showStatus(terminal, id, (view) =>
-    unit === undefined
-      ? view.status === 'completed'
-      : view.units.some((each) => each.unit === unit && each.status === 'done'),
-  );
+  await showStatus(terminal, id, (view) => (unit === undefined ? view.status === 'completed' : isDone(view, unit)));
   // For a workflow that changes nothing, the findings are the point.
   if (!terminal.json && engine.catalog.workflow(id).status === 'completed' && !specsOf(workflow).some(isWriter))
     say(`\n${(await report(engine, { id })).markdown}`);

@@ -1,0 +1,16 @@
+// `npm run bench [NAME...]` measures each row beside its baseline, and prints medians and ratios.
+import os from 'node:os';
+import * as lanes from './lanes';
+import * as reads from './reads';
+import * as runs from './runs';
+
+const benchmarks = { ...runs, ...reads, ...lanes };
+
+async function main() {
+  const named = process.argv.slice(2);
+  const unknown = named.find((name) => !(name in benchmarks));
+  if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(benchmarks).join(', ')}.`);
+  console.log(`${os.availableParallelism()} cores (${os.cpus()[0]?.model}), ${os.type()}, Node ${process.version}\n`);
+  for (const name of named.length > 0 ? named : Object.keys(benchmarks)) await benchmarks[name]();
+}
+void main();
