@@ -30,6 +30,9 @@ const PRIORITIES = new Map(Object.entries({ critical: 2, high: 1, low: -1 }));
 const tasksIn = (value: unknown) => (isRecord(value) && isList(value.tasks) ? value.tasks : undefined);
 const tagsIn = (root: Record<string, unknown>) => Object.keys(root).filter((tag) => tasksIn(root[tag]));
 
+/** The tags that have tasks. A legacy file has no tags. */
+export const filledTags = (root: Record<string, unknown>) => tagsIn(root).filter((tag) => tasksIn(root[tag])?.length);
+
 export const isTaskMaster = (root: Record<string, unknown>) => tasksIn(root) !== undefined || tagsIn(root).length > 0;
 
 /** Task Master's `tasks.json`: `tasks` at the root, or under each tag. */
@@ -37,7 +40,7 @@ export function readTaskMaster(document: Document, root: Record<string, unknown>
   const isLegacy = tasksIn(root) !== undefined;
   const tags = isLegacy ? ['master'] : tagsIn(root);
   const contentOf = (tag: string) => (isLegacy ? root : root[tag]);
-  const filled = tags.filter((tag) => tasksIn(contentOf(tag))?.length);
+  const filled = isLegacy ? [] : filledTags(root);
   const tag = asked ?? (filled.includes('master') ? 'master' : filled.length > 1 ? undefined : (filled[0] ?? tags[0]));
   if (tag === undefined) throw errorAt(document, `Choose one of this file's tags: ${listed(filled, 20)}.`);
   if (!tags.includes(tag)) {
