@@ -1,26 +1,53 @@
 import * as vscode from 'vscode';
-import { perform, registerCommands, type CommandName } from './commands/register';
+import { perform, registerCommands } from './commands/register';
+import { provideContents } from './documents/contents';
+import { Findings } from './documents/findings';
+import { LiveDocuments } from './documents/live-documents';
+import { PlanFiles } from './documents/plan-files';
+import { watchForms } from './documents/unit-forms';
 import { actOn, editorEngine } from './engine';
+import { provideMcpServers } from './mcp-provider';
 import { Workflows } from './model/workflows';
+import { Notifications } from './notifications';
 import { WorkflowPanel } from './panel/panel';
 import type { Services } from './services';
 import { StatusBar } from './status-bar';
+import { syncTerminalPath } from './terminal-path';
 import { WorkflowTree } from './tree/tree';
 
+/** Reads no workflow itself: `Workflows` does that afterwards, in slices. */
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Baton', { log: true });
   const engine = editorEngine(context);
+  const act = actOn(engine);
   const workflows = new Workflows(engine, context.workspaceState, log);
   const tree = new WorkflowTree(workflows);
+  const findings = new Findings(workflows, context.workspaceState);
   const panel = new WorkflowPanel(context, {
     engine,
     view: (id) => workflows.loaded.then(() => workflows.find(id)?.view()),
     onDidChange: workflows.onDidChange,
     select: (target) => void tree.reveal(target),
-    perform: (offer, target) => perform(services, offer as CommandName, target),
-    openFile: (id, path, line) => perform(services, 'open_file' as CommandName, { id, path, line }),
+    perform: (offer, target) => perform(services, offer, target),
+    openFile: (id, path, line) => perform(services, 'open_file', { id, path, line }),
   });
-  const services: Services = { context, log, engine, act: actOn(engine), workflows, tree, panel };
-  context.subscriptions.push(log, workflows, tree, panel, new StatusBar(workflows), ...registerCommands(services));
+  const services: Services = { context, log, engine, act, workflows, tree, panel, findings };
+
+  context.subscriptions.push(
+    log,
+    workflows,
+    tree,
+    findings,
+    panel,
+    ...registerCommands(services),
+    new StatusBar(workflows),
+    new Notifications(workflows, () => tree.view.visible),
+    new LiveDocuments(workflows, act),
+    new PlanFiles(),
+    provideContents(engine.store),
+    watchForms(engine.store),
+    provideMcpServers(context),
+  );
+  syncTerminalPath(context);
   if (process.env.BATON_REVEAL === '1') void vscode.commands.executeCommand('baton.workflows.focus');
 }

@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Engine } from '../runner/engine';
+import type { Findings } from './documents/findings';
 import type { Act } from './engine';
 import type { Workflows } from './model/workflows';
 import type { WorkflowPanel } from './panel/panel';
@@ -14,4 +15,5 @@ export interface Services {
   workflows: Workflows;
   tree: WorkflowTree;
   panel: WorkflowPanel;
+  findings: Findings;
 }

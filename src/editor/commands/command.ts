@@ -52,3 +52,11 @@ export function onNeed(verb: string, run: (services: Services, target: Target) =
       run(services, targetIn(given) ?? (await chooseNeed(services, purpose(name, verb)))),
   };
 }
+
+/** Given a workflow alone, it acts on all of it. From the palette, that is the first choice where it makes sense. */
+export function onUnitOrAll(verb: string, run: (services: Services, target: Target) => unknown): Command {
+  return {
+    run: async (services, given, name) =>
+      run(services, targetIn(given) ?? (await chooseUnit(services, { ...purpose(name, verb), orAll: true }))),
+  };
+}

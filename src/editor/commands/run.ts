@@ -1,13 +1,13 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { ApprovalView } from '../../view/approval-view';
+import { Refusal } from '../../workflow/errors';
 import type { AgentProgram } from '../../workflow/roles';
 import { count, listed } from '../../workflow/words';
 import { settings } from '../engine';
 import { unsavedIn } from '../model/folders';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
-import { Refusal } from '../../workflow/errors';
 import { browseForFolder, answered, busy, confirm } from './ask';
 
 /** How a run is to differ from what was approved before. */
@@ -54,7 +54,7 @@ export async function obtainApproval(
   always = false,
 ): Promise<ApprovalView> {
   const { act, panel, workflows } = services;
-  const review_patches = !terms.inline && settings().get<boolean>('reviewPatches');
+  const review_patches = terms.inline ? undefined : settings().get<boolean>('reviewPatches');
   let options = {};
   const preview = (revised = {}) =>
     act('preview', { id, review_patches, ...terms, ...(options = { ...options, ...revised }) });

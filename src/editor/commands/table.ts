@@ -1,14 +1,88 @@
-import { command, onUnit, onWorkflow, viewing, type Command } from './command';
+import type { TargetCommand } from '../model/available';
+import { addPlan, runPlan } from './add-plan';
+import { busy } from './ask';
+import { prove, showChanges, showConflicts, undo } from './changes';
+import { command, onNeed, onUnit, onUnitOrAll, onWorkflow, viewing, type Command } from './command';
+import { addUnit, applyForm, editUnit } from './forms';
+import { claim, finish } from './inline';
+import { abort, addNote, relocate, remove, tick } from './lifecycle';
+import { plan, planTask, refine, split } from './planning';
 import { start } from './run';
+import { accept, answer, block, cancel, decide, openNeed, raiseCap, retry, waiveReview } from './settle';
+import * as setup from './setup';
+import { exportReport, openFile, openProject, showLog, showReport } from './show';
 
-export const COMMANDS = {
+/** One for each offer, so that the tree, the panel and the palette all do the same thing. */
+const ON_A_TARGET: Record<TargetCommand, Command> = {
+  // Running
   run: onWorkflow('run', (services, { id }) => start(services, { id })),
   resume: onWorkflow('resume', (services, { id }) => start(services, { id })),
   approve: onWorkflow('approve', (services, { id }) => start(services, { id }, {}, true)),
   dispatch: onUnit('dispatch', start),
-  stop: onWorkflow('stop', ({ act }, { id }) => act('stop', { id })),
-  tick: command(({ act }, given) => act('tick', given as never)),
+  dispatch_codex: onUnit('dispatch', (services, target) => start(services, target, { host: 'codex' })),
+  dispatch_copilot: onUnit('dispatch', (services, target) => start(services, target, { host: 'copilot' })),
+  stop: onWorkflow('stop', ({ act }, { id }) => busy('Stopping', act('stop', { id }))),
+  prove: onWorkflow('prove', prove),
+  claim: onUnit('work on', claim),
+  finish: onUnit('finish', finish),
+  release: onUnit('release', ({ act }, { id, unit }) => busy('Releasing', act('release', { id, unit }))),
+
+  // Settling needs
+  retry: onUnit('retry', retry),
+  accept: onUnit('accept', accept),
+  answer: onUnit('answer', answer),
+  agree: onNeed('agree to', (services, target) => decide(services, target, true)),
+  dismiss: onNeed('go on without', (services, target) => decide(services, target, false)),
+  raise_cap: onWorkflow('raise the cap of', raiseCap),
+  waive_review: onWorkflow('waive the review of', waiveReview),
+  relocate: onWorkflow('point at another folder', relocate),
+
+  // Changing the plan
+  replan: onWorkflow('plan again', plan),
+  refine: onUnitOrAll('refine', refine),
+  split: onUnit('split', split),
+  edit: onUnit('edit', editUnit),
+  add_unit: onWorkflow('add a unit to', addUnit),
+  automate: onUnit('automate the checks of', ({ act }, { id, unit }) => act('automate', { id, unit })),
+  block: onUnit('block', block),
+  cancel: onUnit('cancel', cancel),
+  undo: onUnit('undo', undo),
+  note: onWorkflow('add a note to', addNote),
+  abort: onWorkflow('abort', abort),
+  delete: onWorkflow('delete', remove),
+
+  // Looking
   show_graph: viewing(onWorkflow('show', ({ panel }, { id, unit }) => panel.showGraph(id, unit))),
   show_unit: viewing(onUnit('show', ({ panel }, { id, unit }) => panel.showUnit(id, unit))),
   show_timeline: viewing(onWorkflow('show', ({ panel }, { id }) => panel.showTimeline(id))),
-} satisfies Record<string, Command>;
+  diff: viewing(onWorkflow('show the changes of', showChanges)),
+  conflicts: viewing(onUnit('show the conflicts of', showConflicts)),
+  log: viewing(onUnit('show the log of', showLog)),
+  read_report: viewing(onWorkflow('report on', showReport)),
+  report: viewing(onWorkflow('report on', exportReport)),
+  open_folder: viewing(onWorkflow('open the project of', openProject)),
+};
+
+export const COMMANDS = {
+  ...ON_A_TARGET,
+  plan_task: command(planTask),
+  add_plan: command(addPlan),
+  run_plan: command(runPlan),
+  run_example: command(setup.runExample),
+  find_agents: command(setup.findAgents),
+  export_agent_files: command(setup.exportAgentFiles),
+  install_skill: command(setup.installSkill),
+  uninstall_skill: command(setup.uninstallSkill),
+  add_to_path: command(setup.addToPath),
+  remove_from_path: viewing(command(setup.removeFromPath)),
+  get_started: viewing(command(setup.getStarted)),
+  refresh: viewing(command(({ workflows }) => workflows.refresh())),
+  clear_findings: viewing(command(({ findings }) => findings.clear())),
+  show_output: viewing(command(({ log }) => log.show())),
+
+  // For rows, lenses and the panel
+  apply_units: command(applyForm),
+  tick: command(tick),
+  settle: viewing(command(openNeed)),
+  open_file: viewing(command(openFile)),
+};

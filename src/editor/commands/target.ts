@@ -14,6 +14,8 @@ import { pick, type Choice } from './ask';
 export interface Purpose {
   name: TargetCommand;
   verb: string;
+  /** Also offer a need that the command settles for several units at once. */
+  orAll?: boolean;
 }
 
 function selectedFirst({ tree }: Services, choices: Choice<Target>[]): Choice<Target>[] {
@@ -44,7 +46,7 @@ export async function chooseWorkflow(services: Services, { name, verb }: Purpose
 // Looking into a workflow means checking its proofs against the files, so old ones are left to the tree.
 const MOST_FINISHED_TO_OFFER = 5;
 
-export async function chooseUnit(services: Services, { name, verb }: Purpose, within?: string): Promise<Target> {
+export async function chooseUnit(services: Services, { name, verb, orAll }: Purpose, within?: string): Promise<Target> {
   const reach = within === undefined ? inReach(services) : [services.workflows.get(within)];
   const finished = reach.filter(({ isFinished }) => isFinished).slice(0, MOST_FINISHED_TO_OFFER);
   const views = await Promise.all(
@@ -65,7 +67,18 @@ export async function chooseUnit(services: Services, { name, verb }: Purpose, wi
   if (!first) throw new Refusal(`There is no unit to ${verb}.`);
   // The user made that claim, and knows which unit it is.
   if (!second && name === 'finish') return first.value;
-  return pick(`Choose a unit to ${verb}`, selectedFirst(services, choices));
+  const wholes = (orAll ? views : []).flatMap(({ id, title, needs }) =>
+    needs
+      .filter(({ unit, offers }) => unit === undefined && offers.some((offer) => offer === name))
+      .map(({ text }) => ({
+        value: { id },
+        label: 'All that need it',
+        icon: 'layers',
+        description: title,
+        detail: text,
+      })),
+  );
+  return pick(`Choose a unit to ${verb}`, [...wholes, ...selectedFirst(services, choices)]);
 }
 
 export async function chooseNeed({ workflows }: Services, { name, verb }: Purpose): Promise<Target> {

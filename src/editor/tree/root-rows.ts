@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isFolder } from '../../store/files';
 import { WORKFLOW_LOOKS, costText } from '../../view/labels';
 import type { Need } from '../../view/needs';
 import type { WorkflowView } from '../../view/workflow-view';
@@ -68,6 +69,7 @@ function workflowRow(workflow: LiveWorkflow, expanded: boolean, onlyFolder: stri
   const look =
     workflow.busy && units.size === 0 ? { ...WORKFLOW_LOOKS.active, label: 'planning' } : WORKFLOW_LOOKS[status];
   const menu = workflowCommands(workflow);
+  const isLost = source === 'baton' && !isFolder(repo);
   return {
     key: `${source} ${id}`,
     label: title,
@@ -75,6 +77,7 @@ function workflowRow(workflow: LiveWorkflow, expanded: boolean, onlyFolder: stri
       look.label,
       progress.total > 0 && `${progress.done}/${progress.total}`,
       repo !== onlyFolder && path.basename(repo),
+      isLost && 'folder not found',
       source === 'coordinator' && 'Agent Coordinator',
     ),
     tooltip: [`${title} (${id})`, plan.goal, reason, attempts.length > 0 && costText(costOf(attempts)), repo]
@@ -83,7 +86,7 @@ function workflowRow(workflow: LiveWorkflow, expanded: boolean, onlyFolder: stri
     look,
     target: { id },
     menu,
-    buttons: menu.filter((name) => WORKFLOW_BUTTONS.has(name)),
+    buttons: isLost ? ['relocate'] : menu.filter((name) => WORKFLOW_BUTTONS.has(name)),
     expanded,
     children: async () => workflowRows(await workflow.view(), workflow.state),
     holds: (target) => target.id === id,

@@ -1,0 +1,109 @@
+import { parse } from 'jsonc-parser';
+import fs from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { isRecord } from '../../formats/document';
+import { filledTags } from '../../formats/imports/task-master';
+import { MAX_PLAN_BYTES } from '../../formats/limits';
+import { PLAN_FILE_GLOBS } from '../../formats/plan-files';
+import { readText } from '../../store/files';
+import { BatonError, Refusal } from '../../workflow/errors';
+import type { Services } from '../services';
+import { answered, busy, chooseProject, confirm, pick, tell, type Choice } from './ask';
+import { start } from './run';
+
+const MOST_FILES_FOR_A_GLOB = 200;
+
+/** Makes a draft from a plan file, or from the clipboard. */
+export async function addPlan(services: Services, given: unknown): Promise<void> {
+  const source = given instanceof vscode.Uri ? given : await chooseSource();
+  if (source === 'clipboard') return pastePlan(services, await chooseProject());
+  await showDraft(services, await addFile(services, source));
+}
+
+async function chooseSource(): Promise<vscode.Uri | 'clipboard'> {
+  const found = await Promise.all(
+    PLAN_FILE_GLOBS.map((glob) => vscode.workspace.findFiles(glob, '**/node_modules/**', MOST_FILES_FOR_A_GLOB)),
+  );
+  const files = new Map(found.flat().map((uri) => [vscode.workspace.asRelativePath(uri), uri]));
+  const choices: Choice<vscode.Uri | 'browse' | 'clipboard'>[] = [
+    ...[...files].sort(([a], [b]) => a.localeCompare(b)).map(([label, value]) => ({ value, label, icon: 'file' })),
+    { value: 'browse', label: 'Browse...', icon: 'folder-opened' },
+    { value: 'clipboard', label: 'Paste from the clipboard', icon: 'clippy' },
+  ];
+  const source = await pick('Add Plan', choices, 'A Baton, Spec Kit, Kiro, Task Master, Beads, VibeFlow or step plan');
+  return source === 'browse' ? answered((await vscode.window.showOpenDialog({ title: 'Add Plan' }))?.[0]) : source;
+}
+
+export async function pastePlan(services: Services, repo: string): Promise<void> {
+  const text = await vscode.env.clipboard.readText();
+  if (text.trim() === '') throw new Refusal('The clipboard is empty. Copy a plan, then run "Baton: Add Plan".');
+  await showDraft(services, await add(services, { repo, text, file: 'clipboard' }));
+}
+
+async function showDraft({ panel, tree }: Services, id: string): Promise<void> {
+  panel.showGraph(id);
+  await tree.reveal({ id });
+}
+
+async function saveIfOpen({ fsPath }: vscode.Uri): Promise<void> {
+  await vscode.workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.fsPath === fsPath)?.save();
+}
+
+async function addFile(services: Services, uri: vscode.Uri): Promise<string> {
+  await saveIfOpen(uri);
+  const repo = await chooseProject(uri);
+  try {
+    return await add(services, { repo, file: uri.fsPath, tag: await chooseTag(uri.fsPath) });
+  } catch (error) {
+    if (!(error instanceof BatonError)) throw error;
+    const [first = '', ...more] = error.message.replaceAll(uri.fsPath, path.basename(uri.fsPath)).split('\n');
+    const line = Number(/:(\d+):\d+: /.exec(first)?.[1] ?? 1) - 1;
+    tell('warning', more.length > 0 ? `${first} (and ${more.length} more)` : first, {
+      'Open File': ['vscode.open', uri, { selection: new vscode.Range(line, 0, line, 0) }],
+    });
+    throw new vscode.CancellationError();
+  }
+}
+
+/** A Task Master file can hold several plans. */
+async function chooseTag(file: string): Promise<string | undefined> {
+  if (path.basename(file) !== 'tasks.json' || fs.statSync(file).size > MAX_PLAN_BYTES) return undefined;
+  const root: unknown = parse(readText(file) ?? '');
+  const choices = (isRecord(root) ? filledTags(root) : []).map((tag) => ({ value: tag, label: tag, icon: 'tag' }));
+  return choices.length > 1 ? pick('Which tag?', choices) : undefined;
+}
+
+async function add(
+  { act, workflows }: Services,
+  input: { repo: string; file: string; text?: string; tag?: string },
+): Promise<string> {
+  const { id, warnings } = await busy('Reading the plan', act('add', input)).catch(async (error: unknown) => {
+    const [open, hint] = error instanceof Refusal ? error.message.split(' Once they have ended') : [];
+    if (open === undefined || hint === undefined) throw error;
+    await confirm('Have its launches ended?', open, 'They Have Ended, Add It');
+    return act('add', { ...input, launches_ended: true });
+  });
+  await workflows.adopt(id);
+  if (warnings.length > 0) tell('warning', `The plan was added. ${warnings.join(' ')}`);
+  return id;
+}
+
+/** The draft last made from each plan file, and when that file had been saved. */
+const DRAFTS = 'draftsByFile';
+type Drafts = Record<string, { id: string; savedAt: number }>;
+
+/** Runs the plan in a file. Going back and forth between the file and its review leaves one draft, not many. */
+export async function runPlan(services: Services, given: unknown): Promise<void> {
+  const { context, workflows, act } = services;
+  const uri = given instanceof vscode.Uri ? given : answered(vscode.window.activeTextEditor).document.uri;
+  await saveIfOpen(uri);
+  const savedAt = fs.statSync(uri.fsPath).mtimeMs;
+  const drafts = context.workspaceState.get<Drafts>(DRAFTS, {});
+  const last = drafts[uri.fsPath];
+  const untouched = last && workflows.find(last.id)?.summary.revision === 1 ? last : undefined;
+  const id = untouched?.savedAt === savedAt ? untouched.id : await addFile(services, uri);
+  if (untouched && untouched.id !== id) await act('remove', { id: untouched.id });
+  await context.workspaceState.update(DRAFTS, { ...drafts, [uri.fsPath]: { id, savedAt } });
+  await start(services, { id });
+}

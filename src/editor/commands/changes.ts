@@ -1,0 +1,79 @@
+import * as vscode from 'vscode';
+import { Refusal } from '../../workflow/errors';
+import { unitOf } from '../../workflow/state';
+import { count, listed } from '../../workflow/words';
+import { contentUri } from '../documents/contents';
+import { projectFile, projectUri } from '../model/folders';
+import type { Target } from '../panel/panel-host';
+import type { Services } from '../services';
+import { inertLine } from '../text';
+import { busy, confirm, tell } from './ask';
+import type { UnitTarget } from './command';
+import { obtainApproval, offerToSave } from './run';
+
+/** A unit's patch or the whole workflow's, in the multi-file diff. */
+export async function showChanges({ act, workflows }: Services, { id, unit }: Target): Promise<void> {
+  const { state } = workflows.get(id);
+  const { landed, patch } = await act('changes', { id, unit });
+  const name = unit ?? state.plan.title;
+  if (patch.length === 0) return tell('info', `"${name}" has changed no file.`);
+  const folder = projectUri(state.repo);
+  const files = patch.map(({ path, before, after }) => [
+    vscode.Uri.joinPath(folder, path),
+    before ? contentUri(id, path, before) : undefined,
+    after ? contentUri(id, path, after) : undefined,
+  ]);
+  await vscode.commands.executeCommand(
+    'vscode.changes',
+    inertLine(`${name}: ${landed ? 'Landed' : 'Not Landed'}`),
+    files,
+  );
+  if (unit !== undefined && unitOf(state, unit).hold?.kind === 'patch_review')
+    tell('info', `The patch of ${unit} is proved, and waits for you.`, { Accept: ['baton.accept', { id, unit }] });
+}
+
+/** The agent's version beside the user's own file, into which changes can be copied. */
+export async function showConflicts({ workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
+  const { state } = workflows.get(id);
+  const conflicts = unitOf(state, unit).hold?.conflicts ?? [];
+  const files = conflicts.map(({ path, yours, agents }) => {
+    const own = projectFile(state.repo, path) ?? contentUri(id, path, yours);
+    return [own, contentUri(id, path, agents), own];
+  });
+  const [first, second] = files;
+  if (!first) throw new Refusal(`Unit "${unit}" has no conflict.`);
+  const title = inertLine(`${second ? unit : conflicts[0]?.path}: Agent's ↔ Yours`);
+  if (second) await vscode.commands.executeCommand('vscode.changes', title, files);
+  else await vscode.commands.executeCommand('vscode.diff', first[1], first[2], title);
+  tell('info', "The agent's version is on the left. Yours, on the right, can be edited.", {
+    'Settle Conflict': ['baton.accept', { id, unit }],
+  });
+}
+
+export async function undo({ act, workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
+  const { units, files } = await act('previewUndo', { id, unit });
+  const following = units.filter((each) => each !== unit);
+  const detail = [
+    `Its changes are taken out of ${count(files.length, 'file')}: ${listed(files, 8)}. Your own edits stay.`,
+    following.length > 0 && `These build on it, and are undone too: ${listed(following, 8)}.`,
+  ];
+  await confirm(`Undo ${unit}?`, detail.filter(Boolean).join('\n\n'), 'Undo');
+  await offerToSave(workflows.get(id).state.repo);
+  await busy(`Undoing ${unit}`, act('undo', { id, unit }));
+}
+
+export async function prove(services: Services, { id, unit }: Target): Promise<void> {
+  const { repo, approval } = services.workflows.get(id).state;
+  await offerToSave(repo);
+  if (!approval) await obtainApproval(services, id, { inline: true });
+  const options = { location: vscode.ProgressLocation.Notification, title: 'Running proofs', cancellable: true };
+  const { proved, failed } = await vscode.window.withProgress(options, (_, token) =>
+    services.act('prove', { id, unit }, token),
+  );
+  const [first] = failed;
+  if (first === undefined) vscode.window.setStatusBarMessage(`${count(proved, 'proof holds', 'proofs hold')}.`, 5000);
+  else
+    tell('warning', `${count(failed.length, 'proof')} failed: ${listed(failed)}.`, {
+      'Show Unit': ['baton.showUnit', { id, unit: first }],
+    });
+}

@@ -1,0 +1,69 @@
+import * as vscode from 'vscode';
+import { readJson } from '../../formats/json-document';
+import { isRecord } from '../../formats/document';
+import { editableUnit } from '../../workflow/edits';
+import { InputError } from '../../workflow/errors';
+import { planKeys } from '../../workflow/plan';
+import { closeForm, formOf, openForm } from '../documents/unit-forms';
+import type { Target } from '../panel/panel-host';
+import type { Services } from '../services';
+import { answered } from './ask';
+import type { UnitTarget } from './command';
+import { settleAndGoOn } from './run';
+
+export function editUnit({ engine, workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
+  const { spec } = editableUnit(workflows.get(id).state, unit);
+  return openForm(engine.store, { id, kind: 'edit', unit }, `Editing ${unit}.`, planKeys(spec));
+}
+
+/** From a decision, the new unit follows the one that raised it. */
+export function addUnit({ engine }: Services, { id, unit }: Target): Promise<void> {
+  const blank = {
+    unit: '',
+    goal: '',
+    acceptance: [''],
+    scope: [],
+    depends_on: unit ? [unit] : [],
+    proof: { positive: '' },
+  };
+  return openForm(engine.store, { id, kind: 'add', unit: 'unit' }, 'A new unit, or a list of them.', blank);
+}
+
+export function splitByHand({ engine, workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
+  const { goal, acceptance, scope, proof } = editableUnit(workflows.get(id).state, unit).spec;
+  const parts = [1, 2].map((part) => ({ unit: `${unit}-${part}`, goal, acceptance, scope, proof }));
+  return openForm(
+    engine.store,
+    { id, kind: 'split', unit },
+    `The parts of ${unit}. Each criterion must stay with some part.`,
+    parts,
+  );
+}
+
+const applying = new WeakSet<vscode.TextDocument>();
+
+/** A form that is refused stays open, to be put right. */
+export async function applyForm(services: Services, given: unknown): Promise<void> {
+  const { engine, act } = services;
+  const uri = given instanceof vscode.Uri ? given : answered(vscode.window.activeTextEditor).document.uri;
+  const form = formOf(engine.store, uri);
+  if (!form) throw new InputError('This file belongs to no workflow. Use "Baton: Add Unit" or "Baton: Edit Unit".');
+  const document = await vscode.workspace.openTextDocument(uri);
+  // Closing a form saves it, which asks for it to be applied again.
+  if (applying.has(document)) return;
+
+  const { id, kind, unit } = form;
+  const { value } = readJson({ file: `${kind}-${unit}`, text: document.getText() });
+  await settleAndGoOn(services, id, async () => {
+    applying.add(document);
+    try {
+      if (kind === 'add') await act('addUnit', { id, units: value });
+      else if (kind === 'split') await act('splitInto', { id, unit, units: value });
+      else if (isRecord(value)) await act('editUnit', { id, unit, keys: value, whole: true });
+      else throw new InputError('Write one unit here. To make several of it, use "Baton: Split Unit".');
+      await closeForm(document);
+    } finally {
+      applying.delete(document);
+    }
+  });
+}

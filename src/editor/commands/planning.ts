@@ -1,0 +1,123 @@
+import * as vscode from 'vscode';
+import { Refusal } from '../../workflow/errors';
+import type { Target } from '../panel/panel-host';
+import type { Services } from '../services';
+import { dotted, inertLine } from '../text';
+import { pastePlan } from './add-plan';
+import { askText, busy, chooseProject, confirm, pick, tell } from './ask';
+import type { UnitTarget } from './command';
+import { splitByHand } from './forms';
+import { offerLanguageModel } from './language-model';
+import { obtainApproval, offerToSave, openProgramSettings, settleAndGoOn, start } from './run';
+
+const UNSENT_REQUEST = 'unsentRequest';
+
+const BUDGETS = [
+  { value: 'medium', label: 'Medium', description: 'default', detail: 'Only the roles that the work needs' },
+  { value: 'small', label: 'Small', detail: 'The fewest units and the cheapest models, one at a time' },
+  { value: 'large', label: 'Large', detail: 'Exploration and analysis first, and independent work side by side' },
+] as const;
+
+export async function planTask(services: Services): Promise<void> {
+  const { act, engine, context, workflows } = services;
+  const repo = await chooseProject();
+  const request = await askText('Plan Task', 'Say what you want, and when it counts as done.', {
+    placeHolder: 'Add saved searches. Done when a saved search survives a restart.',
+    value: context.workspaceState.get(UNSENT_REQUEST),
+  });
+  // Kept until it is stored, so that a missing agent does not cost the user their words.
+  await context.workspaceState.update(UNSENT_REQUEST, request);
+  const budget = await pick('Plan Task: Budget', [...BUDGETS]);
+  await offerToSave(repo);
+  await offerLanguageModel(engine);
+  const stored = await busy('Looking for agents', act('request', { repo, request, budget })).catch((error: unknown) =>
+    error instanceof Refusal ? withoutPlanner(services, repo, error) : Promise.reject(error),
+  );
+  if (!stored) return;
+  await context.workspaceState.update(UNSENT_REQUEST, undefined);
+  await workflows.adopt(stored.id);
+  await plan(services, stored);
+}
+
+async function withoutPlanner(services: Services, repo: string, { message }: Refusal): Promise<undefined> {
+  const way = await confirm(
+    'No agent program or language model can plan this.',
+    message,
+    'Paste a Plan',
+    'Open Settings',
+  );
+  await (way === 'Open Settings' ? openProgramSettings() : pastePlan(services, repo));
+  return undefined;
+}
+
+/** Plans a stored request, and ends in plan review. */
+export async function plan(services: Services, { id }: Target): Promise<void> {
+  await followJobs(services, id, 'Planning', () => services.act('plan', { id, background: true }));
+  const { units, jobs } = services.workflows.get(id).state;
+  if (units.size === 0) return;
+  if ([...jobs.values()].at(-1)?.agent !== 'language_model') return start(services, { id });
+  // No agent program could plan it, so none can run it.
+  await obtainApproval(services, id, { inline: true });
+  services.panel.showGraph(id);
+  await vscode.commands.executeCommand('baton.claim', { id });
+}
+
+/** Without a unit, it refines all that need it. */
+export async function refine(services: Services, { id, unit }: Target): Promise<void> {
+  const title = unit === undefined ? 'Refine Units' : `Refine ${unit}`;
+  const note = await askText(title, 'What should the analyst know? You may leave this empty.', { optional: true });
+  const input = { id, units: unit === undefined ? [] : [unit], note: note || undefined, background: true };
+  await settleAndGoOn(services, id, () => followJobs(services, id, 'Refining', () => services.act('refine', input)));
+}
+
+export async function split(services: Services, { id, unit }: UnitTarget): Promise<void> {
+  const byHand = await pick(`Split ${unit}`, [
+    { value: false, label: 'Have the analyst split it', description: 'an agent call', icon: 'sparkle' },
+    { value: true, label: 'Split it by hand', icon: 'edit' },
+  ]);
+  if (byHand) return splitByHand(services, { id, unit });
+  const note = await askText(`Split ${unit}`, 'How should it be split? You may leave this empty.', { optional: true });
+  const input = { id, unit, note: note || undefined, background: true };
+  await settleAndGoOn(services, id, () => followJobs(services, id, 'Splitting', () => services.act('split', input)));
+}
+
+/** Queues jobs, and shows their progress until none is left. Cancel stops the workflow. */
+async function followJobs(services: Services, id: string, title: string, queue: () => Promise<unknown>): Promise<void> {
+  const { workflows, engine, act } = services;
+  await offerLanguageModel(engine);
+  const earlier = [...workflows.get(id).state.jobs.values()].filter(({ end }) => end).length;
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  await vscode.window.withProgress(options, async (progress, token) => {
+    let wake = () => {};
+    const report = async () => {
+      const [job] = (await workflows.find(id)?.view())?.jobs ?? [];
+      const log = job && `[Show Log](command:baton.log?${encodeURIComponent(JSON.stringify({ id, unit: job.id }))})`;
+      if (job) progress.report({ message: dotted(job.host, job.step && inertLine(job.step, 80), log) });
+      wake();
+    };
+    const stop = () => act('stop', { id });
+    const listeners = vscode.Disposable.from(
+      workflows.onDidChange((changed) => changed === id && void report()),
+      token.onCancellationRequested(() => void vscode.commands.executeCommand('baton.stop', { id })),
+    );
+    try {
+      await queue();
+      // Cancelled before there was anything to stop.
+      if (token.isCancellationRequested) await stop();
+      while (isPlanning(services, id)) await new Promise<void>((resolve) => (wake = resolve));
+    } finally {
+      listeners.dispose();
+    }
+  });
+
+  const { jobs, halted } = workflows.get(id).state;
+  if (halted) throw new vscode.CancellationError();
+  const failed = [...jobs.values()].slice(earlier).find(({ end }) => end?.error);
+  if (failed)
+    tell('warning', `${title} failed: ${failed.end?.error}`, { 'Show Log': ['baton.log', { id, unit: failed.id }] });
+}
+
+function isPlanning({ workflows }: Services, id: string): boolean {
+  const { busy, state } = workflows.get(id);
+  return busy && [...state.jobs.values()].some(({ end }) => !end);
+}

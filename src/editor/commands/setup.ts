@@ -1,0 +1,104 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { HostReport } from '../../agents/inspect';
+import { HOST_LABELS } from '../../playbook/routing';
+import { HostBoard } from '../../runner/host-board';
+import { readSettings } from '../../store/settings';
+import { AGENT_PROGRAMS } from '../../workflow/roles';
+import { count, listed } from '../../workflow/words';
+import type { Services } from '../services';
+import { setOnTerminalPath } from '../terminal-path';
+import { inert } from '../text';
+import { busy, chooseProject, pick, tell } from './ask';
+import { openProgramSettings, start } from './run';
+
+/** Runs the example shop in a scratch folder, which is shown in this window as if it were one of its own. */
+export async function runExample(services: Services): Promise<void> {
+  const { act, engine, workflows } = services;
+  const board = new HostBoard(engine.env, () => readSettings(engine.store, engine.env));
+  const reports = await busy('Looking for agents', board.inspect(AGENT_PROGRAMS));
+  const usable = reports.filter(({ problem }) => !problem).map(({ host }) => HOST_LABELS[host]);
+  const scripted =
+    usable.length === 0 ||
+    (await pick('Who is to do the work?', [
+      {
+        value: true,
+        label: 'Scripted agent',
+        detail: 'Plays prepared answers. No model is called; the proofs are real',
+        icon: 'play',
+      },
+      { value: false, label: usable.join(' and '), detail: 'About eight agent calls on your account', icon: 'sparkle' },
+    ]));
+
+  const { id } = await act('example', {
+    folder: path.join(fs.mkdtempSync(path.join(os.tmpdir(), 'baton-example-')), 'shop'),
+  });
+  await workflows.adopt(id);
+  await vscode.commands.executeCommand('baton.workflows.focus');
+  await start(services, { id }, scripted ? { agent_command: workflows.get(id).state.fallbackAgent?.agentCommand } : {});
+}
+
+export async function findAgents({ act }: Services): Promise<void> {
+  const { hosts, store, workflows, bytes } = await busy('Looking for agents', act('doctor', {}));
+  const usable = hosts.filter(({ problem }) => !problem).map(({ host }) => HOST_LABELS[host]);
+  const megabytes = ((bytes.workflows + bytes.lanes) / 2 ** 20).toFixed(1);
+  const detail = [...hosts.map(hostText), `${store} holds ${count(workflows, 'workflow')} in ${megabytes} MB.`];
+  const verdict =
+    usable.length > 0
+      ? `${usable.join(' and ')} can be used.`
+      : 'No agent program can be used. You can still work inline.';
+  const options = { modal: true, detail: inert(detail.join('\n\n')) };
+  const close: vscode.MessageItem = { title: 'Close', isCloseAffordance: true };
+  const chosen = await vscode.window.showInformationMessage(verdict, options, close, { title: 'Open Settings' });
+  if (chosen && chosen.title !== close.title) await openProgramSettings();
+}
+
+function hostText({ host, problem, version, program, signedIn, sandbox }: HostReport): string {
+  const signIn = signedIn === 'unknown' ? 'Its sign-in is checked at the first call' : 'It is signed in';
+  return (
+    problem ?? `${HOST_LABELS[host]} ${version} is at ${program}. ${signIn}${sandbox ? ', and its sandbox works' : ''}.`
+  );
+}
+
+export async function exportAgentFiles({ act }: Services): Promise<void> {
+  const repo = await chooseProject();
+  const folders = (['.github/agents', '.copilot/agents'] as const).map((folder) => ({
+    value: folder,
+    label: folder,
+    icon: 'folder',
+  }));
+  const copilot_folder = await pick('Export Agent Files', folders, "Where Copilot's go. Codex's go to .codex/agents");
+  const { written, skipped } = await act('exportAgentFiles', { repo, copilot_folder });
+  const left =
+    skipped.length > 0 ? ` Left as they are: ${listed(skipped.map(({ file }) => file))}. ${skipped[0]?.reason}` : '';
+  tell(skipped.length > 0 ? 'warning' : 'info', `Wrote ${count(written.length, 'agent file')}.${left}`);
+}
+
+export async function installSkill({ act }: Services): Promise<void> {
+  const installed = await act('installSkill', {});
+  tell(
+    'info',
+    `The skill, version ${installed.version}, is in ${installed.path}. Type "$baton" and a task in Codex or Copilot.`,
+  );
+}
+
+export async function uninstallSkill({ act }: Services): Promise<void> {
+  const skill = await act('uninstallSkill', {});
+  tell('info', skill.removed ? `The skill was removed from ${skill.path}.` : 'The skill is not installed.');
+}
+
+export async function addToPath({ context }: Services): Promise<void> {
+  await setOnTerminalPath(context, true);
+  tell('info', 'New terminals have the "baton" command.', { 'New Terminal': ['workbench.action.terminal.new'] });
+}
+
+export async function removeFromPath({ context }: Services): Promise<void> {
+  await setOnTerminalPath(context, false);
+  tell('info', 'New terminals no longer have the "baton" command.');
+}
+
+export async function getStarted({ context }: Services): Promise<void> {
+  await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
+}

@@ -1,0 +1,96 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { Need } from '../view/needs';
+import { isWriter } from '../workflow/plan';
+import { proofStatusOf } from '../workflow/proof-status';
+import { specsOf } from '../workflow/state';
+import { count, listed } from '../workflow/words';
+import { tell } from './commands/ask';
+import { settings } from './engine';
+import { Owner, Throttle } from './lifetime';
+import { projectUri, unsavedIn } from './model/folders';
+import type { LiveWorkflow } from './model/live-workflow';
+import type { Workflows } from './model/workflows';
+
+// Needs that arise this close together share a notification.
+const REST_MS = 1500;
+
+/** What the user did themselves is no news to them. */
+const isNews = ({ offers, title }: Need) =>
+  !offers.includes('finish') && title !== 'Blocked by you' && title !== 'Undone';
+
+interface Seen {
+  revision: number;
+  isCompleted: boolean;
+  needs: Set<string>;
+}
+
+/** Tells of completion, of new needs while the view is hidden, and of a landing under an unsaved editor. Each once. */
+export class Notifications extends Owner {
+  private seen?: Map<string, Seen>;
+
+  constructor(
+    private readonly workflows: Workflows,
+    private readonly isViewVisible: () => boolean,
+  ) {
+    super();
+    const updates = this.own(new Throttle(REST_MS, () => this.update()));
+    this.own(workflows.onDidChange(() => updates.ask()));
+    updates.ask();
+  }
+
+  private async update(): Promise<void> {
+    await this.workflows.loaded;
+    const needs = await this.workflows.needs();
+    const here = this.workflows.here();
+    const before = this.seen;
+    this.seen = new Map(
+      here.map(({ summary: { id, revision, status } }) => {
+        const own = needs.filter(({ workflow }) => workflow.id === id).map(({ need }) => need.id);
+        return [id, { revision, isCompleted: status === 'completed', needs: new Set(own) }];
+      }),
+    );
+    // How things stood when the window opened is in the view already.
+    if (!before) return;
+    for (const workflow of here) warnOfUnsaved(workflow, before.get(workflow.state.id)?.revision ?? 0);
+    if (!settings().get('notifications')) return;
+
+    for (const workflow of here)
+      if (workflow.summary.status === 'completed' && before.get(workflow.state.id)?.isCompleted === false)
+        tellCompleted(workflow);
+    const fresh = needs.filter(
+      ({ workflow, need }) =>
+        workflow.status !== 'draft' && isNews(need) && !before.get(workflow.id)?.needs.has(need.id),
+    );
+    if (fresh.length === 0 || this.isViewVisible()) return;
+    const names = fresh.map(({ need: { title, unit } }) => (unit === undefined ? title : `${title} (${unit})`));
+    tell('warning', `Baton needs you: ${listed(names, 3)}.`, {
+      Show: ['baton.workflows.focus'],
+      'Turn Off': ['workbench.action.openSettings', '@id:baton.notifications'],
+    });
+  }
+}
+
+function tellCompleted({ summary: { id, title, progress }, state }: LiveWorkflow): void {
+  const weak = [...state.units.values()].filter((unit) => proofStatusOf(unit, false) === 'weak').length;
+  const doubt = weak > 0 ? `, ${weak} with a weak proof` : '';
+  tell('info', `"${title}" is completed: ${count(progress.done, 'unit')} done${doubt}.`, {
+    ...(specsOf(state).some(isWriter) && { 'Show Changes': ['baton.diff', { id }] }),
+    'Show Report': ['baton.readReport', { id }],
+  });
+}
+
+/** VS Code keeps an unsaved editor as it is when its file changes, and would say so only at the next save. */
+function warnOfUnsaved({ state: { repo, units, revision } }: LiveWorkflow, since: number): void {
+  const unsaved = revision > since ? unsavedIn(repo) : [];
+  if (unsaved.length === 0) return;
+  const patches = [...units.values()].flatMap(({ landed }) => landed.filter((patch) => patch.revision > since));
+  const folder = projectUri(repo);
+  const landed = new Set(patches.flatMap(({ files }) => files.map((file) => vscode.Uri.joinPath(folder, file).fsPath)));
+  const [first, ...others] = unsaved.filter(({ uri }) => landed.has(uri.fsPath));
+  if (!first) return;
+  const names = listed([first, ...others].map(({ fileName }) => path.basename(fileName)));
+  tell('warning', `A proved change has landed in ${names}. Your unsaved edits are still in the editor, without it.`, {
+    Compare: ['workbench.files.action.compareWithSaved', first.uri],
+  });
+}
