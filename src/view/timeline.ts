@@ -30,7 +30,7 @@ export function timeScale(attempts: readonly AttemptSummary[], now: number): Tim
   return { ms, at, cuts: idle.map((gap) => ({ at: at(gap.from), ms: gap.ms })) };
 }
 
-const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400];
+const TICK_SECONDS = [0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400];
 
 /** Round moments along a length of time, five at most. */
 export function ticksOf(ms: number): { at: number; label: string }[] {

@@ -11,6 +11,8 @@ import { loadPage } from './page';
 import type { PanelHost, Target } from './panel-host';
 
 const VIEW_TYPE = 'baton.panel';
+/** The tree answers a selection by reporting it as its own, when a held arrow key may be several units further on. */
+const ECHO_MS = 1000;
 
 const savedStateSchema = z.object({ place: placeSchema });
 
@@ -21,6 +23,7 @@ export class WorkflowPanel implements vscode.Disposable {
   /** There from when the page says that it is ready. */
   private feed?: Feed;
   private review?: OpenReview;
+  private readonly selectedAt = new Map<string, number>();
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -53,6 +56,8 @@ export class WorkflowPanel implements vscode.Disposable {
     const { place } = this;
     if (!place || (this.review && id !== place.id)) return;
     if (id === place.id && (unit === undefined || unit === place.unit)) return;
+    const isEcho = id === place.id && Date.now() - (this.selectedAt.get(unit ?? '') ?? 0) < ECHO_MS;
+    if (isEcho && this.selectedAt.delete(unit ?? '')) return;
     this.go({ id, unit, page: place.page === 'unit' && unit === undefined ? 'graph' : place.page });
   }
 
@@ -166,7 +171,10 @@ export class WorkflowPanel implements vscode.Disposable {
         const { id, unit } = message.place;
         if (id !== place.id) return;
         this.place = message.place;
-        if (unit !== undefined && unit !== place.unit) host.select({ id, unit });
+        if (unit !== undefined && unit !== place.unit) {
+          this.selectedAt.set(unit, Date.now());
+          host.select({ id, unit });
+        }
         return this.refresh();
       }
       case 'perform':

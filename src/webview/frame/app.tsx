@@ -46,6 +46,6 @@ function Page({ state, view, place }: { state: State; view: WorkflowView; place:
     return unit?.detail.unit === place.unit ? <UnitPage key={place.unit} view={view} {...unit} /> : <Busy />;
   if (place.page === 'timeline' && view.source === 'baton')
     return time ? <TimePage view={view} selected={place.unit} {...time} /> : <Busy />;
-  if (place.page === 'review' && review) return <ReviewPage review={review} goal={view.goal ?? view.request} />;
+  if (place.page === 'review' && review) return <ReviewPage review={review} workflow={view} />;
   return <GraphPage view={view} selected={place.unit} />;
 }

@@ -29,8 +29,20 @@ export function Header({ view, place, reviewing }: { view: WorkflowView; place: 
           <Status look={WORKFLOW_LOOKS[view.status]} badge />
         </span>
         <span class="actions">
-          {!reviewing && <Offers offers={nextStep(view)} look={view.busy ? undefined : 'primary'} />}
-          <Offers offers={view.source === 'baton' && done > 0 ? ['diff', 'report'] : ['report']} look="tools" />
+          {!reviewing && (
+            <Offers
+              offers={nextStep(view)}
+              look={view.busy || view.status === 'active' || view.needs.length > 0 ? undefined : 'primary'}
+            />
+          )}
+          <Offers
+            offers={
+              view.units.some(({ status, offers }) => status === 'done' && offers.includes('diff'))
+                ? ['diff', 'report']
+                : ['report']
+            }
+            look="tools"
+          />
         </span>
       </div>
       <div class="tab-row">
@@ -55,7 +67,7 @@ function Tabs({ place, reviewing, timed }: { place: Place; reviewing: boolean; t
       {reviewing && tab('review', 'Plan Review')}
       {tab('graph', 'Graph')}
       {timed && tab('timeline', 'Timeline')}
-      {place.unit !== undefined && tab('unit', `Unit ${place.unit}`)}
+      {place.unit !== undefined && tab('unit', `Unit: ${place.unit}`)}
     </nav>
   );
 }

@@ -3,11 +3,11 @@ import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent } from 'd3-zoom';
 import { keep, recall } from '../bridge';
 import { contains, grown, middleX, type Box } from './geometry';
 
-const MARGIN = 28;
+const MARGIN = 24;
 const ZOOMS: [number, number] = [0.005, 2];
 /** The least zoom at which a card's text can be read, and so the least at which all of it is drawn. */
 export const READABLE = 0.55;
-const COMFORTABLE = 0.85;
+const COMFORTABLE = 0.8;
 const REST_MS = 150;
 
 interface Position {
@@ -62,8 +62,8 @@ export class Camera {
 
   /** Shows the whole graph if it can then be read, and else the place where the work is. */
   start(whole: Box, focus: Box): void {
-    if (this.zoomToFit(whole) >= READABLE) return this.fit(whole);
-    const k = Math.max(Math.min(COMFORTABLE, this.zoomToFit({ ...whole, height: 0 })), READABLE + 0.1);
+    if (this.zoomToFit(whole) >= READABLE + 0.05) return this.fit(whole);
+    const k = COMFORTABLE;
     const along = (room: number, size: number, middle: number) =>
       size * k <= room - 2 * MARGIN
         ? (room - size * k) / 2

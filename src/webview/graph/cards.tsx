@@ -47,6 +47,14 @@ const CriticalMark = () => (
   </span>
 );
 
+/** Most proofs of a plan are pending, which is no news: that badge is small, and leaves the room to the name. */
+function ProofBadge({ unit: { proof, status } }: { unit: UnitView }) {
+  const look = PROOF_LOOKS[proof];
+  if (proof !== 'pending') return <Status look={look} title={look.meaning} badge />;
+  if (status === 'replaced' || status === 'cancelled') return null;
+  return <Status look={{ ...look, icon: 'beaker', label: '' }} title={look.meaning} badge />;
+}
+
 export const UnitCard = memo((props: CardProps & { unit: UnitView }) => {
   const { unit, critical, light } = props;
   const { go } = usePanel();
@@ -83,7 +91,7 @@ export const UnitCard = memo((props: CardProps & { unit: UnitView }) => {
         <LookIcon look={look} />
         <strong title={unit.unit}>{unit.unit}</strong>
         {critical && <CriticalMark />}
-        {proof && <Status look={proof} title={proof.meaning} badge />}
+        {proof && <ProofBadge unit={unit} />}
       </div>
       <div class="card-body" title={[goal, reason].filter(Boolean).join('\n\n')}>
         <div class={note ? 'goal short' : 'goal'}>{goal}</div>
@@ -133,7 +141,7 @@ export function tallyOf(units: UnitView[]): { look: Look; amount: number }[] {
 
 /** Closed, a fold is a card that sums its units up. Open, it is the title of the frame around them. */
 export function FoldCard(props: CardProps & { fold: Fold; units: UnitView[]; open: boolean }) {
-  const { fold, open, critical } = props;
+  const { fold, open, critical, box } = props;
   const units = props.units.filter(({ status }) => status !== 'replaced' && status !== 'cancelled');
   const tally = tallyOf(units);
   const summary = tally.map(({ look, amount }) => `${amount} ${look.label}`);
@@ -142,6 +150,7 @@ export function FoldCard(props: CardProps & { fold: Fold; units: UnitView[]; ope
   return (
     <button
       {...cardAttributes(fold.id, props)}
+      {...(open && { style: { left: `${box.x}px`, top: `${box.y}px`, maxWidth: `${box.width}px` } })}
       class={open ? 'frame-head' : 'card fold'}
       aria-expanded={open}
       aria-label={[label, count(units.length, 'unit'), ...summary].join(', ')}

@@ -1,4 +1,4 @@
-export const CARD = { width: 260, height: 98 };
+export const CARD = { width: 272, height: 92 };
 export const FRAME = { padding: 16, head: 34 };
 
 export type Point = [x: number, y: number];
@@ -45,14 +45,14 @@ export function boundsOf(points: Point[]): Box {
 
 const ARROW = 9;
 
-/** A curve that passes downwards through each point, and ends straight so that its arrowhead sits square. */
-export function curveThrough(points: Point[]): string {
+/** A curve that passes downwards through each point, and ends with a straight `tail` for its arrowhead. */
+export function curveThrough(points: Point[], tail = ARROW): string {
   const steps = points.map(([x, end], index) => {
     const [fromX, fromY] = points[index - 1] ?? [];
     if (fromX === undefined || fromY === undefined) return `M${x},${end}`;
     if (fromX === x) return `V${end}`;
-    const y = index === points.length - 1 ? end - ARROW : end;
-    const bend = Math.min(Math.max(Math.abs(y - fromY) / 2, 20), 160);
+    const y = index === points.length - 1 ? end - tail : end;
+    const bend = Math.min(Math.max(Math.abs(y - fromY) / 2, 18), 160);
     return `C${fromX},${fromY + bend} ${x},${y - bend} ${x},${y}V${end}`;
   });
   return steps.join('');

@@ -2,10 +2,10 @@
 import {
   coordGreedy,
   coordQuad,
+  coordSimplex,
   decrossTwoLayer,
   graph,
   layeringLongestPath,
-  layeringSimplex,
   sugiyama,
   twolayerAgg,
   type GraphNode,
@@ -14,11 +14,12 @@ import type { Edge } from '../../view/graph/order';
 import { edgeKey, type Level } from '../../view/graph/outline';
 import { CARD, FRAME, middleX, type Box, type Layout, type Point } from './geometry';
 
-const GAP = { x: 24, y: 52, mostY: 180 };
+const GAP = { x: 24, y: 58, mostY: 180 };
 /** The library adds a node wherever an edge crosses a row. Past this many, the longest edges get no route. */
 const MOST_CROSSINGS = 6000;
-/** Up to this many cards and edges in all, the slower and tidier methods take no time that a person notices. */
-const MOST_TIDY = 90;
+
+/** The tidiest way to place things across that takes no time to notice, for this many cards, edges and crossings. */
+const coordFor = (size: number) => (size <= 80 ? coordQuad() : size <= 360 ? coordSimplex() : coordGreedy());
 
 interface Piece extends Box {
   id: string;
@@ -33,7 +34,7 @@ interface Placed {
 }
 
 export function layOut(top: Level): Layout {
-  const placed = place(top, sizeOf(top) <= MOST_TIDY);
+  const placed = place(top, sizeOf(top));
   const layout: Layout = { width: placed.width, height: placed.height, boxes: new Map(), routes: new Map() };
   const collect = ({ pieces, routes }: Placed, left: number, top: number) => {
     const shifted = ([x, y]: Point): Point => [Math.round(left + x), Math.round(top + y)];
@@ -52,14 +53,15 @@ function sizeOf({ items, edges }: Level): number {
   return items.reduce((sum: number, item) => sum + (typeof item === 'string' ? 1 : sizeOf(item)), edges.length);
 }
 
-function place({ items, edges }: Level, tidy: boolean): Placed {
+/** `size` is that of the whole graph, whose time is the sum of its levels'. */
+function place({ items, edges }: Level, size: number): Placed {
   const pieces = items.map((item): Piece => {
     if (typeof item === 'string') return { id: item, x: 0, y: 0, ...CARD };
-    const inner = place(item, tidy);
+    const inner = place(item, size);
     const [width, height] = [inner.width + 2 * FRAME.padding, inner.height + FRAME.head + FRAME.padding];
     return { id: item.id, x: 0, y: 0, width, height, inner };
   });
-  return edges.length === 0 ? inGrid(pieces) : inRows(pieces, edges, tidy);
+  return edges.length === 0 ? inGrid(pieces) : inRows(pieces, edges, size);
 }
 
 function inGrid(pieces: Piece[]): Placed {
@@ -77,22 +79,20 @@ function inGrid(pieces: Piece[]): Placed {
 }
 
 /** The library chooses rows and places things across. Heights are set here, so that a wire bends only between rows. */
-function inRows(pieces: Piece[], edges: Edge[], tidy: boolean): Placed {
+function inRows(pieces: Piece[], edges: Edge[], size: number): Placed {
   const dag = graph<Piece, Edge>();
   const nodes = new Map(pieces.map((piece) => [piece.id, dag.node(piece)]));
-  for (const edge of worthRouting(pieces, edges)) {
+  const { routed, crossings } = worthRouting(pieces, edges);
+  for (const edge of routed) {
     const [from, to] = [nodes.get(edge.from), nodes.get(edge.to)];
     if (from && to) dag.link(from, to, edge);
   }
-  const base = sugiyama()
+  const { width } = sugiyama()
     .nodeSize(({ data }: GraphNode<Piece, Edge>) => [data.width, 1] as const)
-    .gap([GAP.x, 1]);
-  const { width } = tidy
-    ? base.layering(layeringSimplex()).decross(decrossTwoLayer()).coord(coordQuad())(dag)
-    : base
-        .layering(layeringLongestPath())
-        .decross(decrossTwoLayer().order(twolayerAgg()).passes(4))
-        .coord(coordGreedy())(dag);
+    .gap([GAP.x, 1])
+    .layering(layeringLongestPath())
+    .decross(decrossTwoLayer().order(twolayerAgg()).passes(4))
+    .coord(coordFor(size + crossings))(dag);
 
   const rowAt = (y: number) => Math.floor(y / 2);
   const rows: { top: number; height: number; gap: number }[] = [];
@@ -123,12 +123,13 @@ function inRows(pieces: Piece[], edges: Edge[], tidy: boolean): Placed {
 }
 
 /** Leaving out an edge that crosses rows changes no unit's row. */
-function worthRouting(pieces: Piece[], edges: Edge[]): Edge[] {
+function worthRouting(pieces: Piece[], edges: Edge[]): { routed: Edge[]; crossings: number } {
   const rank = new Map(pieces.map(({ id }, index) => [id, index]));
   const depth = new Map<string, number>();
   for (const { from, to } of edges.toSorted((a, b) => (rank.get(a.to) ?? 0) - (rank.get(b.to) ?? 0)))
     depth.set(to, Math.max(depth.get(to) ?? 0, (depth.get(from) ?? 0) + 1));
   const crossed = ({ from, to }: Edge) => (depth.get(to) ?? 0) - (depth.get(from) ?? 0) - 1;
   let room = MOST_CROSSINGS;
-  return edges.toSorted((a, b) => crossed(a) - crossed(b)).filter((edge) => (room -= crossed(edge)) >= 0);
+  const routed = edges.toSorted((a, b) => crossed(a) - crossed(b)).filter((edge) => (room -= crossed(edge)) >= 0);
+  return { routed, crossings: routed.reduce((sum, edge) => sum + crossed(edge), 0) };
 }

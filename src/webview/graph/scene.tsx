@@ -83,8 +83,7 @@ export function Scene({ view, drawing, sight, selected, stop, matches }: ScenePr
           <title>{`${fold?.label ?? id}: ${look?.label}`}</title>
         </rect>,
       );
-    } else if (fold)
-      cards.push(<FoldCard key={id} box={handleOf(box)} fold={fold} units={units} open={open} {...marks} />);
+    } else if (fold) cards.push(<FoldCard key={id} box={box} fold={fold} units={units} open={open} {...marks} />);
     else cards.push(<UnitCard key={id} box={box} unit={unit} {...marks} />);
   }
 

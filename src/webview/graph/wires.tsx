@@ -12,12 +12,14 @@ export interface Stroke extends Wire {
   label?: { link: Link; at: Point };
 }
 
-/** The room that a label needs to itself. */
-const LABEL = { width: 150, height: 18 };
+/** Wires into one card meet this far above it, where their label stands. */
+const LABELLED_TAIL = 29;
+/** How far a wire that is not routed may swing out beside its ends. */
+const SWING = 70;
 /** A unit with more links than this is better told by the cards that are lit. */
 const MOST_SHORTCUTS = 24;
 
-function strokeOf(wire: Wire, { boxes, routes }: Layout): Stroke[] {
+function strokeOf(wire: Wire, { boxes, routes }: Layout, tail?: number): Stroke[] {
   const key = edgeKey(wire);
   const [from, to, route] = [boxes.get(wire.from), boxes.get(wire.to), routes.get(key)];
   if (!from || !to) return [];
@@ -25,31 +27,25 @@ function strokeOf(wire: Wire, { boxes, routes }: Layout): Stroke[] {
     [x, y],
     [x + width, y + height],
   ]);
-  const path = route ? curveThrough(route) : directCurve(from, to);
-  const [lastX = middleX(to), lastY = to.y] = route?.at(-2) ?? [];
-  const [link] = wire.links;
-  const isLabelled = route && link?.label && wire.links.every(({ label }) => label === link.label);
-  const label = isLabelled ? { link, at: [(lastX + middleX(to)) / 2, (lastY + to.y) / 2 - 4] as Point } : undefined;
-  return [{ ...wire, key, path, label, bounds: grown(boundsOf(route ?? corners), LABEL.width) }];
+  const path = route ? curveThrough(route, tail) : directCurve(from, to);
+  return [{ ...wire, key, path, bounds: grown(boundsOf(route ?? corners), SWING) }];
 }
 
-/** Of labels that would touch, or that say the same of one card, the first is kept. */
+/** A card has one label for all that leads to it. What the playbook or a judge did comes before what was planned. */
 export function strokesOf({ outline, layout }: Drawing): Stroke[] {
-  const strokes = outline.wires.flatMap((wire) => strokeOf(wire, layout));
-  const said = new Set<string>();
-  const takenInRow = new Map<number, number[]>();
-  for (const stroke of strokes) {
-    if (!stroke.label) continue;
-    const { link, at } = stroke.label;
-    const [saying, row] = [`${stroke.to}\n${link.label}`, Math.round(at[1] / LABEL.height)];
-    const taken = takenInRow.get(row) ?? [];
-    if (said.has(saying) || taken.some((x) => Math.abs(x - at[0]) < LABEL.width)) stroke.label = undefined;
-    else {
-      said.add(saying);
-      takenInRow.set(row, [...taken, at[0]]);
-    }
+  const labelled = new Map<string, { wire: Wire; link: Link }>();
+  for (const wire of outline.wires) {
+    const [link] = wire.links;
+    if (!link?.label || !layout.routes.has(edgeKey(wire))) continue;
+    if (wire.links.some(({ label }) => label !== link.label)) continue;
+    if (!labelled.has(wire.to) || link.kind !== 'dependency') labelled.set(wire.to, { wire, link });
   }
-  return strokes;
+  return outline.wires.flatMap((wire) => {
+    const [chosen, to] = [labelled.get(wire.to), layout.boxes.get(wire.to)];
+    const strokes = strokeOf(wire, layout, chosen && LABELLED_TAIL);
+    if (chosen?.wire !== wire || !to) return strokes;
+    return strokes.map((stroke) => ({ ...stroke, label: { link: chosen.link, at: [middleX(to), to.y - 19] } }));
+  });
 }
 
 /** The selected unit's own links that no wire shows from card to card: the implied ones, and those that cross a frame. */

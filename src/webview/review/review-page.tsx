@@ -1,16 +1,18 @@
 import './review.css';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { approvalTerms, type ApprovalView } from '../../view/approval-view';
 import { exactly, printable } from '../../view/escape';
 import { roleLabel } from '../../view/labels';
 import type { Review, RunOptions } from '../../view/messages';
 import { count, listed } from '../../view/words';
-import { send } from '../bridge';
+import type { WorkflowView } from '../../view/workflow-view';
+import { keep, recall, send } from '../bridge';
 import { Facts, Notice, Section, useFirst } from '../parts/blocks';
 import { UnitLink } from '../parts/buttons';
 import { usePanel } from '../state';
 
-export function ReviewPage({ review, goal }: { review: Review; goal?: string }) {
+export function ReviewPage({ review, workflow }: { review: Review; workflow: WorkflowView }) {
+  const { revision, goal = workflow.request } = workflow;
   const { view, edition, error } = review;
   const { approval } = view;
   const { trusted } = usePanel();
@@ -23,6 +25,12 @@ export function ReviewPage({ review, goal }: { review: Review; goal?: string }) 
     setAsked({ edition, options: next });
     send({ type: 'revise', options: next });
   };
+  // The user may have left this page to edit a unit, and the terms are then out of date.
+  useLayoutEffect(() => {
+    const left = recall<{ edition: number; revision: number }>('review');
+    if (left?.edition === edition && left.revision !== revision) revise({});
+  }, []);
+  useLayoutEffect(() => keep('review', { edition, revision }), [edition]);
   const callsAgents = approval.hosts.length > 0;
 
   return (
@@ -110,8 +118,8 @@ function Commands({ commands }: Pick<ApprovalView, 'commands'>) {
       <ul class="rows commands">
         {commands.map(({ command, units }) => (
           <li key={command}>
-            <code>{exactly(command)}</code>
             <span class="muted">{listed(units, 3)}</span>
+            <code>{exactly(command)}</code>
           </li>
         ))}
       </ul>

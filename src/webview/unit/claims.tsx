@@ -1,10 +1,11 @@
 import { printable } from '../../view/escape';
 import { attemptLook } from '../../view/labels';
 import type { AttemptView } from '../../view/unit-detail';
-import { count } from '../../view/words';
+
 import { Facts, Notice, Section, useFirst } from '../parts/blocks';
 import { FileLink } from '../parts/buttons';
 import { Icon } from '../parts/icon';
+import { VERDICTS } from './proof';
 
 interface RowProps {
   about: preact.ComponentChildren;
@@ -38,7 +39,7 @@ export function Claims({ attempt }: { attempt: AttemptView }) {
     30,
   );
   if (!result && !result_problem && files.length === 0) return null;
-  const ran = [proof?.positive, proof?.negative].filter((run) => run !== undefined);
+
   const lines = (items: string[] = []) => items.length > 0 && <code>{printable(items.join('\n'))}</code>;
   return (
     <Section title="Claimed and seen">
@@ -64,7 +65,7 @@ export function Claims({ attempt }: { attempt: AttemptView }) {
             <Row
               about="Tests"
               said={result?.tests_run.map((test) => `ran ${test}`).join('\n') || 'none run'}
-              seen={proof ? (proof.reason ?? `the proof holds (${count(ran.length, 'command')})`) : 'no proof was run'}
+              seen={proof ? `the proof ${VERDICTS[proof.verdict]}` : 'no proof was run'}
               differs={result?.status === 'done' && proof !== undefined && proof.verdict !== 'holds'}
             />
           )}

@@ -19,7 +19,7 @@ export function Output({ label, text, follow }: { label: string; text: string; f
         atEnd.current = scrollHeight - scrollTop - clientHeight < 8;
       }}
     >
-      {printable(text)}
+      {printable(text.trimEnd())}
     </pre>
   );
 }

@@ -7,7 +7,7 @@ import { Output } from './output';
 
 type Run = NonNullable<ProofView['positive']>;
 
-const VERDICTS: Record<ProofView['verdict'], string> = {
+export const VERDICTS: Record<ProofView['verdict'], string> = {
   holds: 'holds',
   fails: 'does not hold',
   error: 'gave no verdict',
@@ -29,13 +29,14 @@ export function Proof({ detail, attempt }: { detail: UnitDetail; attempt?: Attem
         </div>
       </div>
     );
+  const meaning = after?.reason ?? (!isEarlier && PROOF_LOOKS[detail.proof].meaning);
   const verdicts = [
     before && `Before the work: ${VERDICTS[before.verdict]}`,
     after && `${isEarlier ? `After attempt ${attempt.number}` : 'After it'}: ${VERDICTS[after.verdict]}`,
   ];
   return (
     <Section title="Proof" aside={<span class="muted">{verdicts.filter(Boolean).join(' · ')}</span>}>
-      <p>{printable(after?.reason ?? (isEarlier ? '' : PROOF_LOOKS[detail.proof].meaning))}</p>
+      {meaning && meaning !== detail.reason && <p>{printable(meaning)}</p>}
       {commands.setup !== undefined && (
         <div class="proof-command">
           <Command text={commands.setup} rule="runs first" />
