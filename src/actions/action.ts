@@ -1,11 +1,12 @@
 import '../workflow/zod';
 import * as z from 'zod';
 import type { Engine } from '../runner/engine';
-import { InputError, Refusal } from '../workflow/errors';
+import { InputError } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
-import { idSchema } from '../workflow/plan';
+import { idSchema } from '../workflow/plan-schema';
 import { AGENT_PROGRAMS } from '../workflow/roles';
 import type { Workflow } from '../workflow/state';
+import { ownWorkflow } from './refusals';
 
 /** Something that a user can ask for. Calling it checks the input; front ends build their own forms from `input`. */
 export interface Action<Input extends z.ZodObject, Output> {
@@ -46,19 +47,6 @@ export const agentOptions = {
   background: z.boolean().optional(),
 };
 
-/** A workflow that Baton may change. */
-export function ownWorkflow({ catalog }: Engine, id: string): Workflow {
-  const workflow = catalog.workflow(id);
-  if (workflow.source === 'baton') return workflow;
-  throw new Refusal(
-    `${id} is an Agent Coordinator workflow, which Baton only reads. Run it to continue it as a Baton workflow.`,
-  );
-}
-
-export function refuseIfAborted(workflow: Workflow): void {
-  if (workflow.status === 'aborted') throw new Refusal(`Workflow ${workflow.id} was aborted.`);
-}
-
 /** Makes one atomic change to a workflow. */
 export async function change(
   engine: Engine,
@@ -70,13 +58,4 @@ export async function change(
     .journal(id)
     .change(decide, { revision: expect_revision, mutation: mutation_id });
   return { id, revision };
-}
-
-/** Agents and proofs run with `BATON_WORKFLOW` set. */
-export function refuseFromInsideRun({ env }: Engine): void {
-  if (env.BATON_WORKFLOW) {
-    throw new Refusal(
-      `This is inside a run of Baton workflow ${env.BATON_WORKFLOW}, from which nothing can be approved or started.`,
-    );
-  }
 }

@@ -11,7 +11,8 @@ import { commandsOf } from '../workflow/plan';
 import { missingApproval, unfitness } from '../workflow/readiness';
 import { AGENT_PROGRAMS, type AgentProgram, type ProcessHost } from '../workflow/roles';
 import type { Workflow } from '../workflow/state';
-import { action, agentOptions, change, onWorkflow, ownWorkflow, refuseFromInsideRun, refuseIfAborted } from './action';
+import { action, agentOptions, change, onWorkflow } from './action';
+import { ownWorkflow, refuseFromInsideRun, refuseIfAborted } from './refusals';
 import { choiceOf, chooseAgent, type AgentOptions } from './agent-choice';
 
 const NO_AGENT: AgentChoice = { hosts: [], named: false };

@@ -1,17 +1,19 @@
 import * as z from 'zod';
 import { parseUnitsValue } from '../formats/baton-plan';
 import { addAfter, automationOf } from '../playbook/hand-offs';
-import { checklistOf } from '../playbook/result';
+import { checklistOf } from '../playbook/findings';
 import { paragraphs } from '../playbook/template';
 import type { Engine } from '../runner/engine';
 import { addUnits, editableUnit, putUnits, rewritten, splitUnit } from '../workflow/edits';
 import { InputError, Refusal } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
 import { reachable } from '../workflow/graph';
-import { limitsSchema, planKeys, type Unit } from '../workflow/plan';
+import { planKeys, type Unit } from '../workflow/plan';
+import { limitsSchema } from '../workflow/plan-schema';
 import { shapeOf, standingOf } from '../workflow/readiness';
 import { openAttempt, resultOf, unitOf, type UnitState, type Workflow } from '../workflow/state';
-import { action, change, guards, onUnit, onWorkflow, refuseIfAborted, words } from './action';
+import { action, change, guards, onUnit, onWorkflow, words } from './action';
+import { refuseIfAborted } from './refusals';
 
 const editsWorkflow = { ...onWorkflow, ...guards };
 const editsUnit = { ...onUnit, ...guards };

@@ -15,7 +15,8 @@ import { InputError } from '../workflow/errors';
 import type { RecordedRun } from '../workflow/events';
 import { composePatches } from '../workflow/patch';
 import { keptChanges, landedInOrder, unitOf, type Workflow } from '../workflow/state';
-import { action, onUnit, onWorkflow, ownWorkflow } from './action';
+import { action, onUnit, onWorkflow } from './action';
+import { ownWorkflow } from './refusals';
 import { observe } from './observe';
 
 function outputReader({ store }: Engine, { id }: Workflow) {

@@ -12,12 +12,13 @@ import { Refusal } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
 import { reachable } from '../workflow/graph';
 import type { Patch } from '../workflow/patch';
-import { scopeEntrySchema } from '../workflow/plan';
+import { scopeEntrySchema } from '../workflow/plan-schema';
 import { shapeOf } from '../workflow/readiness';
 import { normaliseScopeEntry, scopeMatcher } from '../workflow/scope';
 import { changesInFolder, landedInOrder, openAttempt, unitOf, type UnitState, type Workflow } from '../workflow/state';
 import { listed } from '../workflow/words';
-import { action, agentOptions, onUnit, ownWorkflow, refuseFromInsideRun, refuseIfAborted } from './action';
+import { action, agentOptions, onUnit } from './action';
+import { ownWorkflow, refuseFromInsideRun, refuseIfAborted } from './refusals';
 import { started } from './run';
 
 const acceptOptions = {

@@ -1,21 +1,14 @@
-import { latestStep } from '../agents/activity';
+import type * as Activity from '../agents/activity';
 import { ScopeObserver } from '../lanes/fingerprint';
 import { secretMask } from '../process/secrets';
 import type { Engine } from '../runner/engine';
 import { isFolder } from '../store/files';
 import { lockHolder } from '../store/lock';
 import type { Observations } from '../view/unit-view';
-import { Refusal } from '../workflow/errors';
 import type { UnitState, Workflow } from '../workflow/state';
 
 export const isRunnerAlive = ({ store }: Engine, { source, id }: Workflow) =>
   source === 'baton' && lockHolder(store.lease(id)) !== undefined;
-
-export function alreadyRunning({ store }: Engine, id: string): Refusal {
-  return new Refusal(
-    `Workflow ${id} is already running, in process ${lockHolder(store.lease(id))?.pid ?? 'unknown'}. To end that: baton stop ${id}`,
-  );
-}
 
 /** Which of these units' scopes have changed since their proofs held. */
 export async function changedScopes(
@@ -36,6 +29,8 @@ export function glance(engine: Engine, workflow: Workflow, changed: ReadonlySet<
   const mask = running.length > 0 ? secretMask(workflow.repo, engine.env) : String;
   for (const { id, route } of running) {
     if (route.host === 'inline' || route.host === 'language_model') continue;
+    // Loaded on first use, since the hosts' schemas would slow down the status of a workflow at rest.
+    const { latestStep } = require('../agents/activity') as typeof Activity;
     const step = latestStep(route.host, engine.store.attemptFolder(workflow.id, id));
     if (step) steps.set(id, mask(step));
   }

@@ -10,20 +10,12 @@ import { readSettings } from '../store/settings';
 import { editableUnit } from '../workflow/edits';
 import { Refusal } from '../workflow/errors';
 import type { Job, WorkflowEvent } from '../workflow/events';
-import { budgetSchema, idSchema, limitsSchema } from '../workflow/plan';
+import { budgetSchema, idSchema, limitsSchema } from '../workflow/plan-schema';
 import { standingOf } from '../workflow/readiness';
 import type { Workflow } from '../workflow/state';
 import { clip, oneLine } from '../workflow/words';
-import {
-  action,
-  agentOptions,
-  onUnit,
-  onWorkflow,
-  ownWorkflow,
-  refuseFromInsideRun,
-  refuseIfAborted,
-  words,
-} from './action';
+import { action, agentOptions, onUnit, onWorkflow, words } from './action';
+import { ownWorkflow, refuseFromInsideRun, refuseIfAborted } from './refusals';
 import { chooseAgent, type AgentOptions } from './agent-choice';
 import { isRunnerAlive } from './observe';
 import { projectFolder, repo } from './project-folder';

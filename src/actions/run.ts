@@ -12,24 +12,9 @@ import type { WorkflowEvent } from '../workflow/events';
 import { missingApproval, standingOf } from '../workflow/readiness';
 import { AGENT_PROGRAMS, isInlineOnly, type AgentProgram } from '../workflow/roles';
 import { openAttempt, unitOf, type Workflow } from '../workflow/state';
-import {
-  action,
-  agentOptions,
-  change,
-  onUnit,
-  onWorkflow,
-  ownWorkflow,
-  refuseFromInsideRun,
-  refuseIfAborted,
-} from './action';
-import { alreadyRunning, changedScopes, isRunnerAlive } from './observe';
-
-export function requireApproval(workflow: Workflow): void {
-  if (workflow.approval) return;
-  throw new Refusal(
-    `Workflow ${workflow.id} has not been approved. The user can do that in VS Code, or with: baton approve ${workflow.id}`,
-  );
-}
+import { action, agentOptions, change, onUnit, onWorkflow } from './action';
+import { ownWorkflow, refuseFromInsideRun, refuseIfAborted, requireApproval, alreadyRunning } from './refusals';
+import { changedScopes, isRunnerAlive } from './observe';
 
 /** Asks for a runner. One that is already running everything goes on doing so. */
 export function started(workflow: Workflow, runnerAlive: boolean, all = false): WorkflowEvent {

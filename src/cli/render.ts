@@ -1,4 +1,4 @@
-import { findingText } from '../playbook/review-loop';
+import { findingText } from '../playbook/findings';
 import { approvalTerms, type ApprovalView } from '../view/approval-view';
 import { exactly } from '../view/escape';
 import type { HistoryEntry } from '../view/history';

@@ -1,5 +1,5 @@
-import { ownWorkflow } from '../actions/action';
-import { status } from '../actions/status';
+import { ownWorkflow } from '../actions/refusals';
+import { viewOf } from '../actions/overview';
 import type { Engine } from '../runner/engine';
 import type { WorkflowView } from '../view/workflow-view';
 import { statusText } from './render';
@@ -11,7 +11,7 @@ export async function showStatus(
   id: string,
   succeeded: (view: WorkflowView) => boolean = () => true,
 ): Promise<void> {
-  const view = await status(terminal.engine, { id });
+  const view = await viewOf(terminal.engine, id);
   terminal.answer(view, statusText, succeeded(view));
 }
 

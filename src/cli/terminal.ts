@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { createInterface } from 'node:readline/promises';
+
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { createEngine, type Engine } from '../runner/engine';
 import { InputError, Refusal } from '../workflow/errors';
@@ -36,6 +36,7 @@ export class Terminal {
   /** Undefined when there is no terminal to ask on. */
   async confirm(question: string): Promise<boolean | undefined> {
     if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+    const { createInterface } = await import('node:readline/promises');
     const reader = createInterface({ input: process.stdin, output: process.stderr });
     try {
       // Ctrl-C and Ctrl-D reject the question.
@@ -47,7 +48,9 @@ export class Terminal {
 }
 
 /** Adapts a handler to commander, which passes the arguments, then the options, then the command. */
-export function handle<Given extends unknown[]>(handler: (terminal: Terminal, ...given: Given) => Promise<void>) {
+export function handle<Given extends unknown[]>(
+  handler: (terminal: Terminal, ...given: Given) => void | Promise<void>,
+) {
   return function (this: Command, ...given: unknown[]) {
     return handler(new Terminal(this.optsWithGlobals().json === true), ...(given as Given));
   };

@@ -1,7 +1,9 @@
 import '../workflow/zod';
 import * as z from 'zod';
-import { MAX_UNITS, ambiguitySchema, complexitySchema, limitsSchema, planSchema } from '../workflow/plan';
-import { proofSchema, unitFields, unitSchema, type Draft, type Plan, type Unit } from '../workflow/plan';
+import { MAX_UNITS } from '../workflow/plan';
+import { ambiguitySchema, complexitySchema, limitsSchema, planSchema } from '../workflow/plan-schema';
+import type { Draft, Plan, Unit } from '../workflow/plan';
+import { proofSchema, unitFields, unitSchema } from '../workflow/plan-schema';
 import { planProblems } from '../workflow/validate';
 import { clip, suggestion } from '../workflow/words';
 import { TOO_MANY, documentError, isList, isRecord, type Document, type Path, type Problem } from './document';

@@ -1,7 +1,8 @@
 import '../workflow/zod';
 import * as z from 'zod';
 import { InputError, messageOf } from '../workflow/errors';
-import { MAX_UNITS, ambiguitySchema, complexitySchema, idSchema, scopeEntrySchema } from '../workflow/plan';
+import { MAX_UNITS } from '../workflow/plan';
+import { ambiguitySchema, complexitySchema, idSchema, scopeEntrySchema } from '../workflow/plan-schema';
 import { clip } from '../workflow/words';
 import { isRecord } from './document';
 import { check } from './schema-problems';

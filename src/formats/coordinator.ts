@@ -1,5 +1,6 @@
 import { dependentsOf, reachable } from '../workflow/graph';
-import { isWriter, limitsSchema, type Draft, type Prior, type UnitSpec } from '../workflow/plan';
+import { isWriter, type Draft, type Prior, type UnitSpec } from '../workflow/plan';
+import { limitsSchema } from '../workflow/plan-schema';
 import { roleOf } from '../workflow/roles';
 import { specsOf, type Workflow } from '../workflow/state';
 import { applyChange } from '../workflow/transitions';

@@ -1,6 +1,6 @@
 import '../workflow/zod';
 import * as z from 'zod';
-import { planSchema } from '../workflow/plan';
+import { planSchema } from '../workflow/plan-schema';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 

@@ -1,7 +1,7 @@
 // What a model is told. Each answer has a bounded size, however large the workflow is.
 import path from 'node:path';
 import which from 'which';
-import type { Listing } from '../actions/status';
+import type { Listing } from '../store/summaries';
 import type { Engine } from '../runner/engine';
 import type { Need } from '../view/needs';
 import type { UnitDetail } from '../view/unit-detail';

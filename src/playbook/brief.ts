@@ -8,7 +8,7 @@ import { clip, clipStart, listed, oneLine } from '../workflow/words';
 import { revisionPrompt } from './planning-prompts';
 import resultFormat from './prompts/result.md';
 import { isReviewer, writersUnder } from './review';
-import { findingText } from './review-loop';
+import { findingText } from './findings';
 import { ROLE_DEFINITIONS, roleText } from './role-text';
 import { findSkill, type Playbook } from './rules';
 import { bullets, fenced, fill, paragraphs, section } from './template';

@@ -7,9 +7,10 @@ import { normaliseScopeEntry, scopeEntryProblem } from '../workflow/scope';
 import { openAttempt, unitOf, type UnitState, type Workflow } from '../workflow/state';
 import { clip, count, oneLine } from '../workflow/words';
 import { addedUnit } from './added-unit';
-import { checklistOf } from './result';
+import { checklistOf, findingText } from './findings';
 import { isReviewer, writersUnder } from './review';
-import { findingText, nextRound } from './review-loop';
+import { nextRound } from './review-loop';
+
 import { ruleName, type Rule } from './rules';
 import { bullets } from './template';
 

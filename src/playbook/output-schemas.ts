@@ -1,7 +1,7 @@
 import '../workflow/zod';
 import * as z from 'zod';
 import { FINDING_KINDS } from '../workflow/events';
-import { ambiguitySchema, complexitySchema } from '../workflow/plan';
+import { ambiguitySchema, complexitySchema } from '../workflow/plan-schema';
 import { ROLE_NAMES, TIERS } from '../workflow/roles';
 
 // What a host is told to make its model answer with. Strict structured output wants every key required and no other

@@ -5,12 +5,10 @@ import { normaliseScopeEntry, scopeMatcher } from '../workflow/scope';
 import { resultOf, type UnitState, type Workflow } from '../workflow/state';
 import { clip, count, oneLine } from '../workflow/words';
 import { addedUnit } from './added-unit';
-import { citationText } from './result';
+import { findingText } from './findings';
 import { isReviewer, writersUnder } from './review';
 import type { Rule } from './rules';
 import { bullets } from './template';
-
-export const findingText = ({ path, line, text }: Finding) => (path ? `${citationText({ path, line })} ${text}` : text);
 
 /** The fixes for a review's defects, then the review of those fixes. With a `question`, the user decides first. */
 export interface NextRound {

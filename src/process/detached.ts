@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../workflow/errors';
 import { ownNodeEnv } from './environment';
-import { identify, type ProcessId } from './liveness';
+import { identify, type ProcessId } from './identity';
 
 export interface DetachedOptions {
   cwd: string;

@@ -6,11 +6,12 @@ import * as z from 'zod';
 import { hasCode } from '../workflow/errors';
 import { spawnDetached } from './detached';
 import { launcherEnv } from './environment';
-import { isAlive, processIdSchema } from './identity';
+import { isAlive } from './identity';
 import { checkEveryMs, ENDINGS, putRecord, recordFile, stderrFile, watchLimits } from './launch';
 import type { Exit, Launch, Records } from './launch';
 import { endTagged, GRACE_MS, type Leader } from './tree';
 
+const processIdSchema = z.object({ pid: z.int().positive(), started: z.string() });
 const launchSchema = z.object({ cwd: z.string(), stallMs: z.number(), totalMs: z.number() });
 const launcherSchema = z.union([processIdSchema, z.literal('fenced')]);
 const agentSchema = processIdSchema.extend({ since: z.number() });

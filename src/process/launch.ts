@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { hasCode } from '../workflow/errors';
-import type { ProcessId } from './liveness';
+import type { ProcessId } from './identity';
 
 /** A program with its arguments, or a line for the shell. */
 export type Invocation = { program: string; args: string[] } | { shell: string };

@@ -7,7 +7,7 @@ import { messageOf } from '../workflow/errors';
 import { userEnv } from './environment';
 import { checkEveryMs, putRecord, recordFile, stderrFile, stdinFile, stdoutFile, watchLimits } from './launch';
 import type { Exit, Launch } from './launch';
-import { currentProcess, identify } from './liveness';
+import { currentProcess, identify } from './identity';
 import { OWN_GROUP, spawnShell } from './shell';
 import { endTagged, leaderOf } from './tree';
 

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
+import { orElse } from '../workflow/errors';
 
 export type Mask = (text: string) => string;
 
@@ -40,6 +41,7 @@ export function secretMask(repo: string, env: NodeJS.ProcessEnv): Mask {
   return (text) => text.replace(pattern, MASKED);
 }
 
+// Unreadable files are passed over: an agent or proof with the same rights cannot print them either.
 function findEnvFiles(repo: string): string[] {
   const files: string[] = [];
   const folders = [{ folder: repo, depth: 0 }];
@@ -61,15 +63,6 @@ function readEnvFile(file: string): NodeJS.Dict<string> {
     () => (fs.statSync(file).isFile() ? parseEnv(new TextDecoder().decode(fs.readFileSync(file))) : {}),
     {},
   );
-}
-
-/** What Baton cannot read, an agent or proof with the same rights cannot print. */
-function orElse<T>(read: () => T, fallback: T): T {
-  try {
-    return read();
-  } catch {
-    return fallback;
-  }
 }
 
 function secretsIn(name: string, value: string): string[] {

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../workflow/errors';
 import { encodeTag } from './environment';
-import { isAlive } from './liveness';
+import { isAlive } from './identity';
 import { processTable, type ProcessRow } from './table';
 
 export const GRACE_MS = 3000;

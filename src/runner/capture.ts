@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Changes } from '../lanes/workspace';
-import { citationText, citationsOf, type Citation } from '../playbook/result';
+import { citationText, citationsOf, type Citation } from '../playbook/findings';
 import type { AgentResult, Captured } from '../workflow/events';
 import type { Patch } from '../workflow/patch';
 import { scopeMatcher, type Scope } from '../workflow/scope';

@@ -1,4 +1,3 @@
-import { fingerprint, ScopeObserver } from '../lanes/fingerprint';
 import { parallelism } from '../playbook/budget';
 import type { ProofRun, WorkflowEvent } from '../workflow/events';
 import type { Fingerprint } from '../workflow/patch';
@@ -10,10 +9,9 @@ import type { RunContext } from './run-context';
 /** Runs these units' proofs in the real folder, identical commands once, and records the outcome as one change. */
 export async function reprove(run: RunContext, units: UnitState[]): Promise<void> {
   await recoverProject(run);
-  const { root } = run.project;
-  const printOf = ({ spec }: UnitState) => fingerprint(root, spec.scope);
+  const before = run.observer();
   const rows: { unit: UnitState; doneAt?: number; print: Fingerprint; proof?: ProofRun }[] = [];
-  for (const unit of units) rows.push({ unit, doneAt: unit.doneAt, print: await printOf(unit) });
+  for (const unit of units) rows.push({ unit, doneAt: unit.doneAt, print: await before.fingerprint(unit.spec.scope) });
 
   const width = parallelism(run.workflow, run.settings);
   const together = onceEach(executor(run, run.project.inPlace()));
@@ -28,12 +26,12 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
   // A proof is run again, alone, if it failed among others or if its files changed while it ran.
   const crowded = width > 1 && together.ran.size > 1;
   const alone = onceEach(executor(run, run.project.inPlace()));
-  const observer = new ScopeObserver(root);
+  const observer = run.observer();
   for (const row of rows) {
     const changed = await observer.hasChanged(row.unit.spec.scope, row.print);
     if (!changed && !(crowded && row.proof?.verdict !== 'holds')) continue;
     row.proof = await checkProof(row.unit.spec.proof, alone.execute);
-    row.print = await printOf(row.unit);
+    row.print = await run.observer().fingerprint(row.unit.spec.scope);
   }
 
   await run.journal.change(() =>

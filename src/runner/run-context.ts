@@ -1,3 +1,4 @@
+import { ScopeObserver } from '../lanes/fingerprint';
 import { Project } from '../lanes/project';
 import type { Workspace } from '../lanes/workspace';
 import type { Playbook } from '../playbook/rules';
@@ -62,6 +63,11 @@ export class RunContext {
 
   workspace(place: Place): Workspace {
     return place.kind === 'lane' ? this.project.lane(place.lane) : this.project.inPlace();
+  }
+
+  /** A fresh look at the real folder's scopes. */
+  observer(): ScopeObserver {
+    return new ScopeObserver(this.project.root, this.engine.store.home);
   }
 
   outputOf = (run: RecordedRun): string => this.content.getText(run.log);

@@ -1,4 +1,3 @@
-import { fingerprint } from '../lanes/fingerprint';
 import { rebase } from '../lanes/landing';
 import type { Changes } from '../lanes/workspace';
 import type { Ending, ProofRun, WorkflowEvent } from '../workflow/events';
@@ -50,7 +49,7 @@ export async function verifyAndLand(
         reason: `Its patch has landed, but in your folder ${outcomeOf(setup)} Accept runs it again.`,
       });
   }
-  return { outcome: 'done', print: spec.proof?.positive ? await fingerprint(run.project.root, spec.scope) : undefined };
+  return { outcome: 'done', print: spec.proof?.positive ? await run.observer().fingerprint(spec.scope) : undefined };
 }
 
 /** Makes the lane hold exactly what would land, merged with whatever the user has changed since. */

@@ -5,7 +5,7 @@ import { unitOf, type Attempt } from '../workflow/state';
 import { isManifest, isTestFile } from '../workflow/test-files';
 import { listed } from '../workflow/words';
 import { claim } from './claims';
-import { probe } from './proofs';
+import { executor, probe } from './proofs';
 import type { RunContext } from './run-context';
 
 // These checks spoil the lane, which is fine: what lands comes from the content store.
@@ -28,6 +28,8 @@ export async function weaknessIn(run: RunContext, attempt: Attempt, { patch }: C
   if (code.length === 0 || !patch.some(({ path }) => isTestFile(path))) return undefined;
   const lane = await laneWithWork(run, attempt);
   await lane.apply(invertPatch(code), run.content, run.signal);
+  // Applying a patch clears what commands have left, installed dependencies included.
+  if (spec.setup !== undefined) await executor(run, lane)(spec.setup);
   const withoutCode = await probe(run, { positive: spec.proof.positive }, lane);
   return withoutCode.verdict === 'holds'
     ? "The proof passes with only the patch's tests applied, so they do not test the change."

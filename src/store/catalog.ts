@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readCoordinator } from '../formats/coordinator';
+import type * as Coordinator from '../formats/coordinator';
 import { Refusal, messageOf } from '../workflow/errors';
 import type { Workflow } from '../workflow/state';
-import { namesIn, readText } from './files';
+import { fileStamp, namesIn, readText } from './files';
 import type { Store } from './store';
 
 export type CatalogEntry = { file: string; workflow: Workflow } | { file: string; error: string };
@@ -13,7 +13,7 @@ const MAX_DOCUMENT_BYTES = 16 << 20;
 
 /** Every workflow that can be shown: Baton's own, and Agent Coordinator's. Unchanged files are not read again. */
 export class Catalog {
-  private readonly documents = new Map<string, { stamp: string; workflow: Workflow }>();
+  private readonly documents = new Map<string, { stamp?: string; workflow: Workflow }>();
 
   constructor(private readonly store: Store) {}
 
@@ -61,11 +61,13 @@ export class Catalog {
   }
 
   private document(file: string): Workflow {
-    const { ino, size, mtimeMs } = fs.statSync(file);
-    if (size > MAX_DOCUMENT_BYTES) throw new Refusal(`${file} is too large to be an Agent Coordinator document.`);
-    const stamp = [ino, size, mtimeMs].join();
+    if (fs.statSync(file).size > MAX_DOCUMENT_BYTES)
+      throw new Refusal(`${file} is too large to be an Agent Coordinator document.`);
+    const stamp = fileStamp(file);
     const known = this.documents.get(file);
-    if (known?.stamp === stamp) return known.workflow;
+    if (known && known.stamp === stamp) return known.workflow;
+    // Loaded on first use: its schemas take longer to build than `baton list` takes without them.
+    const { readCoordinator } = require('../formats/coordinator') as typeof Coordinator;
     const workflow = readCoordinator(readText(file) ?? '', file);
     this.documents.set(file, { stamp, workflow });
     return workflow;

@@ -31,3 +31,9 @@ export function flushFolder(folder: string): void {
   fs.fsyncSync(descriptor);
   fs.closeSync(descriptor);
 }
+
+/** Changes whenever a file is written or replaced. */
+export function fileStamp(file: string): string | undefined {
+  const stats = unlessMissing(() => fs.statSync(file));
+  return stats && [stats.ino, stats.size, stats.ctimeMs].join();
+}

@@ -1,4 +1,4 @@
-import { citationText } from '../playbook/result';
+import { citationText } from '../playbook/findings';
 import { bullets, fenced, paragraphs, section } from '../playbook/template';
 import { clipStart, count } from '../workflow/words';
 import { markdownText as text, printable } from './escape';

@@ -1,4 +1,4 @@
-import { checklistOf, citationText, leadingCitation, type Citation } from '../playbook/result';
+import { checklistOf, citationText, leadingCitation, type Citation } from '../playbook/findings';
 import { costOf, type Cost } from '../workflow/cost';
 import type { AgentResult, CommandRun, Finding, Hold, Outcome, ProofRun, RecordedRun, Route } from '../workflow/events';
 import { totalScore, type Proof } from '../workflow/plan';

@@ -15,3 +15,12 @@ export function messageOf(error: unknown): string {
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code));
 }
+
+/** For work whose failure, of whatever kind, means only that there is nothing to be had. */
+export function orElse<Value>(attempt: () => Value, fallback: Value): Value {
+  try {
+    return attempt();
+  } catch {
+    return fallback;
+  }
+}

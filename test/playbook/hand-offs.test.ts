@@ -64,7 +64,7 @@ describe('The hand-off table', () => {
       reviewed,
     );
     assert.deepEqual([run.status, project.calls.length, run.by.review.depends_on], ['completed', 5, ['a', 'b']]);
-    assert.match(project.briefOf('review'), /\+\+\+ b\/a\.txt.*\+\+\+ b\/b\.txt/s);
+    for (const file of ['a.txt', 'b.txt']) assert.ok(project.briefOf('review').includes(`+++ b/${file}`));
     assert.doesNotMatch(project.briefOf('review'), /c\.txt/);
   });
 

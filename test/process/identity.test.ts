@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { startDetached } from '../../src/process/detached';
-import { currentProcess, isAlive, processIdSchema } from '../../src/process/identity';
+import { currentProcess, isAlive } from '../../src/process/identity';
 import { Refusal } from '../../src/workflow/errors';
 import { processIn } from '../support/agents';
 import { scratch } from '../support/scratch';
@@ -11,7 +11,7 @@ import { until } from '../support/until';
 
 describe('process identity', () => {
   it('survives being stored, and does not mistake a reused pid', () => {
-    const stored = processIdSchema.parse(JSON.parse(JSON.stringify(currentProcess())));
+    const stored = JSON.parse(JSON.stringify(currentProcess()));
     assert.equal(isAlive(stored), true);
     assert.equal(isAlive({ ...stored, started: 'before the restart' }), false);
   });

@@ -208,6 +208,24 @@ describe('Green means proved', () => {
     assert.deepEqual([run.status, project.read('deps/lib'), run.by.a.files_changed], ['completed', 'a\n', ['a.txt']]);
   });
 
+  it('sees through an empty test that needs what setup installs', async () => {
+    const project = new Project({
+      files: { '.gitignore': 'deps/\n' },
+      agent: ({ work, write }) => void (work(), write('test/a.sh', 'test -d deps')),
+    });
+    const run = await project.addAndRun([
+      writer('a', { scope: ['a.txt', 'test'], setup: 'mkdir -p deps', proof: { positive: 'sh test/a.sh' } }),
+    ]);
+    assert.equal(run.by.a.proof, 'weak');
+  });
+
+  it('works with its store inside the project', async () => {
+    const project = new Project();
+    project.env.BATON_HOME = path.join(project.repo, 'store');
+    const run = await project.addAndRun([writer('a', { scope: '.' })]);
+    assert.deepEqual([standings(run), run.by.a.files_changed], [{ a: 'done/proved' }, ['a.txt']]);
+  });
+
   it('fails a proof of broken lane code when a link or a variable points at the real folder', async () => {
     const project = new Project({
       files: { 'lib/ok.sh': 'exit 0\n' },

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { followAgent, startAgent } from '../../src/agents/run';
-import { identify } from '../../src/process/liveness';
+import { identify } from '../../src/process/identity';
 import { scratch } from './scratch';
 import { until } from './until';
 

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { list, type Listing } from '../../actions/status';
+import { listings } from '../../actions/overview';
+import type { Listing } from '../../store/summaries';
 import { logText } from '../../view/log';
 import { clip, oneLine } from '../../workflow/words';
 import { columns } from '../output';
@@ -13,7 +14,7 @@ export function readCommands(program: Command): void {
   program
     .command('list')
     .description('list all workflows')
-    .action(handle(async (terminal) => terminal.answer(await list(terminal.engine, {}), listText)));
+    .action(handle((terminal) => terminal.answer(listings(terminal.engine), listText)));
 
   program
     .command('status <id>')
@@ -74,8 +75,8 @@ export function readCommands(program: Command): void {
     );
 }
 
-function listText(listings: Listing[]): string {
-  const rows = listings.flatMap((each) =>
+function listText(all: Listing[]): string {
+  const rows = all.flatMap((each) =>
     'id' in each
       ? [
           [
@@ -88,6 +89,6 @@ function listText(listings: Listing[]): string {
         ]
       : [],
   );
-  const unreadable = listings.flatMap((each) => ('error' in each ? `Cannot be read: ${each.error}` : []));
+  const unreadable = all.flatMap((each) => ('error' in each ? `Cannot be read: ${each.error}` : []));
   return [columns(rows), ...unreadable].join('\n').trim() || 'No workflows yet. Start with: baton plan "what you want"';
 }

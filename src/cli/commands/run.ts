@@ -1,9 +1,10 @@
 import fs from 'node:fs';
-import type { Command } from 'commander';
-import { refuseFromInsideRun } from '../../actions/action';
-import { alreadyRunning, isRunnerAlive } from '../../actions/observe';
-import { InputError, Refusal } from '../../workflow/errors';
-import { budgetSchema, isWriter } from '../../workflow/plan';
+import { InvalidArgumentError, type Command } from 'commander';
+import { alreadyRunning, refuseFromInsideRun } from '../../actions/refusals';
+import { isRunnerAlive } from '../../actions/observe';
+import { Refusal } from '../../workflow/errors';
+import { isWriter, type Budget } from '../../workflow/plan';
+
 import { specsOf, unitOf } from '../../workflow/state';
 import { count, listed } from '../../workflow/words';
 import { obtainApproval } from '../approval';
@@ -45,10 +46,10 @@ export function runCommands(program: Command): void {
   withAgentFlags(program.command('plan <request>'))
     .description('plan a draft workflow from a request')
     .option(...REPO)
-    .option('--budget <budget>', 'small, medium, large, or a number of tokens')
+    .option('--budget <budget>', 'small, medium, large, or a number of tokens', parseBudget)
     .action(
-      handle(async (terminal, request: string, flags: RunFlags & { budget?: string }) => {
-        const input = { ...agentInput(flags), request, repo: flags.repo ?? '.', budget: parseBudget(flags.budget) };
+      handle(async (terminal, request: string, flags: RunFlags & { budget?: Budget }) => {
+        const input = { ...agentInput(flags), request, repo: flags.repo ?? '.', budget: flags.budget };
         await planDraft(terminal, (await (await actions()).request(terminal.engine, input)).id, flags);
       }),
     );
@@ -123,13 +124,11 @@ export function runCommands(program: Command): void {
 }
 
 /** `80000`, `80,000` and `80k` are the same number of tokens. */
-function parseBudget(typed: string | undefined) {
-  const [, digits, thousands] = /^(\d[\d,_]*)(k?)$/i.exec(typed ?? '') ?? [];
-  const { data, error } = budgetSchema
-    .optional()
-    .safeParse(digits ? Number(digits.replace(/\D/g, '')) * (thousands ? 1000 : 1) : typed);
-  if (error) throw new InputError(`--budget must be small, medium, large or a number of tokens, not "${typed}".`);
-  return data;
+function parseBudget(typed: string): Budget {
+  if (typed === 'small' || typed === 'medium' || typed === 'large') return typed;
+  const [, digits, thousands] = /^(\d[\d,_]*)(k?)$/i.exec(typed) ?? [];
+  if (!digits) throw new InvalidArgumentError('It must be small, medium, large or a number of tokens.');
+  return Number(digits.replace(/\D/g, '')) * (thousands ? 1000 : 1);
 }
 
 async function planDraft(terminal: Terminal, id: string, flags: AgentFlags): Promise<void> {

@@ -1,4 +1,5 @@
-import { MAX_UNITS, unitFields } from '../../workflow/plan';
+import { MAX_UNITS } from '../../workflow/plan';
+import { unitFields } from '../../workflow/plan-schema';
 import { clip, count } from '../../workflow/words';
 import { subjectOf, unitKeyHint } from '../baton-plan';
 import { TOO_MANY, isList, isRecord, repeatedKey, type Document } from '../document';

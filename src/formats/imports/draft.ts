@@ -1,4 +1,5 @@
-import { MAX_UNITS, idSchema, limitsSchema, type Prior, type UnitSpec } from '../../workflow/plan';
+import { MAX_UNITS, type Prior, type UnitSpec } from '../../workflow/plan';
+import { idSchema, limitsSchema } from '../../workflow/plan-schema';
 import { roleOf } from '../../workflow/roles';
 import { planProblems } from '../../workflow/validate';
 import { clip, count, listed } from '../../workflow/words';

@@ -1,6 +1,6 @@
 import '../../workflow/zod';
 import * as z from 'zod';
-import { budgetSchema, proofSchema, tierSchema, unitFields } from '../../workflow/plan';
+import { budgetSchema, proofSchema, tierSchema, unitFields } from '../../workflow/plan-schema';
 import { roleName, roleOf } from '../../workflow/roles';
 import { clip, oneLine } from '../../workflow/words';
 import { subjectOf } from '../baton-plan';

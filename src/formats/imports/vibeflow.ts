@@ -1,6 +1,6 @@
 import '../../workflow/zod';
 import * as z from 'zod';
-import { unitFields } from '../../workflow/plan';
+import { unitFields } from '../../workflow/plan-schema';
 import { roleName } from '../../workflow/roles';
 import { listed } from '../../workflow/words';
 import { subjectOf } from '../baton-plan';
