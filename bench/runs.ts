@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Project, writer } from '../test/support/project';
 import { scratch } from '../test/support/scratch';
-import { layeredUnits, seededRandom, shellAgent } from './lib/inputs';
+import { SHARED_FILES_AGENT, layeredUnits, onSharedFiles, seededRandom, shellAgent } from './lib/inputs';
 import { medians, peakMemory, row, timeBaton, timeProgram } from './lib/measure';
 
 export async function make() {
@@ -58,18 +58,9 @@ export async function memory() {
   row('baton log on it', timeBaton(flooded, 'log', flooded.id, 'a'));
   fs.rmSync(path.join(flooded.home, 'data'), { recursive: true });
 
-  // The units take turns at 50 files, so that the project stays small.
   const large = new Project();
-  const slot = (at) => `${at % 50}.txt`;
-  await large.add(
-    layeredUnits(5000).map((unit, at) => ({
-      ...unit,
-      scope: slot(at),
-      proof: { positive: `grep -qx ${unit.unit} ${slot(at)}` },
-    })),
-  );
-  const agent = ['--agent-command', 'echo "$BATON_UNIT" >> "$(( ${BATON_UNIT#u} % 50 )).txt"'];
-  row('Runner memory, a run of 5,000 units', peakMemory(large, 'run', large.id, '--yes', ...agent), {
+  await large.add(onSharedFiles(layeredUnits(5000)));
+  row('Runner memory, a run of 5,000 units', peakMemory(large, 'run', large.id, '--yes', ...SHARED_FILES_AGENT), {
     unit: 'MB',
     target: 150,
   });

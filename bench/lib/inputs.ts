@@ -40,3 +40,14 @@ export const shellAgent = (before = ':') => [
   '--agent-command',
   `${before}; echo "$BATON_UNIT" > "$BATON_UNIT.txt"; echo '{"confidence":1}'`,
 ];
+
+/** The same graph, with its units taking turns at 50 files, so that the project does not grow with the plan. */
+export function onSharedFiles(units) {
+  return units.map((unit, at) => ({
+    ...unit,
+    scope: `${at % 50}.txt`,
+    proof: { positive: `grep -qx ${unit.unit} ${at % 50}.txt` },
+  }));
+}
+
+export const SHARED_FILES_AGENT = ['--agent-command', 'echo "$BATON_UNIT" >> "$(( ${BATON_UNIT#u} % 50 )).txt"'];
