@@ -97,6 +97,8 @@ export interface Workflow {
   reason?: string;
   /** The runner takes every ready unit, not only those dispatched one by one. */
   runsAll: boolean;
+  /** The user asked for a whole run and has not stopped it, so settling what holds it up lets it go on. */
+  wantsAll?: boolean;
   /** Whatever runs must stop. */
   halted: boolean;
   revision: number;

@@ -72,10 +72,12 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     case 'started':
       if (workflow.status === 'aborted') return;
       workflow.runsAll = event.all;
+      workflow.wantsAll ||= event.all;
       workflow.halted = false;
       // Planning runs on a draft, which stays one until it is approved.
       return setStatus(workflow, workflow.approval ? 'active' : 'draft');
     case 'paused':
+      workflow.wantsAll = false;
       halt(workflow);
       if (workflow.status === 'active') setStatus(workflow, 'paused');
       return;
