@@ -63,5 +63,6 @@ export type ToPanel =
   | { type: 'review'; review?: Review }
   /** Why the page cannot be shown; without `text`, it can again. */
   | { type: 'trouble'; text?: string }
+  | { type: 'gone' }
   /** Something that the user asked for went wrong. */
   | { type: 'failure'; text: string };

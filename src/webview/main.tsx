@@ -1,5 +1,7 @@
 import '@vscode/codicons/dist/codicon.css';
 import './base.css';
+import './parts/controls.css';
+import './parts/blocks.css';
 import { render } from 'preact';
 import type { ToPanel } from '../view/messages';
 import { listen, savePlace, send } from './bridge';

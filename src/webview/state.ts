@@ -16,7 +16,8 @@ export interface TimeData {
 export interface State {
   trusted: boolean;
   place?: Place;
-  view?: WorkflowView;
+  /** Null once the workflow has been deleted, or cannot be read. */
+  view?: WorkflowView | null;
   unit?: { detail: UnitDetail; log?: LogView };
   time?: TimeData;
   review?: Review;
@@ -48,6 +49,8 @@ export function reduce(state: State, message: ToPanel): State {
       return { ...state, review: message.review };
     case 'trouble':
       return { ...state, trouble: message.text };
+    case 'gone':
+      return { ...state, view: null };
     case 'failure':
       return { ...state, failure: message.text };
   }

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { history, log, show, timeline } from '../../actions/inspect';
+
 import { deltaOf, isSame } from '../../view/delta';
 import type { Place, ToPanel } from '../../view/messages';
 import type { AttemptSummary } from '../../view/unit-detail';
@@ -11,6 +11,9 @@ import type { PanelHost } from './panel-host';
 const ACTIVITY_MS = 1000;
 /** The history is read by replaying the journal, which may take one part in this many of the extension's time. */
 const REPLAY_SHARE = 10;
+
+// Loaded on first use, which keeps activation short.
+const inspection = () => import('../../actions/inspect');
 
 /** Keeps one loaded page up to date. It remembers what the page has, and sends only what differs. */
 export class Feed implements vscode.Disposable {
@@ -39,7 +42,7 @@ export class Feed implements vscode.Disposable {
       const next = this.wanted;
       this.wanted = undefined;
       clearTimeout(this.timer);
-      const trouble = await this.sendPage(next).catch(messageOf);
+      const trouble = await this.sendPage(next).then(() => undefined, messageOf);
       if (trouble !== this.trouble) this.send({ type: 'trouble', text: trouble });
       this.trouble = trouble;
     }
@@ -59,11 +62,10 @@ export class Feed implements vscode.Disposable {
     if (!this.disposed) this.timer = setTimeout(this.wake, ms);
   }
 
-  /** Resolves with the reason, if there is nothing to show. */
-  private async sendPage(place: Place): Promise<string | undefined> {
+  private async sendPage(place: Place): Promise<void> {
     const view = await this.host.view(place.id);
-    if (!view) return `Workflow ${place.id} has been deleted, or cannot be read.`;
-    if (view.id !== this.view?.id) this.unit = this.time = undefined;
+    if (view?.id !== this.view?.id) this.view = this.unit = this.time = undefined;
+    if (!view) return this.send({ type: 'gone' });
     if (view !== this.view) {
       const delta = this.view && deltaOf(this.view, view);
       this.send(delta ? { type: 'delta', delta } : { type: 'workflow', view });
@@ -71,11 +73,11 @@ export class Feed implements vscode.Disposable {
     }
     if (place.page === 'unit' && place.unit !== undefined) await this.sendUnit(view, place.unit, place.attempt);
     if (place.page === 'timeline' && view.source === 'baton') await this.sendTime(view);
-    return undefined;
   }
 
   private async sendUnit({ id, source }: WorkflowView, unit: string, attempt: number | undefined): Promise<void> {
     const { engine } = this.host;
+    const { log, show } = await inspection();
     const detail = await show(engine, { id, unit });
     const output = source === 'baton' ? await log(engine, { id, unit, attempt }) : undefined;
     const message: ToPanel = { type: 'unit', detail, log: output };
@@ -90,6 +92,7 @@ export class Feed implements vscode.Disposable {
     if (was?.revision === revision) return;
     if (was && started < was.restsUntil) return this.wakeIn(was.restsUntil - started);
 
+    const { history, timeline } = await inspection();
     const attempts = await timeline(this.host.engine, { id });
     const entries = await history(this.host.engine, { id });
     const from = was?.entries ?? 0;

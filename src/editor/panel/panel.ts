@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { tick } from '../../actions/edit';
+
 import type { ApprovalView } from '../../view/approval-view';
 import { fromPanelSchema, placeSchema, type FromPanel, type Place, type ToPanel } from '../../view/messages';
 import { messageOf } from '../../workflow/errors';
@@ -181,9 +181,11 @@ export class WorkflowPanel implements vscode.Disposable {
         return host.perform(message.offer, { id: message.id, unit: message.unit, decision: message.decision });
       case 'open':
         return host.openFile(message.id, message.path, message.line);
-      case 'tick':
+      case 'tick': {
+        const { tick } = await import('../../actions/edit');
         if (vscode.workspace.isTrusted) await tick(host.engine, message);
-        return this.refresh();
+        return;
+      }
       case 'revise':
         await review?.revise(message.options);
         return this.postReview();

@@ -6,15 +6,23 @@ import { useFirst } from '../parts/blocks';
 import { Offers, UnitLink } from '../parts/buttons';
 import { Elapsed } from '../parts/clock';
 import { Icon } from '../parts/icon';
+import { usePanel } from '../state';
 
 const JOB_VERBS = { plan: 'Planning', refine: 'Refining', split: 'Splitting' };
 
 /** What needs the user, and what goes on outside any unit. It lies below the page, so it moves nothing when it grows. */
 export function Dock({ view }: { view: WorkflowView }) {
   const { needs, jobs, units, reason, status } = view;
+  const { trusted } = usePanel();
   const resting = view.paused_hosts.flatMap(({ until, ...pause }) => (until ? { until, ...pause } : []));
   return (
     <aside class="dock" aria-label="Workflow state">
+      {!trusted && (
+        <p class="dock-line">
+          <Icon name="shield" />
+          In Restricted Mode, workflows can only be viewed.
+        </p>
+      )}
       {units.length > 0 && jobs.map((job) => <JobLine key={job.id} job={job} />)}
       {resting.map(({ host, reason, until }) => (
         <p key={host} class="dock-line">

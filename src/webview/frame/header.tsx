@@ -46,7 +46,7 @@ export function Header({ view, place, reviewing }: { view: WorkflowView; place: 
         </span>
       </div>
       <div class="tab-row">
-        <Tabs place={place} reviewing={reviewing} timed={view.source === 'baton'} />
+        <Tabs place={place} reviewing={reviewing} />
         <span class="summary muted" title={facts.join(' · ')}>
           {facts.join(' · ')}
         </span>
@@ -55,7 +55,7 @@ export function Header({ view, place, reviewing }: { view: WorkflowView; place: 
   );
 }
 
-function Tabs({ place, reviewing, timed }: { place: Place; reviewing: boolean; timed: boolean }) {
+function Tabs({ place, reviewing }: { place: Place; reviewing: boolean }) {
   const { go } = usePanel();
   const tab = (page: Place['page'], label: string) => (
     <button class="tab" aria-current={page === place.page ? 'page' : undefined} onClick={() => go({ page })}>
@@ -66,7 +66,7 @@ function Tabs({ place, reviewing, timed }: { place: Place; reviewing: boolean; t
     <nav aria-label="Pages">
       {reviewing && tab('review', 'Plan Review')}
       {tab('graph', 'Graph')}
-      {timed && tab('timeline', 'Timeline')}
+      {tab('timeline', 'Timeline')}
       {place.unit !== undefined && tab('unit', `Unit: ${place.unit}`)}
     </nav>
   );

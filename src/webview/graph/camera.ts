@@ -6,9 +6,13 @@ import { contains, grown, middleX, type Box } from './geometry';
 const MARGIN = 24;
 const ZOOMS: [number, number] = [0.005, 2];
 /** The least zoom at which a card's text can be read, and so the least at which all of it is drawn. */
-export const READABLE = 0.55;
+const READABLE = 0.55;
+/** The least at which its name can. */
+const LEGIBLE = 0.35;
 const COMFORTABLE = 0.8;
 const REST_MS = 150;
+
+export const isReadable = (zoom: number) => zoom >= READABLE;
 
 interface Position {
   x: number;
@@ -79,7 +83,7 @@ export class Camera {
   /** Brings a card into view, and near enough to read. */
   reveal(card: Box): void {
     const { k } = zoomTransform(this.canvas);
-    if (k >= READABLE && contains(this.inView(), card)) return;
+    if (k >= LEGIBLE && contains(this.inView(), card)) return;
     this.chosen = true;
     const wanted = grown(card, MARGIN);
     const view = this.inView();
@@ -88,8 +92,8 @@ export class Camera {
     const dx = beyond(wanted.x, wanted.width, view.x, view.width);
     const dy = beyond(wanted.y, wanted.height, view.y, view.height);
     const isNear = Math.abs(dx) < view.width / 2 && Math.abs(dy) < view.height / 2;
-    if (k >= READABLE && isNear) this.follow(dx, dy);
-    else this.centre(card, k >= READABLE ? k : COMFORTABLE);
+    if (k >= LEGIBLE && isNear) this.follow(dx, dy);
+    else this.centre(card, k >= LEGIBLE ? k : COMFORTABLE);
   }
 
   /** Moves by a distance in the graph. */
@@ -107,7 +111,7 @@ export class Camera {
     const view = this.inView();
     const { k } = zoomTransform(this.canvas);
     const { area, zoom: was = 0 } = this.sight ?? {};
-    if (area && contains(area, view) && k / was < 1.5 && k >= READABLE === was >= READABLE) return;
+    if (area && contains(area, view) && k / was < 1.5 && isReadable(k) === isReadable(was)) return;
     this.sight = { area: grown(view, Math.max(view.width, view.height) / 3), zoom: k };
     this.onSight(this.sight);
   }

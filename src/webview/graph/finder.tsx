@@ -36,7 +36,9 @@ export function Finder({ finder, input, selected, onFind, onLeave }: FinderProps
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === 'Enter' && !event.isComposing) step(event.shiftKey ? -1 : 1);
-    if (event.key === 'Escape') onLeave();
+    if (event.key !== 'Escape') return;
+    setQuery('');
+    onLeave();
   };
   return (
     <div class="finder" role="search">

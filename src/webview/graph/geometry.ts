@@ -37,6 +37,11 @@ export const grown = ({ x, y, width, height }: Box, by: number): Box => ({
   height: height + 2 * by,
 });
 
+/** Where a card, or the title of a frame, can be pointed at. */
+export function handleOf(box: Box): Box {
+  return box.height > CARD.height ? { ...box, width: CARD.width + 2 * FRAME.padding, height: FRAME.head - 4 } : box;
+}
+
 export function boundsOf(points: Point[]): Box {
   const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
   const [x, y] = [Math.min(...xs), Math.min(...ys)];

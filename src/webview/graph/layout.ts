@@ -5,18 +5,18 @@ import {
   coordSimplex,
   decrossTwoLayer,
   graph,
-  layeringLongestPath,
   sugiyama,
   twolayerAgg,
   type GraphNode,
+  type Layering,
 } from 'd3-dag';
 import type { Edge } from '../../view/graph/order';
 import { edgeKey, type Level } from '../../view/graph/outline';
 import { CARD, FRAME, middleX, type Box, type Layout, type Point } from './geometry';
 
 const GAP = { x: 24, y: 58, mostY: 180 };
-/** The library adds a node wherever an edge crosses a row. Past this many, the longest edges get no route. */
-const MOST_CROSSINGS = 6000;
+/** The library's time grows with the steps that edges make from row to row. Past this many, the longest get no route. */
+const MOST_SEGMENTS = 6000;
 
 /** The tidiest way to place things across that takes no time to notice, for this many cards, edges and crossings. */
 const coordFor = (size: number) => (size <= 80 ? coordQuad() : size <= 360 ? coordSimplex() : coordGreedy());
@@ -78,11 +78,12 @@ function inGrid(pieces: Piece[]): Placed {
   return { width, height, pieces, routes: [] };
 }
 
-/** The library chooses rows and places things across. Heights are set here, so that a wire bends only between rows. */
+/** The library orders each row and places things across. Heights are set here, so that a wire bends only between rows. */
 function inRows(pieces: Piece[], edges: Edge[], size: number): Placed {
   const dag = graph<Piece, Edge>();
   const nodes = new Map(pieces.map((piece) => [piece.id, dag.node(piece)]));
-  const { routed, crossings } = worthRouting(pieces, edges);
+  const depth = depthsOf(pieces, edges);
+  const { routed, crossings } = worthRouting(edges, depth);
   for (const edge of routed) {
     const [from, to] = [nodes.get(edge.from), nodes.get(edge.to)];
     if (from && to) dag.link(from, to, edge);
@@ -90,19 +91,19 @@ function inRows(pieces: Piece[], edges: Edge[], size: number): Placed {
   const { width } = sugiyama()
     .nodeSize(({ data }: GraphNode<Piece, Edge>) => [data.width, 1] as const)
     .gap([GAP.x, 1])
-    .layering(layeringLongestPath())
+    .layering(layerBy(depth))
     .decross(decrossTwoLayer().order(twolayerAgg()).passes(4))
     .coord(coordFor(size + crossings))(dag);
 
-  const rowAt = (y: number) => Math.floor(y / 2);
+  // To the library, every row and every gap between rows is 1 high.
   const rows: { top: number; height: number; gap: number }[] = [];
-  const row = (y: number) => (rows[rowAt(y)] ??= { top: 0, height: 0, gap: GAP.y });
+  const row = (y: number) => (rows[Math.floor(y / 2)] ??= { top: 0, height: 0, gap: GAP.y });
   for (const { y, data } of nodes.values()) row(y).height = Math.max(row(y).height, data.height);
   // Wires that go far sideways need more room, or they run together.
   for (const { points } of dag.links()) {
     points.forEach(([x, y], index) => {
       const sideways = Math.abs(x - (points[index - 1]?.[0] ?? x));
-      row(y).gap = Math.min(Math.max(row(y).gap, sideways / 9), GAP.mostY);
+      row(y).gap = Math.min(Math.max(row(y).gap, Math.round(sideways / 9)), GAP.mostY);
     });
   }
   let height = 0;
@@ -122,14 +123,29 @@ function inRows(pieces: Piece[], edges: Edge[], size: number): Placed {
   return { width, height, pieces, routes };
 }
 
-/** Leaving out an edge that crosses rows changes no unit's row. */
-function worthRouting(pieces: Piece[], edges: Edge[]): { routed: Edge[]; crossings: number } {
+type Depth = (id: string) => number;
+
+/** Each piece stands in the first row that it can, so what can start at once is at the top. */
+function depthsOf(pieces: Piece[], edges: Edge[]): Depth {
   const rank = new Map(pieces.map(({ id }, index) => [id, index]));
-  const depth = new Map<string, number>();
+  const depths = new Map<string, number>();
+  const depth = (id: string) => depths.get(id) ?? 0;
   for (const { from, to } of edges.toSorted((a, b) => (rank.get(a.to) ?? 0) - (rank.get(b.to) ?? 0)))
-    depth.set(to, Math.max(depth.get(to) ?? 0, (depth.get(from) ?? 0) + 1));
-  const crossed = ({ from, to }: Edge) => (depth.get(to) ?? 0) - (depth.get(from) ?? 0) - 1;
-  let room = MOST_CROSSINGS;
-  const routed = edges.toSorted((a, b) => crossed(a) - crossed(b)).filter((edge) => (room -= crossed(edge)) >= 0);
+    depths.set(to, Math.max(depth(to), depth(from) + 1));
+  return depth;
+}
+
+const layerBy =
+  (depth: Depth): Layering<Piece, Edge> =>
+  (dag, apart) => {
+    const nodes = [...dag.nodes()];
+    for (const node of nodes) node.y = apart(undefined, node) + depth(node.data.id) * apart(node, node);
+    return Math.max(...nodes.map((node) => node.y + apart(node, undefined)));
+  };
+
+function worthRouting(edges: Edge[], depth: Depth): { routed: Edge[]; crossings: number } {
+  const crossed = ({ from, to }: Edge) => depth(to) - depth(from) - 1;
+  let room = MOST_SEGMENTS;
+  const routed = edges.toSorted((a, b) => crossed(a) - crossed(b)).filter((edge) => (room -= crossed(edge) + 1) >= 0);
   return { routed, crossings: routed.reduce((sum, edge) => sum + crossed(edge), 0) };
 }

@@ -1,10 +1,13 @@
+import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { lineageOf, type Lineage } from '../../view/graph/links';
 import { unitLook } from '../../view/labels';
 import type { WorkflowView } from '../../view/workflow-view';
-import { READABLE, type Sight } from './camera';
-import { FoldCard, tallyOf, UnitCard, type Light } from './cards';
-import { CARD, FRAME, overlaps, type Box } from './geometry';
+import { isReadable, type Sight } from './camera';
+import type { Light } from './card';
+import { FoldCard, tallyOf } from './fold-card';
+import { overlaps, type Box } from './geometry';
+import { UnitCard } from './unit-card';
 import type { Drawing } from './use-shape';
 import { shortcutsOf, strokesOf, WireLabels, Wires } from './wires';
 
@@ -30,11 +33,6 @@ function lightOf(units: string[], lineage: Lineage | undefined): Light | undefin
   return units.some((id) => lineage.after.has(id)) ? 'after' : 'unrelated';
 }
 
-/** Where a card, or the title of a frame, can be pointed at. */
-export function handleOf(box: Box): Box {
-  return box.height > CARD.height ? { ...box, width: CARD.width + 2 * FRAME.padding, height: FRAME.head - 4 } : box;
-}
-
 /** Everything on the canvas that is in sight. */
 export function Scene({ view, drawing, sight, selected, stop, matches }: SceneProps) {
   const { tree, layout, links, isOpen } = drawing;
@@ -50,9 +48,11 @@ export function Scene({ view, drawing, sight, selected, stop, matches }: ScenePr
   const inSight = (box: Box) => layout.boxes.size <= ALWAYS_DRAWN || overlaps(box, sight.area);
   const visible = [...layout.boxes].filter(([id, box]) => id === stop || inSight(box));
   const visibleStrokes = strokes.filter(({ bounds }) => inSight(bounds));
-  const detail = sight.zoom >= READABLE ? 'full' : visible.length <= MOST_CARDS ? 'names' : 'blocks';
+  const detail = isReadable(sight.zoom) ? 'full' : visible.length <= MOST_CARDS ? 'names' : 'blocks';
 
-  const [frames, blocks, cards] = [[], [], []] as [preact.VNode[], preact.VNode[], preact.VNode[]];
+  const frames: VNode[] = [];
+  const blocks: VNode[] = [];
+  const cards: VNode[] = [];
   for (const [id, box] of visible) {
     const fold = tree.folds.get(id);
     const open = fold !== undefined && isOpen(fold);
@@ -88,7 +88,7 @@ export function Scene({ view, drawing, sight, selected, stop, matches }: ScenePr
   }
 
   return (
-    <div class="scene" data-detail={detail}>
+    <div class="scene" data-detail={detail} style={{ '--zoom': sight.zoom }}>
       <svg width={layout.width} height={layout.height} aria-hidden="true">
         <g>{frames}</g>
         <Wires strokes={visibleStrokes} shortcuts={shortcuts} lineage={lineage} critical={critical} />

@@ -54,6 +54,8 @@ export function useShape(units: UnitView[]) {
   };
 }
 
+export type Shaping = ReturnType<typeof useShape>;
+
 /** The card that stands for a unit or a fold: its own, or that of the closed fold around it. */
 export function cardFor({ tree, isOpen }: Shape, id: string): string {
   return tree.around.get(id)?.find((fold) => !isOpen(fold))?.id ?? id;

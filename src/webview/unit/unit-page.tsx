@@ -8,6 +8,7 @@ import type { WorkflowView } from '../../view/workflow-view';
 import { Notice, Section } from '../parts/blocks';
 import { Offers } from '../parts/buttons';
 import { Elapsed } from '../parts/clock';
+import { hasLostFocus } from '../parts/focus';
 import { Status } from '../parts/icon';
 import { usePanel } from '../state';
 import { Attempts } from './attempts';
@@ -28,10 +29,9 @@ export function UnitPage({ view, detail, log }: { view: WorkflowView; detail: Un
   const kind =
     look.tone === 'failed' || proof.tone === 'failed' ? 'error' : look.tone === 'attention' ? 'warning' : 'info';
 
-  // Whatever led here is gone from the page. The tree keeps the focus, if it has it.
   const page = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (document.hasFocus() && document.activeElement === document.body) page.current?.focus();
+    if (hasLostFocus()) page.current?.focus();
   }, []);
 
   const activity = log && attempt && (isLive || log.activity.length > 0) && (
