@@ -92,10 +92,9 @@ async function followJobs(services: Services, id: string, title: string, queue: 
     const report = async () => {
       const [job] = (await workflows.find(id)?.view())?.jobs ?? [];
       const log = job && `[Show Log](command:baton.log?${encodeURIComponent(JSON.stringify({ id, unit: job.id }))})`;
-      if (job) progress.report({ message: dotted(job.host, job.step && inertLine(job.step, 80), log) });
+      if (job) progress.report({ message: dotted(job.host ?? 'starting', job.step && inertLine(job.step, 80), log) });
       wake();
     };
-    const stop = () => act('stop', { id });
     const listeners = vscode.Disposable.from(
       workflows.onDidChange((changed) => changed === id && void report()),
       token.onCancellationRequested(() => void vscode.commands.executeCommand('baton.stop', { id })),
@@ -103,7 +102,7 @@ async function followJobs(services: Services, id: string, title: string, queue: 
     try {
       await queue();
       // Cancelled before there was anything to stop.
-      if (token.isCancellationRequested) await stop();
+      if (token.isCancellationRequested && !workflows.get(id).state.halted) await act('stop', { id });
       while (isPlanning(services, id)) await new Promise<void>((resolve) => (wake = resolve));
     } finally {
       listeners.dispose();
@@ -117,7 +116,8 @@ async function followJobs(services: Services, id: string, title: string, queue: 
     tell('warning', `${title} failed: ${failed.end?.error}`, { 'Show Log': ['baton.log', { id, unit: failed.id }] });
 }
 
+/** A draft's runner may queue more jobs after the last one, so there it is the runner's end that counts. */
 function isPlanning({ workflows }: Services, id: string): boolean {
   const { busy, state } = workflows.get(id);
-  return busy && [...state.jobs.values()].some(({ end }) => !end);
+  return busy && (state.status === 'draft' || [...state.jobs.values()].some(({ end }) => !end));
 }

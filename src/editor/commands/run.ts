@@ -93,7 +93,8 @@ export async function start(
   const { act, workflows, panel, tree } = services;
   const id = await ownId(services, target.id);
   const { repo, approval } = workflows.get(id).state;
-  await offerToSave(repo);
+  // Someone who keeps typing during a run is not asked again at each Retry.
+  if (!workflows.get(id).busy) await offerToSave(repo);
   await obtainApproval(services, id, terms, alwaysReview);
   await act('run', { id, unit: target.unit, host: terms.host, background: true });
   if (approval) return;
@@ -112,10 +113,10 @@ export async function settleAndGoOn(
   unit?: string,
 ): Promise<void> {
   const { workflows } = services;
-  const { runsAll, approval } = workflows.get(id).state;
+  const { wantsAll, approval } = workflows.get(id).state;
   await change();
   if (!approval?.hosts.length) return;
-  if (runsAll) return start(services, { id });
+  if (wantsAll) return start(services, { id });
   const { ready } = await workflows.get(id).view();
   if (unit !== undefined && ready.includes(unit)) await start(services, { id, unit });
 }

@@ -50,9 +50,8 @@ export async function findAgents({ act }: Services): Promise<void> {
       ? `${usable.join(' and ')} can be used.`
       : 'No agent program can be used. You can still work inline.';
   const options = { modal: true, detail: inert(detail.join('\n\n')) };
-  const close: vscode.MessageItem = { title: 'Close', isCloseAffordance: true };
-  const chosen = await vscode.window.showInformationMessage(verdict, options, close, { title: 'Open Settings' });
-  if (chosen && chosen.title !== close.title) await openProgramSettings();
+  const buttons = usable.length < hosts.length ? ['Open Settings'] : [];
+  if (await vscode.window.showInformationMessage(verdict, options, ...buttons)) await openProgramSettings();
 }
 
 function hostText({ host, problem, version, program, signedIn, sandbox }: HostReport): string {

@@ -43,7 +43,7 @@ export class Workflows extends Owner {
     this.loaded = nextTurn().then(() => this.readAll());
     const stopWatching = watchStore(engine.store, {
       changed: (file) => (this.written.add(file), this.reads.ask()),
-      ready: () => void this.loaded.then(() => this.readAll()),
+      began: () => void this.loaded.then(() => this.readAll()),
       failed: (error) => log.error(`The store cannot be watched: ${messageOf(error)}`),
     });
     this.own(new vscode.Disposable(stopWatching));

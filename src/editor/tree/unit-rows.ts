@@ -45,7 +45,11 @@ export function workflowRows(view: WorkflowView, state: Workflow): Row[] {
   const atWork = isLarge && view.busy ? view.units.filter(isAtWork) : undefined;
   const { notes } = view;
 
+  // Usually a need says why a workflow has stopped.
+  const reason = view.needs.length === 0 && view.reason;
+
   return [
+    ...(reason ? [{ key: 'reason', label: reason, look: { icon: 'warning', tone: 'attention' as const } }] : []),
     ...view.jobs.map((job) => jobRow(view.id, job)),
     ...view.paused_hosts.flatMap(pauseRows),
     ...(atWork

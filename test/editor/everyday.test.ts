@@ -1,0 +1,323 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { contributes } from '../../package.json';
+import { Project, reader, standings, writer } from '../support/project';
+import { writeFiles } from '../support/scratch';
+import { until } from '../support/until';
+import { coordinatorDocument } from './coordinator-document';
+import { Workbench } from './workbench';
+
+const LINES = 'one\ntwo\nthree\n';
+const HOSTILE = '$(bug) <b>b</b> [x](command:workbench.action.terminal.new)';
+
+/** Each unit's name says what its agent does. */
+async function agent({ unit, attempt, brief, work, write, gate }) {
+  if (unit === 'asks' && !brief.includes('8080')) return { status: 'blocked', uncertainty: 'Which port?' };
+  if (unit.startsWith('slow')) {
+    console.log(`step one of attempt ${attempt}`);
+    await gate(`${unit}-1`);
+    console.log('step two');
+    await gate(`${unit}-2`);
+  }
+  if (unit === 'clash' || unit === 'under') {
+    await gate(unit);
+    write(`${unit}.md`, 'one\nagent\nthree\n');
+  }
+  if (unit === 'wide') write('README.md', 'Wider\n');
+  work();
+}
+
+describe('The extension, with no agent program', function () {
+  this.timeout(120_000);
+  const code = new Workbench();
+  const project = new Project({ agent, files: { 'clash.md': LINES, 'under.md': LINES } });
+  const home = (name) => path.join(project.folder, name);
+  const editing = (id) => writer(id, { scope: [`${id}.txt`, `${id}.md`] });
+
+  /** A workflow that is approved for the scripted agent, as it would be from a terminal. */
+  async function approved(title, units, plan = {}) {
+    await project.add(units, { title, ...plan });
+    await project.do('approve', '--yes', ...project.agentFlags);
+    await code.row(new RegExp(`^${title},`)).waitFor();
+  }
+  const run = (title) => code.press(new RegExp(`^${title},`), 'Run Workflow');
+  const completed = (title) => code.row(new RegExp(`^${title}, completed`)).waitFor();
+
+  before(async () => {
+    await code.open({ workspace: project.repo, env: project.env, developmentPath: path.join(__dirname, 'fixture') });
+    await code.sidebar.getByText('Say what you want done').waitFor({ timeout: 60_000 });
+  });
+  afterEach(async function () {
+    await code.tidy(this.currentTest);
+    for (const { id, source } of await project.json('list'))
+      if (source === 'baton') await project.json('delete', id, '--yes');
+  });
+  after(() => code.end());
+
+  it('shows an Agent Coordinator document that appears in a new folder, follows it, and continues it', async () => {
+    const file = '.agent-coordinator/workflows/wf-1.json';
+    writeFiles(project.folder, { [file]: coordinatorDocument(project.repo, 'pending') });
+    await code.row(/^lend, ready/).waitFor();
+    const written = coordinatorDocument(project.repo, 'done');
+    writeFiles(project.folder, { [file]: written, '.agent-coordinator/workflows/bad.json': '{' });
+    await code.row(/^lend, done/).waitFor();
+    await code.expand(/^Cannot be read/);
+    await code.row(/^bad\.json/).waitFor();
+
+    await code.press(/^give-back, ready/, 'Dispatch Unit');
+    await code.answer('Continue');
+    await code.dialog.getByText('No agent program can be used.').waitFor();
+    await code.picture('no agent');
+    await code.answer('Cancel');
+    assert.equal((await project.json('list')).find(({ source }) => source === 'baton').continues, 'wf-1');
+    assert.equal(fs.readFileSync(home(file), 'utf8'), written);
+    fs.rmSync(home('.agent-coordinator'), { recursive: true });
+    await code.row(/^Cannot be read/).waitFor({ state: 'detached' });
+  });
+
+  it('follows a log as it grows, stops, and resumes after its runner is killed', async () => {
+    await approved('Slow', [writer('slow')]);
+    await run('Slow');
+    await code.row(/^slow, running.*step one/).waitFor();
+    await code.press(/^slow, running/, 'Show Log');
+    await code.text('step one of attempt 1').waitFor();
+    await code.command('Baton: Stop');
+    await code.row(/^Slow, paused/).waitFor();
+
+    await code.command('Baton: Resume Workflow');
+    await code.text('step one of attempt 2').waitFor();
+    project.open('slow-1');
+    await code.text('step two').waitFor();
+    const [holder] = fs.readdirSync(path.join(project.home, 'data', project.id, 'runner.lock'));
+    process.kill(parseInt(holder), 'SIGKILL');
+    await code.row(/^slow, reconciling/).waitFor();
+    await code.press(/^Interrupted/, 'Resume Workflow');
+    project.open('slow-2');
+    await completed('Slow');
+    assert.deepEqual(project.called, ['slow', 'slow']);
+  });
+
+  it('lists needs first with a badge, and goes on running as each is settled', async () => {
+    const units = [writer('asks'), writer('wide'), writer('vague', { open_questions: 'Which colour?' })];
+    await approved('Needy', [...units, writer('last', { depends_on: ['asks', 'wide', 'vague'] })], {
+      limits: { agent_calls: 4 },
+    });
+    await run('Needy');
+    await code.row(/^Needy, needs you/).waitFor();
+    await code.row(/^Needs you, 3/).waitFor();
+    await code.page
+      .locator('.activitybar')
+      .getByRole('tab', { name: /Baton.*3 things need you/ })
+      .waitFor();
+    await code.status.getByText('3 need you').waitFor();
+    await code.row(/^Scope request: wide/).hover();
+    await code.picture('needs');
+
+    await code.press(/^Scope request: wide/, 'Accept Work');
+    await code.picker.getByRole('button', { name: 'OK' }).click();
+    await code.row(/^wide, done · proved/).waitFor();
+    await code.press(/^Question: asks/, 'Retry');
+    await code.type('Answer and Retry asks', '8080');
+    await code.row(/^asks, done/).waitFor();
+    await code.press(/^Question: vague/, 'Answer Question');
+    await code.type('Question 1 of 1', 'Blue');
+    await code.row(/^Cap reached/).click();
+    await code.answer('Raise the Cap');
+    await code.type('Raise the Cap', '9');
+    await completed('Needy');
+    assert.match(project.briefOf('vague'), /Blue/);
+    assert.equal(project.read('README.md'), 'Wider\n');
+  });
+
+  it('opens a conflict with both versions, lands the chosen one, and undoes it', async () => {
+    await approved('Clash', [editing('clash')]);
+    await run('Clash');
+    await project.reached('clash');
+    project.write({ 'clash.md': 'one\nmine\nthree\n' });
+    project.open('clash');
+    await code.press(/^Conflict: clash/, 'Open Conflicts');
+    await code.text('agent').waitFor();
+    await code.text('mine').waitFor();
+    await code.picture('conflict');
+    await code.toast("agent's version is on the left").getByRole('button', { name: 'Settle Conflict' }).click();
+    await code.pick('Conflict in clash.md', "Take the agent's version");
+    await completed('Clash');
+    assert.equal(project.read('clash.md'), 'one\nagent\nthree\n');
+
+    await code.command('Baton: Undo Unit');
+    await code.pick('Choose a unit to undo', 'clash');
+    await code.answer('Undo');
+    await code.row(/^Undone: clash/).waitFor();
+    assert.deepEqual([project.read('clash.md'), project.has('clash.txt')], ['one\nmine\nthree\n', false]);
+  });
+
+  it('offers to save, leaves an unsaved editor as it is, and sees a proof go stale', async () => {
+    await approved('Under', [editing('under')]);
+    await code.openFile('under.md');
+    await code.page.keyboard.type('typed');
+    await run('Under');
+    await code.answer('Go On Without Saving');
+    project.open('under');
+    await code.toast('A proved change has landed in under.md').waitFor();
+    await code.text('typedone').waitFor();
+    await completed('Under');
+    await code.command('File: Revert File');
+
+    await code.text('agent').click();
+    await code.page.keyboard.type('!');
+    await code.command('File: Save');
+    await code.row(/^under, done · stale proof/).waitFor();
+    await code.command('Baton: Run Proofs');
+    await code.row(/^under, done · proved/).waitFor();
+  });
+
+  it('keeps hostile text as text in the tree, its tooltips, pickers and notifications', async () => {
+    await project.add([writer('a', { goal: HOSTILE })], { title: HOSTILE });
+    await code.expand(/^a, ready/);
+    await code
+      .row(/^a, ready/)
+      .locator('.label-name')
+      .hover();
+    const hover = code.page.locator('.monaco-hover').filter({ hasText: '<b>b</b>' });
+    await hover.waitFor();
+    const markup = '.codicon-bug, b, a[href^="command"], a[data-href]';
+    assert.equal(await hover.locator(markup).count(), 0);
+
+    await project.run();
+    await code.toast('is completed').getByText('(command:workbench.action.terminal.new)').waitFor();
+    await code.command('Baton: Show Unit');
+    await code.picker.getByText('(bug) <b>b</b>').waitFor();
+    await code.picture('hostile');
+    for (const part of [code.sidebar, code.picker, code.toast('is completed')])
+      assert.equal(await part.locator(markup).count(), 0);
+  });
+
+  it('checks a plan file as it is typed, completes its keys, and adds it from its CodeLens', async () => {
+    const plan = (unit) => `{\n"title": "Typed",\n"units": [\n${JSON.stringify(unit)}\n]\n}\n`;
+    project.write({ 'my.baton.json': plan(writer('a', { depends_on: 'ghost' })) });
+    await code.openFile('my.baton.json');
+    await code.command('View: Focus Problems (Errors, Warnings, Infos)');
+    const problem = code.page.locator('.markers-panel .monaco-list-row').filter({ hasText: 'ghost' });
+    await problem.getByText('Ln 4').waitFor();
+    await code.text('"title"').hover();
+    await code.page.locator('.monaco-hover').getByText('A short name for the workflow').waitFor();
+    await code.picture('plan file');
+    project.write({ 'my.baton.json': plan(writer('a')) });
+    await problem.waitFor({ state: 'detached' });
+    await code.command('View: Toggle Panel Visibility');
+
+    await code.text('"title"').click();
+    for (const key of ['Home', 'Control+Space']) await code.page.keyboard.press(key);
+    await code.page.locator('.suggest-widget').getByText('review_waiver').first().waitFor();
+    await code.page.keyboard.press('Escape');
+    await code.page.locator('.codelens-decoration').getByText('Add as Draft').click();
+    await code.row(/^Typed, draft/).waitFor();
+  });
+
+  it('adds a plan that it finds, and edits a unit as JSON, refusing a bad edit', async () => {
+    project.write({ 'found.baton.json': JSON.stringify({ title: 'Found', units: [writer('a'), writer('b')] }) });
+    await code.command('Baton: Add Plan...');
+    await code.pick('Add Plan', 'found.baton.json');
+    await code.row(/^b, ready/).waitFor();
+    await code.command('Baton: Edit Unit');
+    await code.pick('Choose a unit to edit', /^b$/);
+    await code.text('"goal"').hover();
+    await code.page.locator('.monaco-hover').getByText('What the unit achieves').waitFor();
+    const replace = async (unit) => {
+      await code.page.locator('.part.editor .view-lines').click();
+      await code.page.evaluate((text) => navigator.clipboard.writeText(text), JSON.stringify(unit));
+      for (const key of ['ControlOrMeta+a', 'ControlOrMeta+v']) await code.page.keyboard.press(key);
+      await code.text(`"${unit.depends_on}"`).waitFor();
+      await code.command('File: Save');
+    };
+    await code.picture('edit unit');
+    await replace({ depends_on: 'ghost', ...writer('b') });
+    await code.toast('ghost').waitFor();
+    await replace({ depends_on: 'a', ...writer('b') });
+    await code.row(/^b, waiting/).waitFor();
+    await code.page.locator('.tab').getByText('edit-b').waitFor({ state: 'detached' });
+  });
+
+  it('tells of a need that arises while the view is hidden', async () => {
+    await approved('Hidden', [writer('asks')]);
+    await code.command('View: Toggle Primary Side Bar Visibility');
+    await code.command('Baton: Run Workflow');
+    await code.toast('Baton needs you: Question (asks)').getByRole('button', { name: 'Show' }).click();
+    await code.row(/^Needs you, 1/).waitFor();
+  });
+
+  it('takes a pasted plan when nothing can plan', async () => {
+    const plan = JSON.stringify({ title: 'Pasted', units: [writer('a')] });
+    await code.page.evaluate((text) => navigator.clipboard.writeText(text), `\`\`\`json\n${plan}\n\`\`\``);
+    await code.command('Baton: Plan Task...');
+    await code.type('Plan Task', 'Write a');
+    await code.pick('Budget', 'Small');
+    await code.answer('Paste a Plan');
+    await code.row(/^Pasted, draft/).waitFor();
+  });
+
+  it("plans with the editor's language model, cancels that, and finishes units inline", async () => {
+    await code.command('Fixture: Offer a Model');
+    await code.command('Baton: Plan Task...');
+    await code.type('Plan Task', 'Write inline.txt');
+    await code.pick('Budget', 'Small');
+    await until(() => fs.existsSync(home('model-prompt')));
+    await code.toast('Planning').getByRole('button', { name: 'Cancel' }).click();
+    await code.row(/^No plan/).waitFor();
+
+    const units = [writer('inline'), reader('look', { depends_on: 'inline', role: 'code_reviewer' })];
+    fs.writeFileSync(home('model-answer'), JSON.stringify({ title: 'Inline', units }));
+    await code.press(/^No plan/, 'Plan Again');
+    await code.approve('Approve');
+    assert.match(fs.readFileSync(home('model-prompt'), 'utf8'), /Write inline\.txt/);
+    await code.pick('Choose a unit to work on', 'inline');
+    await code.pick('Work on inline', 'By hand');
+    await code.toast('is on the clipboard').waitFor();
+    assert.match(await code.page.evaluate(() => navigator.clipboard.readText()), /^Unit: inline/m);
+
+    project.write({ 'inline.txt': 'done\n', 'README.md': 'My own edit\n' });
+    await code.command('Baton: Finish Unit');
+    await code.pick('Finish inline', 'README.md');
+    await code.picture('finish');
+    await code.picker.getByRole('button', { name: 'OK' }).click();
+    await code.toast('inline is done: proved').getByRole('button', { name: 'Work on the Next Unit' }).click();
+    await code.pick('Work on look', 'By hand');
+    await code.press(/^Claimed inline: look/, 'Finish Unit');
+    await code.pick('Finish look', 'Type what was found');
+    await code.type('Finish look', 'It reads well');
+    await completed('Inline');
+    [{ id: project.id }] = await project.json('list');
+    const view = await project.do('status');
+    assert.deepEqual(
+      [standings(view), view.by.inline.files_changed],
+      [{ inline: 'done/proved', look: 'done' }, ['inline.txt']],
+    );
+  });
+
+  it('registers each command of its manifest, and its MCP server', async () => {
+    await code.command('MCP: List Servers');
+    await code.picker.getByText('Baton').first().waitFor();
+    await code.page.keyboard.press('Escape');
+    await code.command('Fixture: Report Commands and Tools');
+    await until(() => fs.existsSync(home('report.json')));
+    const { commands, tools } = JSON.parse(fs.readFileSync(home('report.json'), 'utf8'));
+    assert.deepEqual(
+      contributes.commands.filter(({ command }) => !commands.includes(command)),
+      [],
+    );
+    assert.ok(
+      tools.some((name) => name.endsWith('status')),
+      tools.join(),
+    );
+  });
+
+  it('puts baton on the PATH of new terminals', async () => {
+    await project.add([writer('a')], { title: 'From a terminal' });
+    await code.command("Baton: Add 'baton' to Terminal PATH");
+    await code.toast('New terminals').getByRole('button', { name: 'New Terminal' }).click();
+    await code.page.locator('.terminal.xterm.focus').waitFor();
+    await code.page.keyboard.type('baton list > listed.txt\n');
+    await until(() => project.has('listed.txt') && project.read('listed.txt').includes('From a terminal'));
+  });
+});

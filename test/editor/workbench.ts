@@ -1,0 +1,119 @@
+// VS Code's own UI, as a user of Baton handles it.
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { launchEditor, root, runCommand, vsixPath, webview } from '../support/editor';
+
+export class Workbench {
+  /** Opens the packaged extension, with its view in sight. `env` must name a private home and store. */
+  async open(options) {
+    this.env = options.env;
+    const editor = await launchEditor({
+      vsix: vsixPath,
+      ...options,
+      settings: { 'files.autoSave': 'off', ...options.settings },
+      // VSCODE_CLI keeps the editor from replacing PATH with that of a login shell.
+      env: { BATON_REVEAL: '1', VSCODE_CLI: '1', ...options.env },
+    });
+    Object.assign(this, editor);
+    this.page.setDefaultTimeout(30_000);
+  }
+
+  /** Runners outlive the window, so they are stopped first. */
+  async end() {
+    const baton = (...args) =>
+      spawnSync(process.execPath, [path.join(root, 'dist/baton.js'), ...args], { env: this.env, encoding: 'utf8' });
+    for (const { id, source, status } of JSON.parse(baton('list', '--json').stdout))
+      if (source === 'baton' && (status === 'active' || status === 'draft')) baton('stop', id);
+    await this.close?.();
+  }
+
+  /** Keeps a picture in the folder that BATON_SCREENSHOTS names, if it names one. */
+  async picture(name) {
+    const folder = process.env.BATON_SCREENSHOTS;
+    if (folder)
+      await this.page.screenshot({ path: path.join(folder, `${name.replace(/\W+/g, '-').slice(0, 40)}.png`) });
+  }
+
+  /** After a test: leaves no dialog or notification to the next one. */
+  async tidy(test) {
+    if (test.state === 'failed') await this.picture(`failed ${test.title}`);
+    await this.page.keyboard.press('Escape');
+    await this.command('Notifications: Clear All Notifications');
+  }
+
+  command(label) {
+    return runCommand(this.page, label);
+  }
+
+  get panel() {
+    return webview(this.page);
+  }
+
+  get sidebar() {
+    return this.page.locator('.part.sidebar');
+  }
+
+  get status() {
+    return this.page.locator('[id="baton.baton.status"]');
+  }
+
+  /** By its accessible name, which is "label, description". */
+  row(name) {
+    return this.sidebar.getByRole('treeitem', { name }).first();
+  }
+
+  async expand(name) {
+    const row = this.row(name);
+    if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
+  }
+
+  /** Presses one of the buttons that a row shows under the pointer. */
+  async press(name, button) {
+    await this.row(name).hover();
+    await this.row(name).getByRole('button', { name: button }).click();
+  }
+
+  get picker() {
+    return this.page.locator('.quick-input-widget');
+  }
+
+  async pick(title, text) {
+    await this.picker.locator('.quick-input-title').getByText(title).waitFor();
+    await this.picker.locator('.monaco-list-row .label-name').getByText(text).first().click();
+  }
+
+  async type(title, text) {
+    await this.picker.locator('.quick-input-title').getByText(title).waitFor();
+    await this.picker.locator('.quick-input-box input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  async answer(button) {
+    await this.dialog.getByRole('button', { name: button, exact: true }).click();
+  }
+
+  toast(text) {
+    return this.page.locator('.notification-toast').filter({ hasText: text }).first();
+  }
+
+  async approve(button = 'Approve and Run') {
+    await this.panel.getByRole('button', { name: button, exact: true }).click();
+  }
+
+  /** The text of the editors in front. */
+  text(text) {
+    return this.page.locator('.part.editor .view-lines').getByText(text).first();
+  }
+
+  async openFile(name) {
+    await this.command('Go to File...');
+    await this.picker.locator('.quick-input-box input').fill(name);
+    await this.picker.locator('.monaco-list-row .label-name').getByText(name, { exact: true }).first().click();
+    await this.page.locator('.tab.active').getByText(name).waitFor();
+    await this.page.locator('.part.editor .monaco-editor.focused').waitFor();
+  }
+}
