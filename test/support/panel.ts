@@ -5,7 +5,7 @@ import { reader, writer } from './project';
 
 export const HOSTILE = '<img src=x onerror="document.title=1"> [Quit](command:workbench.action.quit) \u202Eevil';
 
-/** Leaves a proved, a weak, a failed and a blocked unit, a split, a review round with its fix, and a checklist. */
+/** Leaves a proved, a weak, a failed and a blocked unit,  a review round with its fix, and a checklist. */
 export async function eventfulWorkflow(project) {
   project.behave(async ({ unit, role, attempt, write, work, gate, data }) => {
     console.error(`Reading the brief of ${unit}`);
