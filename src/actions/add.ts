@@ -59,9 +59,9 @@ export const add = action(
   },
 );
 
-/** One that stopped with nothing done has nothing to lose by starting again. */
+/** One that stopped with nothing but failures has nothing to lose by starting again. */
 function isWorthResuming({ status, attempts }: Workflow): boolean {
-  if (status === 'stopped') return attempts.some(({ end }) => end?.outcome === 'done');
+  if (status === 'stopped') return attempts.some(({ end }) => end?.outcome !== 'failed');
   return status !== 'completed' && status !== 'aborted';
 }
 

@@ -13,13 +13,14 @@ import { limitsSchema } from '../workflow/plan-schema';
 import { shapeOf, standingOf } from '../workflow/readiness';
 import { openAttempt, resultOf, unitOf, type UnitState, type Workflow } from '../workflow/state';
 import { action, change, guards, onUnit, onWorkflow, words } from './action';
-import { refuseIfAborted } from './refusals';
+import { refuseFromInsideRun, refuseIfAborted } from './refusals';
 
 const editsWorkflow = { ...onWorkflow, ...guards };
 const editsUnit = { ...onUnit, ...guards };
 
 /** A change to the plan, which an aborted workflow no longer takes. */
 function edit(engine: Engine, input: Parameters<typeof change>[1], decide: (workflow: Workflow) => WorkflowEvent[]) {
+  refuseFromInsideRun(engine);
   return change(engine, input, (workflow) => (refuseIfAborted(workflow), decide(workflow)));
 }
 

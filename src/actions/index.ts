@@ -1,5 +1,6 @@
 // Everything that a user can ask for, by name.
 
+export { accept } from './accept';
 export { add, continueWorkflow, example, previewContinuation } from './add';
 export { exportAgentFiles } from './agent-files';
 export { approve, preview } from './approve';
@@ -21,9 +22,10 @@ export {
 } from './edit';
 export { claim, claimedChanges, finish, next, release } from './inline';
 export { changes, diff, history, log, report, show, timeline } from './inspect';
-export { accept, previewUndo, undo } from './kept-work';
+
 export { abort, move, remove } from './lifecycle';
 export { plan, refine, request, split } from './planning';
 export { prove, run, stop } from './run';
 export { installSkill, uninstallSkill } from './skill';
 export { list, status } from './status';
+export { previewUndo, undo } from './undo';

@@ -5,13 +5,14 @@ import type { Engine } from '../runner/engine';
 import { Refusal } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
 import { action, change, onWorkflow } from './action';
-import { ownWorkflow } from './refusals';
+import { ownWorkflow, refuseFromInsideRun } from './refusals';
 import { isRunnerAlive } from './observe';
 import { projectFolder, repo } from './project-folder';
 import { halt } from './run';
 
 /** Stops everything, and lets go of inline claims too, so that no attempt is left open. */
 async function windDown(engine: Engine, id: string, last?: WorkflowEvent): Promise<void> {
+  refuseFromInsideRun(engine);
   await halt(engine, id, last);
   const run = new RunContext(engine, engine.store.journal(id));
   await run.journal.change(({ open }) =>

@@ -12,11 +12,12 @@ export const isRunnerAlive = ({ store }: Engine, { source, id }: Workflow) =>
 
 /** Which of these units' scopes have changed since their proofs held. */
 export async function changedScopes(
+  { store }: Engine,
   workflow: Workflow,
   units: Iterable<UnitState> = workflow.units.values(),
 ): Promise<Set<string>> {
   const changed = new Set<string>();
-  const observer = new ScopeObserver(workflow.repo);
+  const observer = new ScopeObserver(workflow.repo, store.home);
   for (const { spec, print } of units)
     if (print && (await observer.hasChanged(spec.scope, print))) changed.add(spec.unit);
   return changed;
@@ -38,5 +39,5 @@ export function glance(engine: Engine, workflow: Workflow, changed: ReadonlySet<
 }
 
 export async function observe(engine: Engine, workflow: Workflow, units?: Iterable<UnitState>): Promise<Observations> {
-  return glance(engine, workflow, await changedScopes(workflow, units));
+  return glance(engine, workflow, await changedScopes(engine, workflow, units));
 }

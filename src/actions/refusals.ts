@@ -34,7 +34,7 @@ export function alreadyRunning({ store }: Engine, id: string): Refusal {
 export function refuseFromInsideRun({ env }: Engine): void {
   if (env.BATON_WORKFLOW) {
     throw new Refusal(
-      `This is inside a run of Baton workflow ${env.BATON_WORKFLOW}, from which nothing can be approved or started.`,
+      `This is inside a run of Baton workflow ${env.BATON_WORKFLOW}, from which nothing can be approved, started or changed.`,
     );
   }
 }

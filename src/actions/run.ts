@@ -33,7 +33,7 @@ export const run = action(
     refuseFromInsideRun(engine);
     const workflow = ownWorkflow(engine, id);
     requireFolder(workflow);
-    if (workflow.status === 'completed' && (await changedScopes(workflow)).size === 0) return { id };
+    if (workflow.status === 'completed' && (await changedScopes(engine, workflow)).size === 0) return { id };
     await submit(engine, id, {
       background,
       events(latest, runnerAlive) {

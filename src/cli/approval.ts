@@ -4,12 +4,12 @@ import { tell } from './output';
 import { approvalText } from './render';
 import { actions, type Terminal } from './terminal';
 
-/** Shows what is not yet approved, and records the user's yes. Throws if nothing may run. */
+/** Shows what is not yet approved, and records the user's yes. Says whether all is approved; throws if nothing may run. */
 export async function obtainApproval(
   terminal: Terminal,
   input: Parameters<typeof preview>[1],
   yes: boolean | undefined,
-): Promise<void> {
+): Promise<boolean> {
   const { engine } = terminal;
   const { preview, approve } = await actions();
   const view = await preview(engine, input);
@@ -24,7 +24,7 @@ export async function obtainApproval(
   const agreed = !view.needed || yes || (await terminal.confirm('Approve?'));
   if (agreed) {
     await approve(engine, view);
-    return;
+    return true;
   }
 
   if (agreed === false) throw new Refusal('Not approved, so nothing was run.');
@@ -35,4 +35,5 @@ export async function obtainApproval(
   }
   // The options were typed by the user. New commands and scopes go on waiting, while other units run.
   await approve(engine, { id: view.id, approval: { ...view.approval, commands: [], scopes: [] } });
+  return false;
 }

@@ -22,8 +22,10 @@ export class Terminal {
 
   /** Makes Ctrl-C and SIGTERM a Stop, for a command that starts agents or proofs. */
   stopOnSignal(): void {
-    for (const signal of ['SIGINT', 'SIGTERM'])
-      process.once(signal, () => this.interrupt.abort(new Refusal('It was stopped.')));
+    // The listener stays: log-update ends the process on a signal for which nobody else listens.
+    const stop = () =>
+      this.interrupt.signal.aborted ? tell('Still stopping…') : this.interrupt.abort(new Refusal('It was stopped.'));
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, stop);
   }
 
   /** Prints a command's one answer, as JSON or in words. */

@@ -46,6 +46,11 @@ export class ScopeObserver {
     return { stat: statDigest(files), content: await this.contentDigest(files) };
   }
 
+  /** Tells whether any of a scope's files was written, without reading them. */
+  async stamp(scope: Scope): Promise<string> {
+    return statDigest(await this.filesOf(scope));
+  }
+
   async hasChanged(scope: Scope, since: Fingerprint): Promise<boolean> {
     const files = await this.filesOf(scope);
     return statDigest(files) !== since.stat && (await this.contentDigest(files)) !== since.content;

@@ -1,8 +1,11 @@
+/** Rewrites a string of a JSON value, given the key or index under which it lies. */
+export type Clean = (text: string, key: string) => string;
+
 /**
  * The complete top-level JSON objects in a text, last first: fenced or bare, among prose that may hold stray braces
  * and quotes. Objects nested in one that was cut off are complete, so they are found too.
  */
-export function* jsonObjectsIn(text: string, clean?: (text: string) => string): Iterable<Record<string, unknown>> {
+export function* jsonObjectsIn(text: string, clean?: Clean): Iterable<Record<string, unknown>> {
   const revive = clean && stringReviver(clean);
   let before = text.length;
   // Outer objects close later than those inside them, so they are tried first, and hide them if they parse.
@@ -19,8 +22,8 @@ export function* jsonObjectsIn(text: string, clean?: (text: string) => string): 
 }
 
 /** For `JSON.parse`: passes every string through `clean`. */
-export const stringReviver = (clean: (text: string) => string) => (_key: string, value: unknown) =>
-  typeof value === 'string' ? clean(value) : value;
+export const stringReviver = (clean: Clean) => (key: string, value: unknown) =>
+  typeof value === 'string' ? clean(value, key) : value;
 
 const MAX_DEPTH = 64;
 

@@ -2,7 +2,7 @@ import '../workflow/zod';
 import * as z from 'zod';
 import { FINDING_KINDS, type AgentEnding, type AgentResult, type Finding } from '../workflow/events';
 import { clip } from '../workflow/words';
-import { jsonObjectsIn } from './json-objects';
+import { jsonObjectsIn, type Clean } from './json-objects';
 
 // Results go into the journal, so each part is bounded.
 const MOST_ITEMS = 100;
@@ -21,7 +21,14 @@ const optional = <Value extends z.ZodType>(value: Value) => value.nullish().tran
 function findingKind(typed: string | undefined = ''): Finding['kind'] {
   const name = typed.toLowerCase().replace(/[-\s]/g, '_');
   // A defect under another name must not pass as a remark.
-  return FINDING_KINDS.find((kind) => kind === name) ?? (/bug|defect|error|security/.test(name) ? 'defect' : 'note');
+  return (
+    FINDING_KINDS.find((kind) => kind === name) ??
+    (/bug|defect|error|security|vulnerab|critical|blocker|major|high|issue|problem|fail|fault|incorrect|broken/.test(
+      name,
+    )
+      ? 'defect'
+      : 'note')
+  );
 }
 
 const findingSchema = z.preprocess(
@@ -54,12 +61,17 @@ const resultSchema = z.object({
   ),
 });
 
-type Clean = (text: string) => string;
-
 /** The last complete JSON object of a message that has this key. `clean` sees each string with its escapes undone. */
 export function lastObjectWith(key: string, message: string, clean?: Clean): Record<string, unknown> | undefined {
   for (const object of jsonObjectsIn(message, clean)) if (key in object) return object;
   return undefined;
+}
+
+const PROSE = new Set(['title', 'goal', 'spec', 'text', 'fallback', 'tier_reason']);
+
+/** A plan, or some of its units, from an agent's message. Only its prose is masked: ids, paths and commands must work. */
+export function planIn(message: string, mask: (text: string) => string): Record<string, unknown> | undefined {
+  return lastObjectWith('units', message, (text, key) => (PROSE.has(key) ? mask(text) : text));
 }
 
 export type ResultReading = Pick<AgentEnding, 'result' | 'resultProblem'>;

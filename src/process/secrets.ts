@@ -20,6 +20,9 @@ const ABOUT_A_SECRET =
 /** Placeholders are among these: masking "password" would also hide `src/password.js` from an agent. */
 const ORDINARY =
   /^(true|false|null|none|undefined|(en|dis)abled|development|production|staging|test|local|localhost|password|secret|token|changeme|example|admin|root|postgres|\d{1,5})$/i;
+const PLAIN_WORD = /^[a-z]{1,10}$/;
+/** Only under such a name is a plain word a secret: `SESSION_COOKIE=session` names a cookie. */
+const SURELY_SECRET_NAME = /(secret|pass(word|wd|phrase)?|pwd?|token|key)$/i;
 const PATH = /^(\.{1,2}[\\/]|~[\\/]|[a-z]:[\\/]|\/[a-z._-]+(\/|$)|\/(Users|Applications|Library|Volumes)\/)/;
 const URL_START = /^[a-z][\w+.:-]*:\/\//i;
 /** Baton's own values and those of the session are ids, which may look random. */
@@ -27,8 +30,21 @@ const NEVER_SECRET = /^(BATON_|VSCODE_|XDG_|DBUS_|npm_package_|(OLD)?PWD$)|_(SHA
 
 /** Masks the secret-looking values of the project's `.env` files and of the environment, as they are now. */
 export function secretMask(repo: string, env: NodeJS.ProcessEnv): Mask {
-  const settings = [env, ...findEnvFiles(repo).map(readEnvFile)].flatMap((values) => Object.entries(values));
-  const secrets = settings.flatMap(([name, value]) => secretsIn(name, value?.trim() ?? '')).flatMap(spellings);
+  const { envFiles, names } = survey(repo);
+  const settings = [env, ...envFiles.map(readEnvFile)].flatMap((values) => Object.entries(values));
+  // `DB_PASSWORD=shop` in a project with `src/shop` keeps nothing secret, and masking it would garble every path.
+  const isProjectWord = (value: string) =>
+    PLAIN_WORD.test(value) &&
+    names.some((name) =>
+      name
+        .toLowerCase()
+        .split(/[^a-z]/)
+        .includes(value),
+    );
+  const secrets = settings
+    .flatMap(([name, value]) => secretsIn(name, value?.trim() ?? ''))
+    .filter((secret) => !isProjectWord(secret))
+    .flatMap(spellings);
   if (secrets.length === 0) return (text) => text;
   // The longest goes first, so that a secret which starts with another is masked whole.
   const pattern = new RegExp(
@@ -42,19 +58,21 @@ export function secretMask(repo: string, env: NodeJS.ProcessEnv): Mask {
 }
 
 // Unreadable files are passed over: an agent or proof with the same rights cannot print them either.
-function findEnvFiles(repo: string): string[] {
-  const files: string[] = [];
+function survey(repo: string): { envFiles: string[]; names: string[] } {
+  const envFiles: string[] = [];
+  const names = [path.basename(repo)];
   const folders = [{ folder: repo, depth: 0 }];
   for (const { folder, depth } of folders) {
     for (const entry of orElse(() => fs.readdirSync(folder, { withFileTypes: true }), [])) {
+      names.push(entry.name);
       if (!entry.isDirectory()) {
-        if (ENV_FILE.test(entry.name) && !TEMPLATE.test(entry.name)) files.push(path.join(folder, entry.name));
+        if (ENV_FILE.test(entry.name) && !TEMPLATE.test(entry.name)) envFiles.push(path.join(folder, entry.name));
       } else if (depth < 2 && folders.length < MOST_FOLDERS && !NOT_SEARCHED.test(entry.name)) {
         folders.push({ folder: path.join(folder, entry.name), depth: depth + 1 });
       }
     }
   }
-  return files;
+  return { envFiles, names };
 }
 
 function readEnvFile(file: string): NodeJS.Dict<string> {
@@ -68,10 +86,13 @@ function readEnvFile(file: string): NodeJS.Dict<string> {
 function secretsIn(name: string, value: string): string[] {
   if (NEVER_SECRET.test(name) || PATH.test(value)) return [];
   const embedded = [...value.matchAll(/:\/\/[^\s/:@]*:([^\s/]+)@|(?:password|pwd|secret|token|key|sig)=([^\s&;]+)/gi)];
-  const named = SECRET_NAME.test(name) && !ABOUT_A_SECRET.test(name);
+  const named =
+    (PLAIN_WORD.test(value) ? SURELY_SECRET_NAME : SECRET_NAME).test(name) &&
+    SECRET_NAME.test(name) &&
+    !ABOUT_A_SECRET.test(name);
   const found = embedded.map(([whole, password, parameter]) =>
     // A password such as "postgres" is also an everyday word, so it is masked only where it stands as one.
-    password && /^[a-z]{1,10}$/.test(password)
+    password && PLAIN_WORD.test(password)
       ? whole.slice(whole.lastIndexOf(`:${password}@`))
       : (password ?? parameter ?? ''),
   );

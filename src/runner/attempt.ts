@@ -7,7 +7,7 @@ import { clip, oneLine } from '../workflow/words';
 import { awaitAgent, callAgent, endingOf, faultText, hostPause } from './agent-call';
 import { STOPPED, notStarted } from './endings';
 import { judge } from './judge';
-import { prepare } from './prepare';
+import { prepare, type Prepared } from './prepare';
 import type { RunContext } from './run-context';
 
 /**
@@ -15,10 +15,10 @@ import type { RunContext } from './run-context';
  * reopened to judge kept work.
  */
 export async function carryOut(run: RunContext, attempt: Attempt, fresh: boolean): Promise<void> {
-  let skipped: string[] = [];
+  let prepared: Prepared | undefined;
   if (fresh) {
     try {
-      skipped = await launch(run, attempt);
+      prepared = await launch(run, attempt);
     } catch (error) {
       return abandon(run, attempt, error);
     }
@@ -35,11 +35,11 @@ export async function carryOut(run: RunContext, attempt: Attempt, fresh: boolean
       ...hostPause(run, workflow, attempt, exit),
     ]);
   }
-  return judge(run, attempt, { message: exit.message, skipped });
+  return judge(run, attempt, { message: exit.message, prepared });
 }
 
-async function launch(run: RunContext, attempt: Attempt): Promise<string[]> {
-  const { brief, skipped } = await prepare(run, attempt);
+async function launch(run: RunContext, attempt: Attempt): Promise<Prepared> {
+  const prepared = await prepare(run, attempt);
   const { workflow } = run;
   const { approval } = workflow;
   if (!approval) throw new Error('An attempt was claimed with no approval.');
@@ -49,7 +49,7 @@ async function launch(run: RunContext, attempt: Attempt): Promise<string[]> {
     ? [spec]
     : [spec, ...spec.depends_on.slice(0, 50).map((id) => unitOf(workflow, id).spec)];
   await callAgent(run, attempt, {
-    brief,
+    brief: prepared.brief,
     agent: approval,
     output: spec.origin?.revises === undefined ? 'result' : 'revision',
     access: isWriter(spec) ? 'write' : 'read',
@@ -57,7 +57,7 @@ async function launch(run: RunContext, attempt: Attempt): Promise<string[]> {
     network: approval.network,
     webSearch: spec.role === 'researcher',
   });
-  return skipped;
+  return prepared;
 }
 
 /** A result as Baton keeps it: secrets masked, and the workspace's own path taken off the paths in it. */

@@ -44,14 +44,19 @@ export function loadChanges({ content }: RunContext, attempt: Attempt): Patch {
 // Lines are not counted in a larger file.
 const MOST_BYTES = 16 << 20;
 
-/** Checks a result's citations against a folder. `groundless` if it cites files and none exists. */
+/**
+ * Checks a result's citations against a folder. `groundless` if it cites files and none exists. A file that is gone
+ * because the workflow changed it may still be cited.
+ */
 export function checkCitations(
   folder: string,
   result: AgentResult | undefined,
+  wasChanged: (path: string) => boolean,
 ): { bad: string[]; groundless: boolean } {
   const lengths = new Map<string, number | undefined>();
   const linesIn = (cited: string) => {
-    if (!lengths.has(cited)) lengths.set(cited, countLines(folder, cited));
+    if (!lengths.has(cited))
+      lengths.set(cited, countLines(folder, cited) ?? (wasChanged(cited) ? Infinity : undefined));
     return lengths.get(cited);
   };
   const isBad = ({ path: cited, line = 0 }: Citation) => line > (linesIn(cited) ?? -1);

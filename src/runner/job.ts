@@ -3,7 +3,7 @@ import type { AgentExit } from '../agents/run';
 import { parsePlanValue, parseUnitsValue } from '../formats/baton-plan';
 import { JOB_ATTEMPTS, adoptPlan, adoptRefinement, adoptSplit } from '../playbook/planning';
 import { jobPrompt } from '../playbook/planning-prompts';
-import { lastObjectWith } from '../playbook/result';
+import { planIn } from '../playbook/result';
 import { stdinFile, stdoutFile } from '../process/launch';
 import { BatonError, InputError, messageOf } from '../workflow/errors';
 import type { Ending, WorkflowEvent } from '../workflow/events';
@@ -103,7 +103,7 @@ function adopt(
 }
 
 function planChanges(run: RunContext, workflow: Workflow, job: JobState, exit: AgentExit): WorkflowEvent[] {
-  const answered = lastObjectWith('units', exit.message, run.mask);
+  const answered = planIn(exit.message, run.mask);
   if (!answered) throw new InputError(faultText(run, exit) || 'The answer holds no complete JSON object with "units".');
   const parsed = job.kind === 'plan' ? parsePlanValue(answered) : parseUnitsValue(answered.units);
   if ('problems' in parsed) throw new InputError(parsed.problems.join('\n'));

@@ -2,21 +2,23 @@ import { parseUnitsValue } from '../formats/baton-plan';
 import type { Changes } from '../lanes/workspace';
 import { analysisOf, handOffsAfter, whyGivenBack } from '../playbook/hand-offs';
 import { adoptRefinement, adoptSplit } from '../playbook/planning';
-import { lastObjectWith } from '../playbook/result';
+import { planIn } from '../playbook/result';
 import { BatonError, InputError, messageOf } from '../workflow/errors';
 import type { Ending, WorkflowEvent } from '../workflow/events';
 import { isWriter } from '../workflow/plan';
-import { unitOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import { landedInOrder, unitOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import { clip, listed, oneLine } from '../workflow/words';
 import { NO_CHANGES, checkCitations, loadChanges, sortByScope, storeChanges } from './capture';
 import { STOPPED, failed, held, outOfScope } from './endings';
+import type { Prepared } from './prepare';
 import type { RunContext } from './run-context';
 import { verifyAndLand } from './verify';
 
 interface Evidence {
   /** The agent's final message. */
   message: string;
-  skipped?: string[];
+  /** Known only to the process that prepared the attempt. */
+  prepared?: Prepared;
   /** Changes in the real folder that the user says are their own. */
   usersOwn?: (path: string) => boolean;
 }
@@ -60,20 +62,23 @@ async function verdictOn(run: RunContext, attempt: Attempt, evidence: Evidence):
     if (beyond.length > 0) return outOfScope('The only changes are new files outside the scope', beyond);
     return failed(`The agent changed nothing in the scope.${result ? '' : ` ${resultProblem ?? ''}`}`.trim());
   }
-  return verifyAndLand(run, attempt, changes, fresh !== undefined);
+  return verifyAndLand(run, attempt, changes, fresh && evidence.prepared?.copied);
 }
 
 /** Not cut short by Stop: what has been paid for is kept first. */
-async function capture(run: RunContext, attempt: Attempt, { skipped, usersOwn }: Evidence): Promise<Changes> {
+async function capture(run: RunContext, attempt: Attempt, { prepared, usersOwn }: Evidence): Promise<Changes> {
   const { scope } = unitOf(run.workflow, attempt.task).spec;
   const workspace = run.workspace(attempt.place);
   const seen =
     attempt.place.kind === 'read_only' ? NO_CHANGES : await workspace.capture({ scope, content: run.content });
   const theirs = (patch: Changes['patch']) => patch.filter((change) => !usersOwn?.(change.path));
   const changes = { ...seen, patch: theirs(seen.patch), outside: theirs(seen.outside), strays: theirs(seen.strays) };
-  const { bad, groundless } = checkCitations(workspace.path, attempt.agent?.result);
+  const wasChanged = (path: string) =>
+    changes.patch.some((change) => change.path === path) ||
+    landedInOrder([...run.workflow.units.values()]).some(({ files }) => files.includes(path));
+  const { bad, groundless } = checkCitations(workspace.path, attempt.agent?.result, wasChanged);
   const notes = {
-    skipped: skipped?.length ? skipped.slice(0, 20) : undefined,
+    skipped: prepared?.skipped.length ? prepared.skipped.slice(0, 20) : undefined,
     badCitations: bad.length > 0 ? bad : undefined,
     groundless: groundless || undefined,
   };
@@ -132,7 +137,7 @@ function revision(
   { spec, resolution }: UnitState,
   message: string,
 ): WorkflowEvent[] {
-  const parsed = parseUnitsValue(lastObjectWith('confidence', message, run.mask)?.units ?? []);
+  const parsed = parseUnitsValue(planIn(message, run.mask)?.units ?? []);
   if ('problems' in parsed) throw new InputError(parsed.problems.join('\n'));
   if (parsed.units.length === 0 || resolution) return [];
   return parsed.units.length === 1

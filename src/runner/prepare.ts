@@ -1,19 +1,23 @@
 import { unifiedDiff } from '../lanes/diff';
+import type { Workspace } from '../lanes/workspace';
 import { briefFor } from '../playbook/brief';
 import { isReviewer, writersUnder } from '../playbook/review';
 import { splitAncestors } from '../workflow/edits';
-import type { WorkflowEvent } from '../workflow/events';
+import type { ProofRun, WorkflowEvent } from '../workflow/events';
 import { composePatches, type Patch } from '../workflow/patch';
+import { commandsOf, type UnitSpec } from '../workflow/plan';
 import { landedInOrder, unitOf, type Attempt, type UnitState } from '../workflow/state';
 import { loadChanges } from './capture';
 import { recoverProject } from './landing';
-import { probe } from './proofs';
+import { executor, prove } from './proofs';
 import type { RunContext } from './run-context';
 
 export interface Prepared {
   brief: string;
   /** Paths that the lane was made without. */
   skipped: string[];
+  /** The stamp of the real scope, from just before the lane was made. */
+  copied: string;
 }
 
 /** Makes a claimed attempt's workspace ready for whoever does the work, and writes their brief. */
@@ -22,6 +26,7 @@ export async function prepare(run: RunContext, attempt: Attempt): Promise<Prepar
   const { place } = attempt;
   const sync = async () => (place.kind === 'lane' ? (await run.project.lane(place.lane).sync(run.signal)).skipped : []);
   await recoverProject(run);
+  const copied = await run.observer().stamp(unit.spec.scope);
   const skipped = await sync();
 
   const earlier = earlierWork(run, unit, attempt);
@@ -42,7 +47,7 @@ export async function prepare(run: RunContext, attempt: Attempt): Promise<Prepar
     carried: earlier.map((change) => change.path),
     outputOf: run.outputOf,
   });
-  return { brief, skipped };
+  return { brief, skipped, copied };
 }
 
 /** A lane goes on from an interrupted attempt. In place, whatever the last attempt did is still there. */
@@ -59,8 +64,11 @@ async function takeBaselines(run: RunContext, unit: UnitState, attempt: Attempt)
   const mended = workflow.units.get(unit.spec.origin?.fixes ?? '');
   const events: WorkflowEvent[] = [];
   for (const { spec, baseline } of [unit, ...splitAncestors(workflow, unit.spec)]) {
-    const { positive, negative = positive } = spec.proof ?? {};
-    if (baseline || ![positive, negative].every((command) => command && workflow.approval?.commands.has(command)))
+    if (
+      baseline ||
+      !spec.proof?.positive ||
+      !commandsOf(spec).every((command) => workflow.approval?.commands.has(command))
+    )
       continue;
     // A fix shares its owner's baseline, since the owner's work has already made the proof hold.
     const inherited =
@@ -68,9 +76,18 @@ async function takeBaselines(run: RunContext, unit: UnitState, attempt: Attempt)
     events.push({
       type: 'baseline_taken',
       unit: spec.unit,
-      run: inherited ?? (await probe(run, spec.proof, run.workspace(attempt.place))),
+      run: inherited ?? (await baselineOf(run, spec, run.workspace(attempt.place))),
     });
   }
   await run.journal.record(...events);
   return events.length > 0;
+}
+
+/** A proof that fails only for want of its setup, or of a warm cache, would make any patch look proved. */
+async function baselineOf(run: RunContext, { setup, proof }: UnitSpec, workspace: Workspace): Promise<ProofRun> {
+  // The setup may itself fail before the work, and then so does the proof.
+  if (setup !== undefined) await executor(run, workspace)(setup);
+  const first = await prove(run, proof, workspace);
+  const timedOut = ((first.negative ?? first.positive)?.ms ?? 0) >= run.workflow.plan.limits.proof_s * 1000;
+  return timedOut ? prove(run, proof, workspace) : first;
 }

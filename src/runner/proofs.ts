@@ -55,12 +55,7 @@ export async function checkProof(proof: Proof | undefined, execute: Execute): Pr
   return { verdict: 'holds', positive, negative };
 }
 
-/** For a proof that is expected to fail: before the work, or without part of it. */
-export async function probe(run: RunContext, proof: Proof | undefined, workspace: Workspace): Promise<ProofRun> {
-  return (await run.proofGate.shared(() => checkProof(proof, executor(run, workspace)))).value;
-}
-
-/** For a proof that is expected to hold. One that failed while others ran is tried once more alone. */
+/** A proof that failed while others ran is tried once more alone: before the work too, where failing is what counts. */
 export async function prove(run: RunContext, proof: Proof | undefined, workspace: Workspace): Promise<ProofRun> {
   const check = () => checkProof(proof, executor(run, workspace));
   const { value, crowded } = await run.proofGate.shared(check);

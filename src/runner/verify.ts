@@ -15,29 +15,34 @@ import { isBlind, weaknessIn } from './weakness';
 const MOST_MERGES = 5;
 
 /**
- * Proves an attempt's changes and, if the proof holds, lands them.
- * `asLeft` says that the workspace still holds just what the agent left; otherwise the patch is laid on a new copy.
+ * Proves an attempt's changes and, if the proof holds, lands them. `copied` is the stamp of the real scope when the lane
+ * was made; it is given only if the lane still holds just what the agent left. Otherwise the patch is laid on a new copy.
  */
 export async function verifyAndLand(
   run: RunContext,
   attempt: Attempt,
   changes: Changes,
-  asLeft: boolean,
+  copied?: string,
 ): Promise<Ending> {
   const { spec } = unitOf(run.workflow, attempt.task);
   if (!isWriter(spec) && !spec.proof?.positive) return { outcome: 'done' };
 
+  let sawAll = false;
   for (let round = 0; !attempt.landed; round++) {
     if (round === MOST_MERGES)
       return held({
         kind: 'trouble',
         reason: 'Its files kept changing while it was being proved. Accept tries again.',
       });
-    const staged = await stage(run, attempt, changes, asLeft && round === 0);
+    await recoverProject(run);
+    const stamp = await run.observer().stamp(spec.scope);
+    const staged = await stage(run, attempt, changes, round === 0 && stamp === copied);
     if ('outcome' in staged) return staged;
     const refused = await verify(run, attempt, spec, { ...changes, patch: staged });
     if (refused) return refused;
     if (!isWriter(spec)) return { outcome: 'done' };
+    // A user who keeps typing in the scope does not hold the patch up. It lands, and is not green until proved again.
+    sawAll = stamp === (await run.observer().stamp(spec.scope));
     await land(run, attempt, staged);
   }
 
@@ -46,10 +51,13 @@ export async function verifyAndLand(
     if (setup.exitCode !== 0)
       return held({
         kind: 'trouble',
-        reason: `Its patch has landed, but in your folder ${outcomeOf(setup)} Accept runs it again.`,
+        reason: `Its patch has landed, but in your folder ${outcomeOf(setup)} Retry runs only that again.`,
       });
   }
-  return { outcome: 'done', print: spec.proof?.positive ? await run.observer().fingerprint(spec.scope) : undefined };
+  if (!spec.proof?.positive) return { outcome: 'done' };
+  return sawAll
+    ? { outcome: 'done', print: await run.observer().fingerprint(spec.scope) }
+    : { outcome: 'done', unseen: true };
 }
 
 /** Makes the lane hold exactly what would land, merged with whatever the user has changed since. */
@@ -62,7 +70,6 @@ async function stage(
   if (place.kind !== 'lane') return changes.patch;
   const { content, signal } = run;
   const lane = run.project.lane(place.lane);
-  await recoverProject(run);
   const rebased = await rebase(run.project.root, changes.patch, content);
   if (rebased.kind === 'refused') return held({ kind: 'trouble', reason: rebased.reason });
   if (rebased.kind === 'conflict') {

@@ -5,12 +5,12 @@ import { unitOf, type Attempt } from '../workflow/state';
 import { isManifest, isTestFile } from '../workflow/test-files';
 import { listed } from '../workflow/words';
 import { claim } from './claims';
-import { executor, probe } from './proofs';
+import { executor, prove } from './proofs';
 import type { RunContext } from './run-context';
 
 // These checks spoil the lane, which is fine: what lands comes from the content store.
 
-const isCode = ({ path }: Patch[number]) => !isTestFile(path) && !isManifest(path);
+const isCode = (path: string) => !isTestFile(path) && !isManifest(path);
 const INSTALLED = /(^|\/)(node_modules|site-packages|vendor)\/[^.].*(?<!\.pyc)$/;
 
 /** Why a proof that has just held shows nothing about the patch, if that is so. */
@@ -24,13 +24,18 @@ export async function weaknessIn(run: RunContext, attempt: Attempt, { patch }: C
     return `The proof ran with edits to installed dependencies: ${listed(tampered)}.`;
   }
 
-  const code = patch.filter(isCode);
-  if (code.length === 0 || !patch.some(({ path }) => isTestFile(path))) return undefined;
+  const code = patch.filter(({ path }) => isCode(path));
+  if (code.length === patch.length) return undefined;
+  // A unit whose whole scope is tests is meant to leave the code as it is.
+  if (code.length === 0)
+    return spec.scope.some(isCode)
+      ? 'The patch changes only tests and manifests, so the proof passes on the old code.'
+      : undefined;
   const lane = await laneWithWork(run, attempt);
   await lane.apply(invertPatch(code), run.content, run.signal);
   // Applying a patch clears what commands have left, installed dependencies included.
   if (spec.setup !== undefined) await executor(run, lane)(spec.setup);
-  const withoutCode = await probe(run, { positive: spec.proof.positive }, lane);
+  const withoutCode = await prove(run, { positive: spec.proof.positive }, lane);
   return withoutCode.verdict === 'holds'
     ? "The proof passes with only the patch's tests applied, so they do not test the change."
     : undefined;
@@ -56,7 +61,9 @@ export async function isBlind(run: RunContext, attempt: Attempt, patch: Patch): 
   const { proof } = unitOf(run.workflow, attempt.task).spec;
   const sources = patch.filter(
     (change) =>
-      isCode(change) && change.after?.kind === 'file' && /\.(py|[cm]?[jt]sx?|rs|c|cc|cpp|go|rb)$/.test(change.path),
+      isCode(change.path) &&
+      change.after?.kind === 'file' &&
+      /\.(py|[cm]?[jt]sx?|rs|c|cc|cpp|go|rb)$/.test(change.path),
   );
   if (attempt.place.kind !== 'lane' || !proof?.positive || sources.length === 0) return undefined;
   if (!signs.has(run)) signs.set(run, signsOfInPlace(run.project.root, run.engine.env));
@@ -65,7 +72,7 @@ export async function isBlind(run: RunContext, attempt: Attempt, patch: Patch): 
 
   const lane = run.project.lane(attempt.place.lane);
   await lane.spoil(sources.map(({ path }) => path));
-  const spoiled = await probe(run, proof, lane);
+  const spoiled = await prove(run, proof, lane);
   await lane.apply(sources, run.content, run.signal);
   return spoiled.verdict === 'holds'
     ? `The proof holds even with the patch's code spoiled, so it does not see the lane. ${sign}`

@@ -1,6 +1,13 @@
 import type { UnitStatus } from '../workflow/readiness';
 import { isInlineOnly } from '../workflow/roles';
-import { changesInFolder, keptChanges, openAttempt, type UnitState, type Workflow } from '../workflow/state';
+import {
+  changesBeside,
+  changesInFolder,
+  keptChanges,
+  openAttempt,
+  type UnitState,
+  type Workflow,
+} from '../workflow/state';
 
 /** What a front end can offer on a unit, a workflow or a need. */
 export const OFFERS = {
@@ -50,7 +57,8 @@ export function unitOffers(workflow: Workflow, unit: UnitState, status: UnitStat
   const views: Offer[] = [];
   if (unit.landed.length > 0 || (last && keptChanges(last).some((ref) => ref.files.length > 0))) views.push('diff');
   if (last && last.route.host !== 'inline') views.push('log');
-  const undo: Offer[] = !openAttempt(unit) && changesInFolder(unit).length > 0 ? ['undo'] : [];
+  const undo: Offer[] =
+    !openAttempt(unit) && [...changesInFolder(unit), ...changesBeside(unit)].length > 0 ? ['undo'] : [];
   return [...(workflow.status === 'aborted' ? [] : nextSteps(unit, status)), ...views, ...undo];
 }
 

@@ -147,7 +147,7 @@ export type WorkflowEvent =
   | { type: 'unit_cancelled'; unit: string }
   | { type: 'unit_held'; unit: string; hold: Hold }
   | { type: 'unit_reopened'; unit: string; note?: string }
-  | { type: 'unit_undone'; unit: string; landing: string }
+  | { type: 'unit_undone'; unit: string; landing: string; outside?: boolean }
   | { type: 'dispatch_requested'; unit: string; host?: ProcessHost }
   | { type: 'job_queued'; job: Job }
   | { type: 'job_ended'; job: string; error?: string }
@@ -183,6 +183,8 @@ export interface Ending {
   reason?: string;
   hold?: Hold;
   print?: Fingerprint;
+  /** Files in the scope changed in the real folder after the proof's copy was made, so it is owed another proof. */
+  unseen?: true;
   /** Its work is whole but was not judged, so the unit goes on from there with no new agent call. */
   unjudged?: true;
 }

@@ -65,6 +65,7 @@ export const runsAlone = (unit: UnitSpec) => unit.risk === 'high' || unit.alone 
 
 /** Every command that Baton itself would run for a unit. */
 export function commandsOf(unit: Unit): string[] {
+  if (!isWriter(unit) && !unit.proof?.positive) return [];
   return [unit.setup, unit.proof?.positive, unit.proof?.negative].filter((command) => command !== undefined);
 }
 

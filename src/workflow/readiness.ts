@@ -56,6 +56,7 @@ function unclarity(spec: UnitSpec, limits: Limits): string | undefined {
   if (spec.open_questions[0]) return `It has an open question: ${spec.open_questions[0]}`;
   if (spec.unscoped) return 'It has no scope or proof yet.';
   if (isWriter(spec) && !spec.proof?.positive && !spec.exempt) return 'It changes files but has no proof command.';
+  if (spec.proof?.negative && !spec.proof.positive) return 'Its proof has a negative command but no positive one.';
   return reached('ambiguity', spec.ambiguity, limits.refine_total, limits.refine_factor);
 }
 

@@ -45,7 +45,8 @@ export interface Attempt {
   reopened?: boolean;
   /** How long it lay ended before that. */
   heldMs?: number;
-  undone?: boolean;
+  /** Its changes in the scope were undone, or all of them. */
+  undone?: 'scope' | 'all';
   end?: { at: number; outcome: Outcome; reason?: string };
 }
 
@@ -67,7 +68,7 @@ export interface UnitState {
   weak?: string;
   /** Its scope in the real folder when the proof last held. */
   print?: Fingerprint;
-  /** Baton has since landed other work in its scope, and owes it a new proof. */
+  /** Its scope changed during the run, by a later landing or while it was being done, so it is owed a new proof. */
   touched: boolean;
   /** Its patches now in the real folder, oldest first. */
   landed: (PatchRef & { revision: number })[];
@@ -166,8 +167,19 @@ export function landedInOrder(units: UnitState[]): PatchRef[] {
 }
 
 /** A unit's changes that are in the real folder: those that landed, and those that an attempt in place left there. */
-export function changesInFolder({ landed, attempts }: UnitState): PatchRef[] {
+export function changesInFolder(unit: UnitState): PatchRef[] {
+  const last = lastInPlace(unit);
+  const left = last?.capture && !last.landed && !last.undone ? [last.capture.patch] : [];
+  return [...unit.landed, ...left].filter((ref) => ref.files.length > 0);
+}
+
+/** What changed outside the scope during an attempt in place. Only the user knows whose edits these are. */
+export function changesBeside(unit: UnitState): PatchRef[] {
+  const last = lastInPlace(unit);
+  return last && last.undone !== 'all' ? keptChanges(last).slice(1) : [];
+}
+
+function lastInPlace({ attempts }: UnitState): Attempt | undefined {
   const last = attempts.findLast((attempt) => attempt.capture);
-  const leftInPlace = last?.place.kind === 'in_place' && !last.landed && !last.undone ? keptChanges(last) : [];
-  return [...landed, ...leftInPlace].filter((ref) => ref.files.length > 0);
+  return last?.place.kind === 'in_place' ? last : undefined;
 }

@@ -11,5 +11,7 @@ export function isTestFile(path: string): boolean {
 
 /** Manifests say how tests run, and also what the code depends on, so they count as neither tests nor code. */
 export function isManifest(path: string): boolean {
-  return /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|Cargo\.toml|pom\.xml|Makefile)$/.test(path);
+  return /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|Cargo\.toml|pom\.xml|Makefile)$|[.-]lock(\.json|\.yaml)?$/.test(
+    path,
+  );
 }

@@ -2,6 +2,8 @@ import type { Change, WorkflowEvent } from './events';
 import type { UnitSpec } from './plan';
 import { attemptOf, unitOf, type Attempt, type UnitState, type Workflow } from './state';
 
+const MATCHES_NOTHING = { stat: '', content: '' };
+
 type Event<Type> = Extract<WorkflowEvent, { type: Type }>;
 
 /**
@@ -116,14 +118,19 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     case 'unit_held':
       Object.assign(unitOf(workflow, event.unit), { hold: event.hold, dispatch: undefined });
       return;
-    case 'unit_reopened':
-      reopen(workflow, unitOf(workflow, event.unit)).guidance = event.note;
+    case 'unit_reopened': {
+      const unit = reopen(workflow, unitOf(workflow, event.unit));
+      const last = unit.attempts.at(-1);
+      unit.guidance = event.note;
+      // Its patch is in the folder and only what follows a landing failed, so an agent would find nothing to do.
+      unit.unjudged = last?.landed && !last.undone && last.end?.outcome !== 'done';
       return;
+    }
     case 'unit_undone': {
       const unit = reopen(workflow, unitOf(workflow, event.unit));
       unit.hold = { kind: 'undone', reason: 'Its changes were undone. Retry does it again.' };
       unit.landed = [];
-      for (const attempt of unit.attempts) attempt.undone = true;
+      for (const attempt of unit.attempts) attempt.undone = event.outside ? 'all' : 'scope';
       unit.baseline = unit.proof = undefined;
       workflow.landings.add(event.landing);
       return;
@@ -276,7 +283,8 @@ function endAttempt(workflow: Workflow, event: Event<'attempt_ended'>, at: numbe
   if (event.outcome === 'done') {
     resolve(unit, 'done');
     unit.doneAt = workflow.revision;
-    unit.print = event.print;
+    unit.print = event.unseen ? MATCHES_NOTHING : event.print;
+    unit.touched = event.unseen === true;
     unit.ticked.clear();
   }
   if (event.outcome === 'failed') unit.failures++;

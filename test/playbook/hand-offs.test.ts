@@ -82,6 +82,10 @@ describe('The hand-off table', () => {
     assert.deepEqual([run.status, project.called], ['completed', ['a', 'b', 'review', 'a-fix', 'review-2']]);
     assert.deepEqual([run.by['a-fix'].scope, run.by['a-fix'].proof, run.by.a.proof], [['a.txt'], 'proved', 'proved']);
     assert.match(project.briefOf('a-fix'), /a\.txt:1 Off by one/);
+
+    // The fix follows `b` through the review, but it belongs to `a`.
+    assert.match((await project.do('undo', 'b')).stderr, /Undid b:/);
+    assert.match((await project.do('undo', 'a')).stderr, /Undid a, a-fix:/);
   });
 
   it('starts no new round for a finding that is not new', async () => {

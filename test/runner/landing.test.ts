@@ -148,8 +148,11 @@ describe("The user's work", () => {
     // The edit is still there, so trying again does not get it past the scope check.
     await project.do('retry', 'b');
     assert.equal((await project.run()).by.b.status, 'blocked');
-    await project.do('undo', 'b');
-    assert.deepEqual([project.read('README.md'), project.has('b.txt')], ['A project\n', false]);
+    // Baton cannot tell who edited the readme, so it stays until that is asked for.
+    assert.match((await project.do('undo', 'b')).stderr, /may be your own edits.*README\.md/);
+    assert.deepEqual([project.read('README.md'), project.has('b.txt')], ['Changed\n', false]);
+    await project.do('undo', 'b', '--outside');
+    assert.equal(project.read('README.md'), 'A project\n');
   });
 
   it('can be moved, and the workflow pointed at the new place', async () => {
@@ -161,11 +164,43 @@ describe("The user's work", () => {
     assert.equal((await project.do('status')).needs[0].title, 'Folder not found');
     assert.match((await project.run()).stderr, /is gone.*baton move/);
     project.repo = moved;
-    await project.do('move', moved);
     assert.deepEqual(
-      [standings(await project.run()), project.called],
+      [standings(await project.run('--repo', moved)), project.called],
       [{ a: 'done/proved', b: 'done/proved' }, ['a', 'b']],
     );
+  });
+
+  it('is not taken for proved when it changed in the scope while the agent or its proof ran', async () => {
+    for (const moment of ['agent', 'proof']) {
+      const project = new Project({
+        files: { 'src/b': 'good' },
+        data: { moment },
+        agent: async ({ write, gate, data }) => {
+          write('src/a', 'a');
+          if (data.moment === 'agent') await gate('agent');
+        },
+      });
+      const positive = `test -f src/a && grep -q good src/b${moment === 'proof' ? ` && { ${project.gateCommand('proof')}; }` : ''}`;
+      await project.add([writer('a', { scope: 'src', proof: { positive } }), writer('later')], {
+        limits: { max_attempts: 1 },
+      });
+      const running = project.run('--unit', 'a');
+      await project.reached(moment);
+      project.write({ 'src/b': 'broken' });
+      project.open(moment);
+      assert.deepEqual([(await running).by.a.proof, project.has('src/a')], ['failed', moment === 'proof']);
+    }
+  });
+
+  it('keeps a plain word of its .env in the paths of a plan and a brief', async () => {
+    const project = new Project({
+      files: { '.env': 'SESSION_COOKIE=session\nDB_PASSWORD=shop\n', 'shop/index.js': '' },
+      data: { title: 'T', units: [writer('session', { scope: ['session.txt', 'shop'] })] },
+      agent: ({ role, data, work }) => (role === 'planner' ? data : void work()),
+    });
+    await project.plan('Add it');
+    assert.equal((await project.run()).status, 'completed');
+    assert.match(project.briefOf('session'), /Scope: session\.txt, shop\n/);
   });
 
   it('has its secrets masked in what is shown, exported and passed on', async () => {

@@ -219,6 +219,54 @@ describe('Green means proved', () => {
     assert.equal(run.by.a.proof, 'weak');
   });
 
+  it('does not count a failure before the work that came from no setup, a cold cache or a crowd', async () => {
+    const project = new Project({ files: { '.gitignore': 'deps/\n' } });
+    const [cache, port] = ['cache', 'port'].map((name) => path.join(project.folder, name));
+    const usesPort = { positive: `mkdir "${port}" && sleep 0.3 && rmdir "${port}"` };
+    const run = await project.addAndRun([
+      writer('x', { proof: usesPort }),
+      writer('y', { proof: usesPort }),
+      writer('deps', { setup: 'mkdir -p deps', proof: { positive: 'test -d deps' } }),
+    ]);
+    assert.deepEqual(standings(run), { x: 'done/weak', y: 'done/weak', deps: 'done/weak' });
+    const cold = writer('cold', { proof: { positive: `test -f "${cache}" || { touch "${cache}"; sleep 30; }` } });
+    assert.equal((await project.addAndRun([cold], { limits: { proof_s: 1 } })).by.cold.proof, 'weak');
+  });
+
+  it('calls a proof weak that passes through a test or a manifest alone, unless tests are all the scope', async () => {
+    const project = new Project({
+      files: { Makefile: 'exit 1' },
+      agent: ({ unit, work, write }) =>
+        unit === 'manifest' ? (work(), write('Makefile', 'true')) : write(`test/${unit}.sh`, 'true'),
+    });
+    const tested = (id, scope) =>
+      writer(id, { scope: [...scope, `test/${id}.sh`], proof: { positive: `sh test/${id}.sh` } });
+    const manifest = writer('manifest', { scope: ['manifest.txt', 'Makefile'], proof: { positive: 'sh Makefile' } });
+    const run = await project.addAndRun([tested('lazy', ['lazy.txt']), tested('guard', []), manifest]);
+    assert.deepEqual(standings(run), { lazy: 'done/weak', guard: 'done/proved', manifest: 'done/weak' });
+  });
+
+  it('runs only the setup again when that failed after the landing', async () => {
+    const project = new Project();
+    const mended = path.join(project.folder, 'mended');
+    const run = await project.addAndRun([writer('a', { setup: `test "$PWD" != "${project.repo}" -o -f "${mended}"` })]);
+    assert.deepEqual([run.by.a.status, project.has('a.txt')], ['blocked', true]);
+    fs.writeFileSync(mended, '');
+    await project.do('retry', 'a');
+    assert.deepEqual([standings(await project.run()), project.called], [{ a: 'done/proved' }, ['a']]);
+  });
+
+  it('lets a review cite a file that the patch deleted', async () => {
+    const project = new Project({
+      files: { 'old.js': '' },
+      agent: ({ unit, fs }) => (unit === 'a' ? fs.rmSync('old.js') : { evidence: ['old.js:1 is gone'] }),
+    });
+    const run = await project.addAndRun([writer('a', { scope: 'old.js', proof: { positive: 'test ! -f old.js' } })], {
+      review: true,
+    });
+    assert.deepEqual([run.status, run.by.review.flags], ['completed', []]);
+  });
+
   it('works with its store inside the project', async () => {
     const project = new Project();
     project.env.BATON_HOME = path.join(project.repo, 'store');

@@ -142,6 +142,19 @@ describe('Approval', () => {
     assert.equal((await project.json('list')).length, 1);
   });
 
+  it('lets no agent raise its own cap or waive its review', async () => {
+    const project = new Project();
+    const { id, revision } = await project.add([writer('a')], { review: true });
+    for (const args of [
+      ['limits', id, 'agent_calls=500'],
+      ['waive-review', id, 'No need'],
+      ['delete', id, '--yes'],
+    ]) {
+      assert.match((await project.start(args, { env: { BATON_WORKFLOW: id } })).stderr, /inside a run/);
+    }
+    assert.equal((await project.do('status')).revision, revision);
+  });
+
   it('says which program is missing, and how to fix that, before anything is spent', async () => {
     const project = new Project();
     await project.add([writer('a')]);

@@ -77,11 +77,14 @@ export function editCommands(program: Command): void {
   program
     .command('undo <id> <unit>')
     .description("take a unit's changes, and its dependents', out of your folder")
+    .option('--outside', 'also revert what changed outside the scope during work in place, your own edits included')
     .action(
-      handle(async (terminal, id: string, unit: string) => {
+      handle(async (terminal, id: string, unit: string, { outside }: { outside?: boolean }) => {
         terminal.stopOnSignal();
-        const { units, files } = await (await actions()).undo(terminal.engine, { id, unit });
+        const { units, files, left } = await (await actions()).undo(terminal.engine, { id, unit, outside });
         tell(`Undid ${listed(units)}: ${listed(files) || 'no file differed'}.`);
+        if (left.length > 0)
+          tell(`Left as they are, since they may be your own edits (--outside reverts them too): ${listed(left, 20)}.`);
         await showStatus(terminal, id);
       }),
     );

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { InvalidArgumentError, type Command } from 'commander';
 import { alreadyRunning, refuseFromInsideRun } from '../../actions/refusals';
 import { isRunnerAlive } from '../../actions/observe';
-import { Refusal } from '../../workflow/errors';
+import type { Engine } from '../../runner/engine';
+import { InputError, Refusal } from '../../workflow/errors';
 import { isWriter, type Budget } from '../../workflow/plan';
 
 import { specsOf, unitOf } from '../../workflow/state';
@@ -80,8 +81,12 @@ export function runCommands(program: Command): void {
     .option('--inline', 'approve its commands, and no agent program')
     .action(
       handle(async (terminal, id: string, flags: RunFlags & { inline?: boolean }) => {
-        await obtainApproval(terminal, { ...previewInput(id, flags), inline: flags.inline }, flags.yes);
-        await showStatus(terminal, id);
+        const approved = await obtainApproval(
+          terminal,
+          { ...previewInput(id, flags), inline: flags.inline },
+          flags.yes,
+        );
+        await showStatus(terminal, id, () => approved);
       }),
     );
 
@@ -157,7 +162,7 @@ async function addFile(
 async function resolveTarget(terminal: Terminal, target: string, flags: RunFlags): Promise<string> {
   const { engine } = terminal;
   refuseFromInsideRun(engine);
-  if (engine.store.has(target)) return target;
+  if (engine.store.has(target)) return followFolder(engine, target, flags.repo);
   if (target === '-' || fs.existsSync(target) || /[\\/]|\.(jsonl?|ya?ml|md)$/.test(target))
     return addFile(terminal, target, flags, true);
 
@@ -171,6 +176,16 @@ async function resolveTarget(terminal: Terminal, target: string, flags: RunFlags
     throw new Refusal(`${target} is an Agent Coordinator workflow. To continue it as a Baton workflow, add --yes.`);
   }
   return (await continueWorkflow(engine, { id: target, repo: flags.repo, launches_ended: flags.launchesEnded })).id;
+}
+
+/** `--repo` finds a project that has moved. It does not take a workflow out of a folder that is still there. */
+async function followFolder(engine: Engine, id: string, repo: string | undefined): Promise<string> {
+  const known = engine.catalog.workflow(id).repo;
+  if (repo === undefined) return id;
+  if (fs.existsSync(known) && fs.existsSync(repo) && fs.realpathSync.native(repo) !== known) {
+    throw new InputError(`Workflow ${id} belongs to ${known}. To point it at another folder: baton move ${id} FOLDER`);
+  }
+  return (await (await actions()).move(engine, { id, repo })).id;
 }
 
 const previewInput = (id: string, flags: RunFlags) => ({

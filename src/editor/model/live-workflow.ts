@@ -28,7 +28,7 @@ export class LiveWorkflow implements vscode.Disposable {
   }
 
   async view(): Promise<WorkflowView> {
-    this.staleness ??= new Staleness(this.state, () => this.refresh(), this.onError);
+    this.staleness ??= new Staleness(this.engine, this.state, () => this.refresh(), this.onError);
     const { staleness } = this;
     await staleness.known;
     if (!this.derived) {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { changedScopes } from '../../actions/observe';
+import type { Engine } from '../../runner/engine';
 import type { Fingerprint } from '../../workflow/patch';
 import { scopesOverlap } from '../../workflow/scope';
 import type { Workflow } from '../../workflow/state';
@@ -21,6 +22,7 @@ export class Staleness extends Owner {
   private watching = false;
 
   constructor(
+    private readonly engine: Engine,
     private workflow: Workflow,
     private readonly onChange: () => void,
     private readonly onError: (error: unknown) => void,
@@ -57,7 +59,7 @@ export class Staleness extends Owner {
     // Copied, since the journal's reader changes units in place while the files are read.
     const units = due.map((unit) => ({ ...unit }));
     try {
-      const changed = await changedScopes(this.workflow, units);
+      const changed = await changedScopes(this.engine, this.workflow, units);
       const before = [...this.changed].join();
       for (const { spec, print } of units)
         if (print) this.verdicts.set(spec.unit, { print, changed: changed.has(spec.unit) });

@@ -1,21 +1,15 @@
 import * as z from 'zod';
-import { reversalOf } from '../lanes/reversal';
-import { provableUnits } from '../playbook/closeout';
 import { loadChanges, sortByScope, storeChanges } from '../runner/capture';
-import { landAndRecord, provedOver, recoverProject } from '../runner/landing';
-import { reprove } from '../runner/reprove';
 import { openRun, type RunContext } from '../runner/run-context';
 import { submit } from '../runner/runner';
 import { hasAcceptableWork } from '../view/offers';
 import { putUnits } from '../workflow/edits';
 import { Refusal } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
-import { reachable } from '../workflow/graph';
 import type { Patch } from '../workflow/patch';
 import { scopeEntrySchema } from '../workflow/plan-schema';
-import { shapeOf } from '../workflow/readiness';
 import { normaliseScopeEntry, scopeMatcher } from '../workflow/scope';
-import { changesInFolder, landedInOrder, openAttempt, unitOf, type UnitState, type Workflow } from '../workflow/state';
+import { unitOf, type UnitState, type Workflow } from '../workflow/state';
 import { listed } from '../workflow/words';
 import { action, agentOptions, onUnit } from './action';
 import { ownWorkflow, refuseFromInsideRun, refuseIfAborted } from './refusals';
@@ -81,69 +75,10 @@ function acceptance(
   const recaptured: WorkflowEvent = { type: 'captured', attempt: attempt.id, capture };
   if (wider.length === 0) return [recaptured];
   if (spec.scope.length === 0)
-    throw new Refusal(`Unit "${spec.unit}" may change no file. Leave ${listed(wider)} out, or undo it.`);
+    throw new Refusal(`Unit "${spec.unit}" may change no file. Leave ${listed(wider)} out, or undo it with --outside.`);
   return [
     recaptured,
     putUnits(workflow, [{ ...spec, scope }], `Widened the scope of ${spec.unit} to ${listed(wider)}`),
     { type: 'approved', approval: { ...approval, commands: [], scopes: wider } },
   ];
 }
-
-/** A unit and those of its dependents whose changes are in the real folder. */
-function unitsToUndo(workflow: Workflow, id: string): UnitState[] {
-  const { dependents } = shapeOf(workflow);
-  const following = reachable([id], (each) => [...(dependents.get(each) ?? []), ...unitOf(workflow, each).children]);
-  const units = [id, ...following].map((each) => unitOf(workflow, each));
-  const running = units.find(openAttempt);
-  if (running) throw new Refusal(`Unit "${running.spec.unit}" is running. Stop the workflow first.`);
-  const undone = units.filter((unit) => changesInFolder(unit).length > 0);
-  if (undone.length === 0) throw new Refusal(`Unit "${id}" has no changes in your folder to undo.`);
-  return undone;
-}
-
-/** What `undo` would take out, for a front end to confirm. */
-export const previewUndo = action(onUnit, (engine, input) => {
-  const units = unitsToUndo(ownWorkflow(engine, input.id), input.unit);
-  return {
-    units: units.map(({ spec }) => spec.unit),
-    files: [...new Set(units.flatMap(changesInFolder).flatMap((ref) => ref.files))],
-  };
-});
-
-/** Takes a unit's changes out of the real folder with those of its dependents, all or nothing, and blocks them. */
-export const undo = action(onUnit, async (engine, input) => {
-  const run = openRun(engine, ownWorkflow(engine, input.id).id);
-  await recoverProject(run);
-  const units = unitsToUndo(run.workflow, input.unit);
-  const landed = landedInOrder(units);
-  const refs = [...new Set([...landed, ...units.flatMap(changesInFolder)])];
-  const reversal = await reversalOf(
-    run.project.root,
-    refs.map((ref) => run.content.getPatch(ref)),
-    run.content,
-  );
-  if (reversal.kind === 'refused') throw new Refusal(`Nothing was undone: ${reversal.reason}`);
-  if (reversal.kind === 'conflict') {
-    throw new Refusal(
-      `Nothing was undone: later edits changed the same lines in ${listed(reversal.conflicts.map(({ path }) => path))}.`,
-    );
-  }
-
-  const ids = units.map(({ spec }) => spec.unit);
-  const done = await landAndRecord(run, reversal.patch, (workflow, landing) => {
-    const now = unitsToUndo(workflow, input.unit).map(({ spec }) => spec.unit);
-    if (now.join() !== ids.join()) throw new Refusal('Nothing was undone: the workflow changed meanwhile. Try again.');
-    const stopped: WorkflowEvent[] =
-      workflow.status === 'completed' ? [{ type: 'stopped', reason: `Undone: ${listed(ids)}.` }] : [];
-    return [...ids.map((unit): WorkflowEvent => ({ type: 'unit_undone', unit, landing })), ...stopped];
-  });
-  if (!done) throw new Refusal('Nothing was undone: one of its files was saved just then. Try again.');
-
-  const files = reversal.patch.map(({ path }) => path);
-  const touched = new Set(provedOver(run.workflow, files));
-  await reprove(
-    run,
-    provableUnits(run.workflow).filter((unit) => touched.has(unit)),
-  );
-  return { id: input.id, units: ids, files };
-});
