@@ -1,3 +1,4 @@
+import '../../workflow/zod';
 import * as z from 'zod';
 import { projectFolders } from '../model/folders';
 import type { Target } from '../panel/panel-host';

@@ -1,5 +1,6 @@
 // The commands that settle a need. Each lets the run go on afterwards.
 import * as vscode from 'vscode';
+import '../../workflow/zod';
 import * as z from 'zod';
 import { callCap, reachedCap } from '../../playbook/budget';
 import { OFFERS } from '../../view/offers';

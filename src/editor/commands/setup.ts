@@ -99,5 +99,9 @@ export async function removeFromPath({ context }: Services): Promise<void> {
 }
 
 export async function getStarted({ context }: Services): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
+  const open = () =>
+    vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
+  // In a new profile, VS Code answers the first request with its own walkthrough.
+  await open();
+  await open();
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import * as vscode from 'vscode';
+import '../../workflow/zod';
 import * as z from 'zod';
 import { Refusal } from '../../workflow/errors';
 import { logUri, reportUri, showEnd } from '../documents/live-documents';

@@ -83,7 +83,9 @@ export class WorkflowTree extends Owner implements vscode.TreeDataProvider<TreeN
     if (!this.view.visible) return;
 
     const onlyElsewhere = this.workflows.here().length === 0 && this.workflows.all().length > 0;
-    this.view.message = onlyElsewhere ? 'This folder has no workflow yet. Plan a task, or add a plan.' : undefined;
+    const message = onlyElsewhere ? 'This folder has no workflow yet. Plan a task, or add a plan.' : '';
+    // Setting it counts as a change, which would hold the rows back for 200 ms.
+    if (message !== (this.view.message ?? '')) this.view.message = message;
     const changed: TreeNode[] = [];
     await reconcile(this.root, changed);
     if (changed.length > 0) this.redraws.fire(changed.includes(this.root) ? undefined : changed);
