@@ -1,5 +1,5 @@
 import type { Cost } from '../workflow/cost';
-import { file } from './graph/order';
+import { pushTo } from './graph/order';
 import type { AttemptSummary } from './unit-detail';
 
 /** A pause longer than this, in which nothing ran, is cut out of the timeline. */
@@ -50,7 +50,10 @@ export function spendingBy(
 ): { kind: string; cost: Cost }[] {
   const costs = new Map<string, Cost[]>();
   for (const attempt of attempts)
-    file(costs, kindOf(attempt), { ...attempt.cost, ms: Math.max(0, (attempt.ended_at ?? now) - attempt.started_at) });
+    pushTo(costs, kindOf(attempt), {
+      ...attempt.cost,
+      ms: Math.max(0, (attempt.ended_at ?? now) - attempt.started_at),
+    });
   return Array.from(costs, ([kind, each]) => ({ kind, cost: each.reduce(added) })).sort(
     (a, b) => b.cost.ms - a.cost.ms,
   );

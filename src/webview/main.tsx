@@ -13,9 +13,10 @@ root.className = 'app';
 let state: State = { trusted: false };
 
 function receive(message: ToPanel): void {
-  if (message.type === 'show') savePlace(message.place);
   state = reduce(state, message);
   render(<App state={state} go={go} />, root);
+  // After drawing, since the page that is leaving saves its zoom, which another workflow must not inherit.
+  if (message.type === 'show') savePlace(message.place);
 }
 
 /** The page moves at once and tells the extension afterwards, which may be a network away. */

@@ -176,6 +176,7 @@ describe('The graph', function () {
 
   it("shows a running agent's step and time, and moves nothing as statuses change and needs appear", async () => {
     await show('Live');
+    assert.match(await transform(), /scale\(1\)/, 'It does not inherit the zoom of the workflow before it.');
     const before = await places();
     const run = project.startRun();
     await card('slow').getByText('Reading the brief of slow').waitFor();

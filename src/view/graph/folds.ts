@@ -1,5 +1,5 @@
 import type { Link, UnitShape } from './links';
-import { file, inOrder } from './order';
+import { inOrder, pushTo } from './order';
 
 /** Above this many units all folds start closed, and no more than this many items are laid out side by side. */
 export const MOST_UNFOLDED = 1500;
@@ -43,8 +43,8 @@ export function foldTree(units: readonly UnitShape[], links: readonly Link[], fr
   const rank = new Map(inOrder(ids, links).map((id, index) => [id, index]));
   const neighbours = new Map<string, string[]>();
   for (const { from, to } of links) {
-    file(neighbours, from, `>${to}`);
-    file(neighbours, to, `<${from}`);
+    pushTo(neighbours, from, `>${to}`);
+    pushTo(neighbours, to, `<${from}`);
   }
 
   const nest = (members: string[], depth: number): Item[] => {

@@ -6,7 +6,7 @@ export interface Edge {
 }
 
 /** Appends to the list that a map has under a key. */
-export function file<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+export function pushTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
 
@@ -16,7 +16,7 @@ export function file<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): 
  */
 export function inOrder(ids: readonly string[], edges: readonly Edge[]): string[] {
   const unvisited = new Map<string, string[]>();
-  for (const { from, to } of edges.toReversed()) file(unvisited, to, from);
+  for (const { from, to } of edges.toReversed()) pushTo(unvisited, to, from);
   const seen = new Set<string>();
   const order: string[] = [];
   for (const start of ids) {
@@ -35,7 +35,7 @@ export function inOrder(ids: readonly string[], edges: readonly Edge[]): string[
 export function impliedEdges<Each extends Edge>(order: readonly string[], edges: readonly Each[]): Set<Each> {
   const bit = new Map(order.map((id, index) => [id, 1n << BigInt(index)]));
   const outgoing = new Map<string, Each[]>();
-  for (const edge of edges) file(outgoing, edge.from, edge);
+  for (const edge of edges) pushTo(outgoing, edge.from, edge);
   const reach = new Map<string, bigint>();
   const implied = new Set<Each>();
   for (const id of order.toReversed()) {

@@ -1,6 +1,6 @@
 import { idOf, type Fold, type FoldTree, type Item } from './folds';
 import type { Link } from './links';
-import { file, impliedEdges, inOrder, type Edge } from './order';
+import { impliedEdges, inOrder, pushTo, type Edge } from './order';
 
 /** One arrow between two items of a level, for all the links between what they hold. */
 export interface Wire extends Edge {
@@ -72,7 +72,7 @@ function liftLinks({ around }: FoldTree, links: readonly Link[]): Map<string, Wi
     const wire = { from: above[depth]?.id ?? link.from, to: below[depth]?.id ?? link.to, links: [link] };
     if (wires.get(edgeKey(wire))?.links.push(link)) continue;
     wires.set(edgeKey(wire), wire);
-    file(wiresIn, above[depth - 1]?.id ?? '', wire);
+    pushTo(wiresIn, above[depth - 1]?.id ?? '', wire);
   }
   return wiresIn;
 }

@@ -12,7 +12,7 @@ import type { Drawing } from './use-shape';
 import { shortcutsOf, strokesOf, WireLabels, Wires } from './wires';
 
 /** A graph of no more cards than this is always drawn whole. */
-const ALWAYS_DRAWN = 150;
+const ALWAYS_DRAWN = 60;
 /** With more cards than this in sight, none can be read, and each is a plain block. */
 const MOST_CARDS = 250;
 
