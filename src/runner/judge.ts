@@ -58,7 +58,8 @@ async function verdictOn(run: RunContext, attempt: Attempt, evidence: Evidence):
     if (!result) return failed(resultProblem ?? 'The agent gave no result.');
     const { groundless, badCitations = [] } = attempt.capture ?? {};
     if (groundless) return failed(`None of the files that it cites exists: ${listed(badCitations)}.`);
-  } else if (changes.patch.length === 0) {
+  } else if (changes.patch.length === 0 && !attempt.accepted) {
+    // Accepted work is empty where the user merged it by hand, and then its proof decides.
     if (beyond.length > 0) return outOfScope('The only changes are new files outside the scope', beyond);
     return failed(`The agent changed nothing in the scope.${result ? '' : ` ${resultProblem ?? ''}`}`.trim());
   }
