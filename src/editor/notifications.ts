@@ -27,6 +27,7 @@ interface Seen {
 
 /** Tells of completion, of new needs while the view is hidden, and of a landing under an unsaved editor. Each once. */
 export class Notifications extends Owner {
+  private readonly openedAt = Date.now();
   private seen?: Map<string, Seen>;
 
   constructor(
@@ -55,9 +56,10 @@ export class Notifications extends Owner {
     for (const workflow of here) warnOfUnsaved(workflow, before.get(workflow.state.id)?.revision ?? 0);
     if (!settings().get('notifications')) return;
 
-    for (const workflow of here)
-      if (workflow.summary.status === 'completed' && before.get(workflow.state.id)?.isCompleted === false)
-        tellCompleted(workflow);
+    // One that comes with a newly added folder may have been completed long ago.
+    const justCompleted = ({ summary: { id, status, updated_at } }: LiveWorkflow) =>
+      status === 'completed' && !before.get(id)?.isCompleted && updated_at >= this.openedAt;
+    here.filter(justCompleted).forEach(tellCompleted);
     const fresh = needs.filter(
       ({ workflow, need }) =>
         workflow.status !== 'draft' && isNews(need) && !before.get(workflow.id)?.needs.has(need.id),

@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { contributes } from '../../package.json';
-import { Project, reader, standings, writer } from '../support/project';
+import { Project, writer } from '../support/project';
 import { writeFiles } from '../support/scratch';
-import { until } from '../support/until';
 import { coordinatorDocument } from './coordinator-document';
-import { Workbench } from './workbench';
+import { shareWindow } from './workbench';
 
 const LINES = 'one\ntwo\nthree\n';
 const HOSTILE = '$(bug) <b>b</b> [x](command:workbench.action.terminal.new)';
@@ -20,18 +18,18 @@ async function agent({ unit, attempt, brief, work, write, gate }) {
     console.log('step two');
     await gate(`${unit}-2`);
   }
-  if (unit === 'clash' || unit === 'under') {
+  if (['clash', 'merged', 'under'].includes(unit)) {
     await gate(unit);
     write(`${unit}.md`, 'one\nagent\nthree\n');
   }
   if (unit === 'wide') write('README.md', 'Wider\n');
-  work();
+  if (unit !== 'merged') work();
 }
 
-describe('The extension, with no agent program', function () {
+describe('The extension, running a scripted agent', function () {
   this.timeout(120_000);
-  const code = new Workbench();
   const project = new Project({ agent, files: { 'clash.md': LINES, 'under.md': LINES } });
+  const code = shareWindow(project);
   const home = (name) => path.join(project.folder, name);
   const editing = (id) => writer(id, { scope: [`${id}.txt`, `${id}.md`] });
 
@@ -39,21 +37,10 @@ describe('The extension, with no agent program', function () {
   async function approved(title, units, plan = {}) {
     await project.add(units, { title, ...plan });
     await project.do('approve', '--yes', ...project.agentFlags);
-    await code.row(new RegExp(`^${title},`)).waitFor();
+    await code.row(new RegExp(`^${title}, paused`)).waitFor();
   }
   const run = (title) => code.press(new RegExp(`^${title},`), 'Run Workflow');
   const completed = (title) => code.row(new RegExp(`^${title}, completed`)).waitFor();
-
-  before(async () => {
-    await code.open({ workspace: project.repo, env: project.env, developmentPath: path.join(__dirname, 'fixture') });
-    await code.sidebar.getByText('Say what you want done').waitFor({ timeout: 60_000 });
-  });
-  afterEach(async function () {
-    await code.tidy(this.currentTest);
-    for (const { id, source } of await project.json('list'))
-      if (source === 'baton') await project.json('delete', id, '--yes');
-  });
-  after(() => code.end());
 
   it('shows an Agent Coordinator document that appears in a new folder, follows it, and continues it', async () => {
     const file = '.agent-coordinator/workflows/wf-1.json';
@@ -152,6 +139,24 @@ describe('The extension, with no agent program', function () {
     assert.deepEqual([project.read('clash.md'), project.has('clash.txt')], ['one\nmine\nthree\n', false]);
   });
 
+  it('takes a merge by hand as the work, with no new agent call', async () => {
+    project.write({ 'merged.md': LINES });
+    await approved('Merged', [
+      writer('merged', { scope: ['merged.md'], proof: { positive: 'grep -q agent merged.md' } }),
+    ]);
+    await run('Merged');
+    await project.reached('merged');
+    project.write({ 'merged.md': 'one\nmine\nthree\n' });
+    project.open('merged');
+    await code.press(/^Conflict: merged/, 'Accept Work');
+    project.write({ 'merged.md': 'one\nmine and agent\nthree\n' });
+    await code.pick('Conflict in merged.md', 'Keep mine');
+    await completed('Merged');
+    await code.row(/^merged, done · proved/).waitFor();
+    assert.equal(project.called.filter((unit) => unit === 'merged').length, 1);
+    assert.equal(project.read('merged.md'), 'one\nmine and agent\nthree\n');
+  });
+
   it('offers to save, leaves an unsaved editor as it is, and sees a proof go stale', async () => {
     await approved('Under', [editing('under')]);
     await code.openFile('under.md');
@@ -193,131 +198,11 @@ describe('The extension, with no agent program', function () {
       assert.equal(await part.locator(markup).count(), 0);
   });
 
-  it('checks a plan file as it is typed, completes its keys, and adds it from its CodeLens', async () => {
-    const plan = (unit) => `{\n"title": "Typed",\n"units": [\n${JSON.stringify(unit)}\n]\n}\n`;
-    project.write({ 'my.baton.json': plan(writer('a', { depends_on: 'ghost' })) });
-    await code.openFile('my.baton.json');
-    await code.command('View: Focus Problems (Errors, Warnings, Infos)');
-    const problem = code.page.locator('.markers-panel .monaco-list-row').filter({ hasText: 'ghost' });
-    await problem.getByText('Ln 4').waitFor();
-    await code.text('"title"').hover();
-    await code.page.locator('.monaco-hover').getByText('A short name for the workflow').waitFor();
-    await code.picture('plan file');
-    project.write({ 'my.baton.json': plan(writer('a')) });
-    await problem.waitFor({ state: 'detached' });
-    await code.command('View: Toggle Panel Visibility');
-
-    await code.text('"title"').click();
-    for (const key of ['Home', 'Control+Space']) await code.page.keyboard.press(key);
-    await code.page.locator('.suggest-widget').getByText('review_waiver').first().waitFor();
-    await code.page.keyboard.press('Escape');
-    await code.page.locator('.codelens-decoration').getByText('Add as Draft').click();
-    await code.row(/^Typed, draft/).waitFor();
-  });
-
-  it('adds a plan that it finds, and edits a unit as JSON, refusing a bad edit', async () => {
-    project.write({ 'found.baton.json': JSON.stringify({ title: 'Found', units: [writer('a'), writer('b')] }) });
-    await code.command('Baton: Add Plan...');
-    await code.pick('Add Plan', 'found.baton.json');
-    await code.row(/^b, ready/).waitFor();
-    await code.command('Baton: Edit Unit');
-    await code.pick('Choose a unit to edit', /^b$/);
-    await code.text('"goal"').hover();
-    await code.page.locator('.monaco-hover').getByText('What the unit achieves').waitFor();
-    const replace = async (unit) => {
-      await code.page.locator('.part.editor .view-lines').click();
-      await code.page.evaluate((text) => navigator.clipboard.writeText(text), JSON.stringify(unit));
-      for (const key of ['ControlOrMeta+a', 'ControlOrMeta+v']) await code.page.keyboard.press(key);
-      await code.text(`"${unit.depends_on}"`).waitFor();
-      await code.command('File: Save');
-    };
-    await code.picture('edit unit');
-    await replace({ depends_on: 'ghost', ...writer('b') });
-    await code.toast('ghost').waitFor();
-    await replace({ depends_on: 'a', ...writer('b') });
-    await code.row(/^b, waiting/).waitFor();
-    await code.page.locator('.tab').getByText('edit-b').waitFor({ state: 'detached' });
-  });
-
   it('tells of a need that arises while the view is hidden', async () => {
     await approved('Hidden', [writer('asks')]);
     await code.command('View: Toggle Primary Side Bar Visibility');
     await code.command('Baton: Run Workflow');
     await code.toast('Baton needs you: Question (asks)').getByRole('button', { name: 'Show' }).click();
     await code.row(/^Needs you, 1/).waitFor();
-  });
-
-  it('takes a pasted plan when nothing can plan', async () => {
-    const plan = JSON.stringify({ title: 'Pasted', units: [writer('a')] });
-    await code.page.evaluate((text) => navigator.clipboard.writeText(text), `\`\`\`json\n${plan}\n\`\`\``);
-    await code.command('Baton: Plan Task...');
-    await code.type('Plan Task', 'Write a');
-    await code.pick('Budget', 'Small');
-    await code.answer('Paste a Plan');
-    await code.row(/^Pasted, draft/).waitFor();
-  });
-
-  it("plans with the editor's language model, cancels that, and finishes units inline", async () => {
-    await code.command('Fixture: Offer a Model');
-    await code.command('Baton: Plan Task...');
-    await code.type('Plan Task', 'Write inline.txt');
-    await code.pick('Budget', 'Small');
-    await until(() => fs.existsSync(home('model-prompt')));
-    await code.toast('Planning').getByRole('button', { name: 'Cancel' }).click();
-    await code.row(/^No plan/).waitFor();
-
-    const units = [writer('inline'), reader('look', { depends_on: 'inline', role: 'code_reviewer' })];
-    fs.writeFileSync(home('model-answer'), JSON.stringify({ title: 'Inline', units }));
-    await code.press(/^No plan/, 'Plan Again');
-    await code.approve('Approve');
-    assert.match(fs.readFileSync(home('model-prompt'), 'utf8'), /Write inline\.txt/);
-    await code.pick('Choose a unit to work on', 'inline');
-    await code.pick('Work on inline', 'By hand');
-    await code.toast('is on the clipboard').waitFor();
-    assert.match(await code.page.evaluate(() => navigator.clipboard.readText()), /^Unit: inline/m);
-
-    project.write({ 'inline.txt': 'done\n', 'README.md': 'My own edit\n' });
-    await code.command('Baton: Finish Unit');
-    await code.pick('Finish inline', 'README.md');
-    await code.picture('finish');
-    await code.picker.getByRole('button', { name: 'OK' }).click();
-    await code.toast('inline is done: proved').getByRole('button', { name: 'Work on the Next Unit' }).click();
-    await code.pick('Work on look', 'By hand');
-    await code.press(/^Claimed inline: look/, 'Finish Unit');
-    await code.pick('Finish look', 'Type what was found');
-    await code.type('Finish look', 'It reads well');
-    await completed('Inline');
-    [{ id: project.id }] = await project.json('list');
-    const view = await project.do('status');
-    assert.deepEqual(
-      [standings(view), view.by.inline.files_changed],
-      [{ inline: 'done/proved', look: 'done' }, ['inline.txt']],
-    );
-  });
-
-  it('registers each command of its manifest, and its MCP server', async () => {
-    await code.command('MCP: List Servers');
-    await code.picker.getByText('Baton').first().waitFor();
-    await code.page.keyboard.press('Escape');
-    await code.command('Fixture: Report Commands and Tools');
-    await until(() => fs.existsSync(home('report.json')));
-    const { commands, tools } = JSON.parse(fs.readFileSync(home('report.json'), 'utf8'));
-    assert.deepEqual(
-      contributes.commands.filter(({ command }) => !commands.includes(command)),
-      [],
-    );
-    assert.ok(
-      tools.some((name) => name.endsWith('status')),
-      tools.join(),
-    );
-  });
-
-  it('puts baton on the PATH of new terminals', async () => {
-    await project.add([writer('a')], { title: 'From a terminal' });
-    await code.command("Baton: Add 'baton' to Terminal PATH");
-    await code.toast('New terminals').getByRole('button', { name: 'New Terminal' }).click();
-    await code.page.locator('.terminal.xterm.focus').waitFor();
-    await code.page.keyboard.type('baton list > listed.txt\n');
-    await until(() => project.has('listed.txt') && project.read('listed.txt').includes('From a terminal'));
   });
 });

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Project, writer } from '../support/project';
-import { writeFiles } from '../support/scratch';
+import { scratch, writeFiles } from '../support/scratch';
 import { Workbench } from './workbench';
 
-describe('The extension, in an untrusted workspace of two folders', function () {
+describe('The extension, in a workspace of two folders that is not trusted at first', function () {
   this.timeout(120_000);
   const code = new Workbench();
   const project = new Project({ name: 'first' });
@@ -30,7 +30,12 @@ describe('The extension, in an untrusted workspace of two folders', function () 
       'baton.reviewPatches': true,
       'workbench.colorTheme': 'Light Modern',
     };
-    await code.open({ workspace: beside('both.code-workspace'), env: project.env, trusted: false, settings });
+    await code.open({
+      workspace: beside('both.code-workspace'),
+      env: { ...project.env, TMPDIR: scratch() },
+      trusted: false,
+      settings,
+    });
   });
   afterEach(function () {
     return code.tidy(this.currentTest);
@@ -70,7 +75,9 @@ describe('The extension, in an untrusted workspace of two folders', function () 
       .first()
       .click();
     await code.page.locator('[id="status.workspaceTrust"]').waitFor({ state: 'detached' });
-    await code.command('View: Close Editor');
+    // Newer versions of VS Code show that page in front of the window.
+    const modal = code.page.locator('.monaco-modal-editor-block');
+    if (await modal.isVisible()) await modal.getByRole('button', { name: /^Close/ }).click();
     await code.press(/^Small/, 'Run Workflow');
     await code.row(/^Patch to look at: a/).waitFor();
     await code.press(/^a, blocked/, 'Show Changes');
@@ -81,7 +88,10 @@ describe('The extension, in an untrusted workspace of two folders', function () 
     assert.equal(project.read('a.txt'), 'a\n');
   });
 
-  it('exports a report', async () => {
+  it('shows a report, and exports it', async () => {
+    await code.command('Baton: Show Report');
+    await code.pick('Choose a workflow to report on', 'Small');
+    await code.panel.getByRole('heading', { name: 'Evidence' }).waitFor();
     await code.command('Baton: Export Report');
     await code.pick('Choose a workflow to report on', 'Small');
     await code.text('# Small').waitFor();
@@ -92,5 +102,41 @@ describe('The extension, in an untrusted workspace of two folders', function () 
     await code.press(/^Moved, .*folder not found/, 'Locate Folder');
     await code.pick('Where is the project', 'first');
     await code.row(/^Moved, draft · 0\/1 · first/).waitFor();
+  });
+
+  it('splits a unit by hand, blocks and cancels a part, and deletes the workflow', async () => {
+    await project.add([writer('whole')], { title: 'By hand' });
+    await code.menu(/^whole, ready/, 'Split Unit...');
+    await code.pick('Split whole', 'Split it by hand');
+    await code.page.locator('.codelens-decoration').getByText('Apply to Workflow').click();
+    await code.page.locator('.tab').getByText('split-whole').waitFor({ state: 'detached' });
+    await code.menu(/^whole-1, ready/, 'Block Unit...');
+    await code.type('Block whole-1', 'Not yet');
+    await code.row(/^Blocked by you: whole-1/).waitFor();
+    await code.menu(/^whole-2, ready/, 'Cancel Unit');
+    await code.answer('Cancel Unit');
+    await code.row(/^whole-2, cancelled/).waitFor();
+    await code.menu(/^By hand,/, 'Delete Workflow');
+    await code.answer('Delete');
+    await code.row(/^By hand,/).waitFor({ state: 'detached' });
+    assert.equal(fs.existsSync(project.journal), false);
+  });
+
+  it('exports agent files into the chosen folder, and installs the skill', async () => {
+    await code.command('Baton: Export Agent Files...');
+    await code.pick('Which folder?', 'second');
+    await code.pick('Export Agent Files', '.github/agents');
+    await code.toast('Wrote 10 agent files').waitFor();
+    await code.command('Baton: Install Skill');
+    await code.toast('The skill, version').waitFor();
+    for (const file of ['second/.codex/agents/explorer.toml', '.agents/skills/baton/SKILL.md'])
+      assert.ok(fs.existsSync(beside(file)), file);
+  });
+
+  it('offers the example on the scripted agent, labelled as such, when no agent is installed', async () => {
+    await code.command('Baton: Run Example');
+    await code.panel.getByText('Scripted agent (no model)').first().waitFor();
+    await code.approve();
+    await code.row(/^survey, done/).waitFor();
   });
 });

@@ -3,6 +3,16 @@ import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { launchEditor, root, runCommand, vsixPath, webview } from '../support/editor';
 
+async function persistently(attempt) {
+  for (let triesLeft = 8; triesLeft > 0; triesLeft--) {
+    try {
+      return await attempt(3000);
+    } catch (error) {
+      if (triesLeft === 1) throw error;
+    }
+  }
+}
+
 export class Workbench {
   /** Opens the packaged extension, with its view in sight. `env` must name a private home and store. */
   async open(options) {
@@ -69,8 +79,18 @@ export class Workbench {
 
   /** Presses one of the buttons that a row shows under the pointer. */
   async press(name, button) {
-    await this.row(name).hover();
-    await this.row(name).getByRole('button', { name: button }).click();
+    await this.row(name).waitFor();
+    // A row that moves away from the pointer hides them again.
+    await persistently(async (timeout) => {
+      await this.row(name).hover();
+      await this.row(name).getByRole('button', { name: button }).click({ timeout });
+    });
+  }
+
+  async menu(name, label) {
+    await this.row(name).click({ button: 'right' });
+    // A new menu ignores clicks for a moment, so that the one that opened it chooses nothing.
+    await this.page.getByRole('menuitem', { name: label }).click({ delay: 200 });
   }
 
   get picker() {
@@ -110,10 +130,34 @@ export class Workbench {
   }
 
   async openFile(name) {
-    await this.command('Go to File...');
-    await this.picker.locator('.quick-input-box input').fill(name);
-    await this.picker.locator('.monaco-list-row .label-name').getByText(name, { exact: true }).first().click();
+    // The picker keeps the list of files that it opened with, which may lack a new one.
+    await persistently(async (timeout) => {
+      await this.page.keyboard.press('Escape');
+      await this.command('Go to File...');
+      await this.picker.locator('.quick-input-box input').fill(name);
+      await this.picker
+        .locator('.monaco-list-row .label-name')
+        .getByText(name, { exact: true })
+        .first()
+        .click({ timeout });
+    });
     await this.page.locator('.tab.active').getByText(name).waitFor();
     await this.page.locator('.part.editor .monaco-editor.focused').waitFor();
   }
+}
+
+/** Gives the tests of a suite one window on a project, and each of them an empty store. */
+export function shareWindow(project, options = {}) {
+  const code = new Workbench();
+  before(async () => {
+    await code.open({ workspace: project.repo, env: project.env, ...options });
+    await code.sidebar.getByText('Say what you want done').waitFor({ timeout: 60_000 });
+  });
+  afterEach(async function () {
+    await code.tidy(this.currentTest);
+    for (const { id, source } of await project.json('list'))
+      if (source === 'baton') await project.json('delete', id, '--yes');
+  });
+  after(() => code.end());
+  return code;
 }

@@ -46,15 +46,11 @@ async function showDraft({ panel, tree }: Services, id: string): Promise<void> {
   await tree.reveal({ id });
 }
 
-async function saveIfOpen({ fsPath }: vscode.Uri): Promise<void> {
-  await vscode.workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.fsPath === fsPath)?.save();
-}
-
-async function addFile(services: Services, uri: vscode.Uri): Promise<string> {
-  await saveIfOpen(uri);
+async function addFile(services: Services, uri: vscode.Uri, resume = false): Promise<string> {
+  await vscode.workspace.textDocuments.find(({ fileName, isDirty }) => isDirty && fileName === uri.fsPath)?.save();
   const repo = await chooseProject(uri);
   try {
-    return await add(services, { repo, file: uri.fsPath, tag: await chooseTag(uri.fsPath) });
+    return await add(services, { repo, file: uri.fsPath, tag: await chooseTag(uri.fsPath), resume });
   } catch (error) {
     if (!(error instanceof BatonError)) throw error;
     const [first = '', ...more] = error.message.replaceAll(uri.fsPath, path.basename(uri.fsPath)).split('\n');
@@ -76,8 +72,9 @@ async function chooseTag(file: string): Promise<string | undefined> {
 
 async function add(
   { act, workflows }: Services,
-  input: { repo: string; file: string; text?: string; tag?: string },
+  input: { repo: string; file: string; text?: string; tag?: string; resume?: boolean },
 ): Promise<string> {
+  const asked = Date.now();
   const { id, warnings } = await busy('Reading the plan', act('add', input)).catch(async (error: unknown) => {
     const [open, hint] = error instanceof Refusal ? error.message.split(' Once they have ended') : [];
     if (open === undefined || hint === undefined) throw error;
@@ -85,25 +82,22 @@ async function add(
     return act('add', { ...input, launches_ended: true });
   });
   await workflows.adopt(id);
-  if (warnings.length > 0) tell('warning', `The plan was added. ${warnings.join(' ')}`);
+  const isNew = workflows.get(id).summary.created_at >= asked;
+  if (warnings.length > 0 && isNew) tell('warning', `The plan was added. ${warnings.join(' ')}`);
   return id;
 }
 
-/** The draft last made from each plan file, and when that file had been saved. */
-const DRAFTS = 'draftsByFile';
-type Drafts = Record<string, { id: string; savedAt: number }>;
+/** The workflow last made from each plan file. */
+const BY_FILE = 'workflowsByFile';
 
-/** Runs the plan in a file. Going back and forth between the file and its review leaves one draft, not many. */
+/** Runs the plan in a file, or goes on with it. Going back and forth between a file and its review leaves one draft. */
 export async function runPlan(services: Services, given: unknown): Promise<void> {
   const { context, workflows, act } = services;
   const uri = given instanceof vscode.Uri ? given : answered(vscode.window.activeTextEditor).document.uri;
-  await saveIfOpen(uri);
-  const savedAt = fs.statSync(uri.fsPath).mtimeMs;
-  const drafts = context.workspaceState.get<Drafts>(DRAFTS, {});
-  const last = drafts[uri.fsPath];
-  const untouched = last && workflows.find(last.id)?.summary.revision === 1 ? last : undefined;
-  const id = untouched?.savedAt === savedAt ? untouched.id : await addFile(services, uri);
-  if (untouched && untouched.id !== id) await act('remove', { id: untouched.id });
-  await context.workspaceState.update(DRAFTS, { ...drafts, [uri.fsPath]: { id, savedAt } });
+  const id = await addFile(services, uri, true);
+  const byFile = context.workspaceState.get<Record<string, string>>(BY_FILE, {});
+  const last = byFile[uri.fsPath] ?? id;
+  if (last !== id && workflows.find(last)?.summary.revision === 1) await act('remove', { id: last });
+  await context.workspaceState.update(BY_FILE, { ...byFile, [uri.fsPath]: id });
   await start(services, { id });
 }

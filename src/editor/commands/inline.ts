@@ -6,6 +6,8 @@ import { answered, askText, busy, pick, pickItem, tell } from './ask';
 import type { UnitTarget } from './command';
 import { obtainApproval, offerToSave } from './run';
 
+const HINT_MS = 30_000;
+
 export async function claim(services: Services, target: UnitTarget): Promise<void> {
   const { act, workflows } = services;
   const { id, unit } = target;
@@ -31,21 +33,20 @@ export async function claim(services: Services, target: UnitTarget): Promise<voi
     ]));
 
   const { brief } = await busy(`Claiming ${unit}`, act('claim', { id, unit }));
-  if (toChat)
-    await vscode.commands.executeCommand('workbench.action.chat.open', {
+  if (toChat) {
+    // A notification would cover the chat's Send button.
+    vscode.window.setStatusBarMessage(`Send the brief. When the work is done, run "Baton: Finish Unit".`, HINT_MS);
+    return vscode.commands.executeCommand('workbench.action.chat.open', {
       mode: 'agent',
       query: brief,
       isPartialQuery: true,
     });
-  else await vscode.env.clipboard.writeText(brief);
-  tell(
-    'info',
-    `The brief of ${unit} is ${toChat ? 'in the chat' : 'on the clipboard'}. When the work is done, finish the unit.`,
-    {
-      'Finish Unit': ['baton.finish', { id, unit }],
-      'Show Unit': ['baton.showUnit', { id, unit }],
-    },
-  );
+  }
+  await vscode.env.clipboard.writeText(brief);
+  tell('info', `The brief of ${unit} is on the clipboard. When the work is done, finish the unit.`, {
+    'Finish Unit': ['baton.finish', { id, unit }],
+    'Show Unit': ['baton.showUnit', { id, unit }],
+  });
 }
 
 export async function finish(services: Services, { id, unit }: UnitTarget): Promise<void> {

@@ -17,7 +17,7 @@ import type { Services } from '../services';
 import { inert, inertLine } from '../text';
 import { answered, askText, confirm, pick, pickItem } from './ask';
 import type { UnitTarget } from './command';
-import { settleAndGoOn } from './run';
+import { offerToSave, settleAndGoOn } from './run';
 
 const needSchema = z.object({ id: z.string(), need: z.string() });
 
@@ -45,6 +45,8 @@ export async function retry(services: Services, { id, unit }: UnitTarget): Promi
 
 export async function accept(services: Services, { id, unit }: UnitTarget): Promise<void> {
   const terms = await acceptanceTerms(unit, unitOf(services.workflows.get(id).state, unit).hold);
+  // A merge by hand counts only once it is saved.
+  if ('keep' in terms) await offerToSave(services.workflows.get(id).state.repo);
   await settleAndGoOn(services, id, () => services.act('accept', { id, unit, ...terms, background: true }));
 }
 
@@ -54,7 +56,11 @@ async function acceptanceTerms(unit: string, { conflicts = [], paths = [] }: Par
       `Conflict in ${listed(conflicts.map(({ path }) => path))}`,
       [
         { value: 'agents', label: "Take the agent's version", detail: 'Undo brings yours back' },
-        { value: 'yours', label: 'Keep mine', detail: "The unit's other files still land, if its proof holds" },
+        {
+          value: 'yours',
+          label: 'Keep mine',
+          detail: 'Also for a merge by hand. The unit is done if its proof holds with your version',
+        },
         { value: undefined, label: 'Merge again', detail: 'For when you have taken your edit of those lines back' },
       ],
     );
