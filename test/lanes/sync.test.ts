@@ -151,7 +151,7 @@ const mtime = (folder, name) => fs.statSync(path.join(folder, name)).mtimeMs;
       ['-c', 'while :; do for d in d*; do echo x >> $d/log; mkdir $d/t; rmdir $d/t; done; done'],
       { cwd: root, detached: true },
     );
-    await lane.sync().finally(() => process.kill(-writer.pid, 'SIGKILL'));
+    await lane.sync().finally(() => process.kill(-Number(writer.pid), 'SIGKILL'));
     await once(writer, 'close');
 
     let writes = 0;
