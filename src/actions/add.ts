@@ -59,6 +59,12 @@ export const add = action(
   },
 );
 
+/** The launches that the user must say have ended before this plan can be added. */
+export const openLaunchesIn = action(
+  { file: z.string(), text: z.string().optional(), tag: z.string().optional() },
+  (_, { file, text, tag }) => readPlan(text ?? readPlanFile(file), file, { tag }).coordinator?.openLaunches ?? [],
+);
+
 /** One that stopped with nothing but failures has nothing to lose by starting again. */
 function isWorthResuming({ status, attempts }: Workflow): boolean {
   if (status === 'stopped') return attempts.some(({ end }) => end?.outcome !== 'failed');

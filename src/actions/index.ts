@@ -1,7 +1,7 @@
 // Everything that a user can ask for, by name.
 
 export { accept } from './accept';
-export { add, continueWorkflow, example, previewContinuation } from './add';
+export { add, continueWorkflow, example, openLaunchesIn, previewContinuation } from './add';
 export { exportAgentFiles } from './agent-files';
 export { approve, preview } from './approve';
 export { doctor } from './doctor';

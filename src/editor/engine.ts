@@ -1,25 +1,16 @@
-import { spawn } from 'node:child_process';
-import path from 'node:path';
-import { text } from 'node:stream/consumers';
 import * as vscode from 'vscode';
-import type * as Actions from '../actions';
-import { ownNodeEnv } from '../process/environment';
+import { actApart, type ActionName, type InputOf, type OutputOf } from '../actions/apart';
 import { createEngine, type Engine } from '../runner/engine';
-import { Refusal } from '../workflow/errors';
-
-type Name = keyof typeof Actions;
-type Input<Action extends Name> = Parameters<(typeof Actions)[Action]>[1];
-type Output<Action extends Name> = Awaited<ReturnType<(typeof Actions)[Action]>>;
 
 /** Performs an action. Only one that runs in a process of its own can be cancelled. */
-export type Act = <Action extends Name>(
-  name: Action,
-  input: Input<Action>,
+export type Act = <Name extends ActionName>(
+  name: Name,
+  input: InputOf<Name>,
   token?: vscode.CancellationToken,
-) => Promise<Output<Action>>;
+) => Promise<OutputOf<Name>>;
 
 /** These run commands or do long file work, which would hold up every extension in the host. */
-const OWN_PROCESS = new Set<Name>([
+const OWN_PROCESS = new Set<ActionName>([
   'abort',
   'add',
   'claim',
@@ -27,6 +18,7 @@ const OWN_PROCESS = new Set<Name>([
   'doctor',
   'finish',
   'move',
+  'openLaunchesIn',
   'preview',
   'prove',
   'release',
@@ -62,29 +54,12 @@ export function editorEngine(context: vscode.ExtensionContext): Engine {
 }
 
 export function actOn(engine: Engine): Act {
-  const act = async (name: Name, input: unknown, token?: vscode.CancellationToken): Promise<unknown> => {
-    if (OWN_PROCESS.has(name)) return actInOwnProcess(engine, name, input, token);
+  const act = async (name: ActionName, input: never, token?: vscode.CancellationToken): Promise<unknown> => {
     // Loaded on first use, which keeps activation short.
-    const actions = await import('../actions');
-    return actions[name](engine, input as never);
+    if (!OWN_PROCESS.has(name)) return (await import('../actions'))[name](engine, input);
+    const stopping = new AbortController();
+    const cancellation = token?.onCancellationRequested(() => stopping.abort(new vscode.CancellationError()));
+    return actApart(engine, name, input, stopping.signal).finally(() => cancellation?.dispose());
   };
   return act as Act;
-}
-
-async function actInOwnProcess(engine: Engine, name: Name, input: unknown, token?: vscode.CancellationToken) {
-  const args = [path.join(engine.dist, 'baton.js'), 'act', name, '--json'];
-  const child = spawn(process.execPath, args, { cwd: engine.dist, env: ownNodeEnv(engine.env), windowsHide: true });
-  const ended = new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
-  const cancellation = token?.onCancellationRequested(() => child.kill());
-  // A process that ends before it has read its input is reported below.
-  child.stdin.on('error', () => {}).end(JSON.stringify(input));
-  try {
-    const [answer, complaint, exitCode] = await Promise.all([text(child.stdout), text(child.stderr), ended]);
-    if (exitCode === 0) return JSON.parse(answer) as unknown;
-    if (token?.isCancellationRequested) throw new vscode.CancellationError();
-    if (answer === '') throw new Error(`Baton's process ended without an answer. ${complaint}`);
-    throw new Refusal((JSON.parse(answer) as { error: string }).error);
-  } finally {
-    cancellation?.dispose();
-  }
 }

@@ -41,7 +41,11 @@ export function activate(context: vscode.ExtensionContext): void {
     panel,
     ...registerCommands(services),
     new StatusBar(workflows),
-    new Notifications(workflows, () => tree.view.visible),
+    new Notifications(
+      workflows,
+      () => tree.view.visible,
+      (id) => panel.isInFront(id),
+    ),
     new LiveDocuments(workflows, act),
     new PlanFiles(),
     provideContents(engine.store),

@@ -1,9 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Need } from '../view/needs';
-import { isWriter } from '../workflow/plan';
 import { proofStatusOf } from '../workflow/proof-status';
-import { specsOf } from '../workflow/state';
 import { count, listed } from '../workflow/words';
 import { tell } from './commands/ask';
 import { settings } from './engine';
@@ -14,10 +11,6 @@ import type { Workflows } from './model/workflows';
 
 // Needs that arise this close together share a notification.
 const REST_MS = 1500;
-
-/** What the user did themselves is no news to them. */
-const isNews = ({ offers, title }: Need) =>
-  !offers.includes('finish') && title !== 'Blocked by you' && title !== 'Undone';
 
 interface Seen {
   revision: number;
@@ -33,6 +26,7 @@ export class Notifications extends Owner {
   constructor(
     private readonly workflows: Workflows,
     private readonly isViewVisible: () => boolean,
+    private readonly isWatched: (id: string) => boolean,
   ) {
     super();
     const updates = this.own(new Throttle(REST_MS, () => this.update()));
@@ -54,17 +48,22 @@ export class Notifications extends Owner {
     // How things stood when the window opened is in the view already.
     if (!before) return;
     for (const workflow of here) warnOfUnsaved(workflow, before.get(workflow.state.id)?.revision ?? 0);
-    if (!settings().get('notifications')) return;
 
     // One that comes with a newly added folder may have been completed long ago.
     const justCompleted = ({ summary: { id, status, updated_at } }: LiveWorkflow) =>
       status === 'completed' && !before.get(id)?.isCompleted && updated_at >= this.openedAt;
-    here.filter(justCompleted).forEach(tellCompleted);
+    const notifies = settings().get('notifications');
+    for (const workflow of here.filter(justCompleted)) {
+      const { id } = workflow.state;
+      // The report is all that a diagnosis makes. It is not put in front of someone who has turned to other work.
+      if (!workflow.changesFiles && this.isWatched(id)) void vscode.commands.executeCommand('baton.readReport', { id });
+      else if (notifies) tellCompleted(workflow);
+    }
     const fresh = needs.filter(
       ({ workflow, need }) =>
-        workflow.status !== 'draft' && isNews(need) && !before.get(workflow.id)?.needs.has(need.id),
+        workflow.status !== 'draft' && !need.expected && !before.get(workflow.id)?.needs.has(need.id),
     );
-    if (fresh.length === 0 || this.isViewVisible()) return;
+    if (!notifies || fresh.length === 0 || this.isViewVisible()) return;
     const names = fresh.map(({ need: { title, unit } }) => (unit === undefined ? title : `${title} (${unit})`));
     tell('warning', `Baton needs you: ${listed(names, 3)}.`, {
       Show: ['baton.workflows.focus'],
@@ -73,11 +72,11 @@ export class Notifications extends Owner {
   }
 }
 
-function tellCompleted({ summary: { id, title, progress }, state }: LiveWorkflow): void {
+function tellCompleted({ summary: { id, title, progress }, state, changesFiles }: LiveWorkflow): void {
   const weak = [...state.units.values()].filter((unit) => proofStatusOf(unit, false) === 'weak').length;
   const doubt = weak > 0 ? `, ${weak} with a weak proof` : '';
   tell('info', `"${title}" is completed: ${count(progress.done, 'unit')} done${doubt}.`, {
-    ...(specsOf(state).some(isWriter) && { 'Show Changes': ['baton.diff', { id }] }),
+    ...(changesFiles && { 'Show Changes': ['baton.diff', { id }] }),
     'Show Report': ['baton.readReport', { id }],
   });
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { WORKFLOW_LOOKS } from '../view/labels';
+import { isTickedOff, workflowLook } from '../view/labels';
 import { count } from '../workflow/words';
 import { Owner, Throttle } from './lifetime';
 import type { Workflows } from './model/workflows';
@@ -27,13 +27,13 @@ export class StatusBar extends Owner {
     const here = workflows.here();
     const shown =
       here.find(({ busy }) => busy) ??
-      here.find(({ isFinished }) => !isFinished) ??
+      here.find(({ isFinished, summary }) => !isFinished && !isTickedOff(summary)) ??
       here.find(({ state }) => state.id === this.lastShown);
     this.lastShown = shown?.state.id;
     if (!shown) return item.hide();
 
     const { id, title, status, progress } = shown.summary;
-    const look = WORKFLOW_LOOKS[status];
+    const look = workflowLook(shown.summary);
     const icon = shown.busy ? 'sync~spin' : needs > 0 ? 'bell-dot' : status === 'active' ? 'edit' : look.icon;
     const fraction = progress.total > 0 ? `${progress.done}/${progress.total}` : shown.busy ? 'planning' : '';
     const needsYou = needs > 0 && count(needs, 'needs you', 'need you');

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import * as act from '../actions';
+import { actApart } from '../actions/apart';
 import { isRunnerAlive } from '../actions/observe';
 import { projectFolder } from '../actions/project-folder';
 import type { Engine } from '../runner/engine';
@@ -23,7 +24,6 @@ import {
   unitAnswer,
   workflowAnswer,
 } from './answers';
-import { runApart } from './run-apart';
 import { READS, RECORDS, RUNS, tool, type Tool } from './tool';
 
 // Clients commonly give a call up after 60 s.
@@ -204,7 +204,8 @@ export const TOOLS: Record<string, Tool> = {
     act.run.input.pick({ id: true, unit: true }).shape,
     async (engine, input) => {
       requireApproval(engine, input.id, 'agents');
-      await runApart(engine, input);
+      // Copilot ends all descendants of an MCP server when it exits, detached ones too, so the runner must not be one.
+      await actApart(engine, 'run', { ...input, background: true });
       return standing(engine, input.id);
     },
   ),

@@ -53,6 +53,18 @@ export const WORKFLOW_LOOKS: Record<WorkflowStatus, Look> = {
   aborted: look('aborted', 'close', 'quiet'),
 };
 
+interface Progressing {
+  status: WorkflowStatus;
+  progress: { done: number; total: number };
+}
+
+/** An imported plan whose tasks were all done elsewhere. */
+export const isTickedOff = ({ status, progress: { done, total } }: Progressing) =>
+  status === 'draft' && done > 0 && done === total;
+
+export const workflowLook = (workflow: Progressing): Look =>
+  isTickedOff(workflow) ? look('nothing to do', 'pass', 'settled') : WORKFLOW_LOOKS[workflow.status];
+
 const OUTCOME_LOOKS: Record<Outcome, Look> = {
   done: UNIT_LOOKS.done,
   failed: UNIT_LOOKS.failed,
@@ -79,6 +91,12 @@ export const roleLabel = (name: string) => (Object.hasOwn(ROLE_LABELS, name) ? R
 export function unitLook({ status, proof }: { status: UnitStatus; proof: ProofStatus }): Look {
   const { icon, tone } = PROOF_LOOKS[proof];
   return status === 'done' && tone !== 'quiet' ? look('done', icon, tone) : UNIT_LOOKS[status];
+}
+
+/** Nothing where a unit has no proof, or waits for none since it will not be worked on. */
+export function proofLook({ status, proof }: { status: UnitStatus; proof: ProofStatus }) {
+  const isDropped = status === 'replaced' || status === 'cancelled';
+  return proof === 'none' || (proof === 'pending' && isDropped) ? undefined : PROOF_LOOKS[proof];
 }
 
 export function duration(ms: number): string {

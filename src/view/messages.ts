@@ -27,7 +27,7 @@ export const fromPanelSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('moved'), place: placeSchema }),
   z.object({
     type: z.literal('perform'),
-    offer: z.enum([...(Object.keys(OFFERS) as Offer[]), 'stop', 'report']),
+    offer: z.enum([...(Object.keys(OFFERS) as Offer[]), 'stop', 'report', 'read_report']),
     id: name,
     unit: name.optional(),
     decision: name.optional(),

@@ -12,6 +12,8 @@ import { hostLabel, isOrphaned, type Observations, type UnitView } from './unit-
 export interface Need {
   /** Stays the same for as long as the need does. */
   id: string;
+  /** The user brought it about, so it is no news to them. */
+  expected?: boolean;
   title: string;
   text: string;
   unit?: string;
@@ -71,7 +73,7 @@ function* approval(workflow: Workflow, units: UnitView[]): Generator<Need> {
     const failure = jobs.at(-1)?.end?.error;
     if (units.length === 0)
       yield { id: 'plan', title: 'No plan', text: failure ?? 'It has no units.', offers: ['replan'] };
-    else
+    else if (!isResolved(workflow))
       yield {
         id: 'approval',
         title: 'Approval',
@@ -100,7 +102,10 @@ function unitNeed(workflow: Workflow, view: UnitView): Need | undefined {
   if (job) return undefined;
   switch (view.status) {
     case 'blocked':
-      return need(hold ? HOLD_TITLES[hold.kind] : 'Blocked');
+      return {
+        ...need(hold ? HOLD_TITLES[hold.kind] : 'Blocked'),
+        expected: hold?.kind === 'user' || hold?.kind === 'undone',
+      };
     case 'failed':
       return need(
         'Attempts used up',
@@ -115,7 +120,9 @@ function unitNeed(workflow: Workflow, view: UnitView): Need | undefined {
         ? need('Yours to do', 'Version control work is only done inline.')
         : undefined;
     case 'running':
-      return view.offers.includes('finish') ? need('Claimed inline', 'Finish it when the work is done.') : undefined;
+      return view.offers.includes('finish')
+        ? { ...need('Claimed inline', 'Finish it when the work is done.'), expected: true }
+        : undefined;
     case 'waiting':
       return spec.depends_on.some((id) => workflow.units.get(id)?.resolution === 'cancelled')
         ? need('Cannot start')

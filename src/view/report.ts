@@ -2,7 +2,7 @@ import { citationText } from '../playbook/findings';
 import { bullets, fenced, paragraphs, section } from '../playbook/template';
 import { clipStart, count } from '../workflow/words';
 import { markdownText as text, printable } from './escape';
-import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, WORKFLOW_LOOKS, costText } from './labels';
+import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText, proofLook, workflowLook } from './labels';
 import type { ProofView, UnitDetail } from './unit-detail';
 import type { WorkflowView } from './workflow-view';
 
@@ -13,16 +13,18 @@ const MERMAID_EDGES = 500;
 export function report(view: WorkflowView, units: UnitDetail[]): string {
   const { done, total } = view.progress;
   const goal = view.request ?? view.goal;
+  const overview = section('Units', paragraphs(table(units), units.length > 1 && graph(units)));
+  const found = section('Evidence', paragraphs(...units.map(evidence)));
   return `${paragraphs(
     `# ${text(view.title)}`,
     goal && text(goal),
-    `**${WORKFLOW_LOOKS[view.status].label}** · ${done} of ${count(total, 'unit')} done · ${costText(view.cost)}`,
+    `**${workflowLook(view).label}** · ${done} of ${count(total, 'unit')} done · ${costText(view.cost)}`,
     section(
       'Needs you',
       bullets(view.needs.map((need) => text(`${need.title}${need.unit ? ` (${need.unit})` : ''}: ${need.text}`))),
     ),
-    section('Units', paragraphs(table(units), units.length > 1 && graph(units))),
-    section('Evidence', paragraphs(...units.map(evidence))),
+    // Where no file is changed, what was found is the whole point.
+    ...(units.some(({ scope }) => scope.length > 0) ? [overview, found] : [found, overview]),
     section('Notes', bullets(view.notes.map((note) => text(note.text)))),
   )}\n`;
 }
@@ -33,7 +35,7 @@ function table(units: UnitDetail[]): string {
     text(unit.goal),
     ROLE_LABELS[unit.role],
     UNIT_LOOKS[unit.status].label,
-    PROOF_LOOKS[unit.proof].label,
+    proofLook(unit)?.label ?? '',
   ]);
   const head = ['Unit', 'Goal', 'Role', 'Status', 'Proof'];
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');

@@ -10,7 +10,7 @@ import { readText } from '../../store/files';
 import { BatonError, Refusal } from '../../workflow/errors';
 import type { Services } from '../services';
 import { answered, busy, chooseProject, confirm, pick, tell, type Choice } from './ask';
-import { start } from './run';
+import { launchesOpen, start } from './run';
 
 const MOST_FILES_FOR_A_GLOB = 200;
 
@@ -76,9 +76,9 @@ async function add(
 ): Promise<string> {
   const asked = Date.now();
   const { id, warnings } = await busy('Reading the plan', act('add', input)).catch(async (error: unknown) => {
-    const [open, hint] = error instanceof Refusal ? error.message.split(' Once they have ended') : [];
-    if (open === undefined || hint === undefined) throw error;
-    await confirm('Have its launches ended?', open, 'They Have Ended, Add It');
+    const open = error instanceof Refusal ? await act('openLaunchesIn', input) : [];
+    if (open.length === 0) throw error;
+    await confirm('Have its launches ended?', launchesOpen(open), 'They Have Ended, Add It');
     return act('add', { ...input, launches_ended: true });
   });
   await workflows.adopt(id);

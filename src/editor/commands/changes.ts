@@ -51,15 +51,21 @@ export async function showConflicts({ workflows }: Services, { id, unit }: UnitT
 }
 
 export async function undo({ act, workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
-  const { units, files } = await act('previewUndo', { id, unit });
+  const { units, files, outside } = await act('previewUndo', { id, unit });
   const following = units.filter((each) => each !== unit);
   const detail = [
-    `Its changes are taken out of ${count(files.length, 'file')}: ${listed(files, 8)}. Your own edits stay.`,
+    files.length > 0
+      ? `Its changes are taken out of ${count(files.length, 'file')}: ${listed(files, 8)}. Your own edits stay.`
+      : 'It has changed nothing inside its scope.',
     following.length > 0 && `These build on it, and are undone too: ${listed(following, 8)}.`,
+    outside.length > 0 &&
+      `While it worked in your folder, ${listed(outside, 8)} changed too, outside its scope. Baton cannot tell whether that was the agent or you.`,
   ];
-  await confirm(`Undo ${unit}?`, detail.filter(Boolean).join('\n\n'), 'Undo');
+  const revertAll = files.length > 0 ? 'Undo Those Too' : 'Undo Those Changes';
+  const buttons = outside.length === 0 ? ['Undo'] : [...(files.length > 0 ? ['Undo Only Its Scope'] : []), revertAll];
+  const chosen = await confirm(`Undo ${unit}?`, detail.filter(Boolean).join('\n\n'), ...buttons);
   await offerToSave(workflows.get(id).state.repo);
-  await busy(`Undoing ${unit}`, act('undo', { id, unit }));
+  await busy(`Undoing ${unit}`, act('undo', { id, unit, outside: chosen === revertAll }));
 }
 
 export async function prove(services: Services, { id, unit }: Target): Promise<void> {

@@ -31,6 +31,9 @@ export async function offerToSave(repo: string): Promise<void> {
     if (!(await document.save()) && document.isDirty) throw new Refusal(`${document.fileName} could not be saved.`);
 }
 
+export const launchesOpen = (units: string[]) =>
+  `Agent Coordinator still has launches open for ${listed(units)}. Go on only if they have ended.`;
+
 /** The id of the Baton workflow to act on. An Agent Coordinator workflow is carried on as one, after asking once. */
 async function ownId({ workflows, act }: Services, id: string): Promise<string> {
   const { source, title } = workflows.get(id).summary;
@@ -38,9 +41,9 @@ async function ownId({ workflows, act }: Services, id: string): Promise<string> 
   const { continued_as, open_launches, repo } = await act('previewContinuation', { id });
   if (continued_as) return continued_as;
   const kept = 'Its finished work and evidence are kept, and its own document is left as it is.';
-  const open = `Agent Coordinator still has launches open for ${listed(open_launches)}. Go on only if they have ended.`;
   const question = `Continue "${title}" as a Baton workflow?`;
-  if (open_launches.length > 0) await confirm(question, `${kept}\n\n${open}`, 'They Have Ended, Continue');
+  if (open_launches.length > 0)
+    await confirm(question, `${kept}\n\n${launchesOpen(open_launches)}`, 'They Have Ended, Continue');
   else await confirm(question, kept, 'Continue');
   const folder = repo ?? (await browseForFolder("Where is this workflow's project?"));
   return (await act('continueWorkflow', { id, repo: folder, launches_ended: open_launches.length > 0 })).id;

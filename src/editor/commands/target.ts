@@ -1,6 +1,6 @@
 // Finds what a command is to act on when it comes from the palette.
 import path from 'node:path';
-import { WORKFLOW_LOOKS, unitLook } from '../../view/labels';
+import { unitLook, workflowLook } from '../../view/labels';
 import { Refusal } from '../../workflow/errors';
 import { unitCommands, workflowCommands, type TargetCommand } from '../model/available';
 import type { LiveWorkflow } from '../model/live-workflow';
@@ -37,8 +37,13 @@ export async function chooseWorkflow(services: Services, { name, verb }: Purpose
   const choices = fitting.map(({ summary: { id, title, status, progress, repo } }) => ({
     value: { id },
     label: title,
-    icon: WORKFLOW_LOOKS[status].icon,
-    description: dotted(WORKFLOW_LOOKS[status].label, `${progress.done}/${progress.total}`, path.basename(repo), id),
+    icon: workflowLook({ status, progress }).icon,
+    description: dotted(
+      workflowLook({ status, progress }).label,
+      `${progress.done}/${progress.total}`,
+      path.basename(repo),
+      id,
+    ),
   }));
   return pick(`Choose a workflow to ${verb}`, selectedFirst(services, choices));
 }

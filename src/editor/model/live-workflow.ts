@@ -2,7 +2,8 @@ import type * as vscode from 'vscode';
 import { glance, isRunnerAlive } from '../../actions/observe';
 import type { Engine } from '../../runner/engine';
 import { workflowSummary, workflowView, type WorkflowSummary, type WorkflowView } from '../../view/workflow-view';
-import type { Workflow } from '../../workflow/state';
+import { isWriter } from '../../workflow/plan';
+import { specsOf, type Workflow } from '../../workflow/state';
 import { Staleness } from './staleness';
 
 /** One workflow, with what is shown of it. The view is derived only when asked for, and once for each change. */
@@ -25,6 +26,11 @@ export class LiveWorkflow implements vscode.Disposable {
 
   get isFinished(): boolean {
     return this.summary.status === 'completed' || this.summary.status === 'aborted';
+  }
+
+  /** Not so in a diagnosis, whose outcome is its report. */
+  get changesFiles(): boolean {
+    return specsOf(this.state).some(isWriter);
   }
 
   async view(): Promise<WorkflowView> {

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Engine } from '../../runner/engine';
-import type { Offer } from '../../view/offers';
+import type { Deed } from '../../view/messages';
 import type { WorkflowView } from '../../view/workflow-view';
 
 /** What a command acts on. */
@@ -20,7 +20,7 @@ export interface PanelHost {
   /** The user selected a unit in the graph. */
   select(target: Target): void;
   /** Takes up an offer as its command would: it checks trust, asks what it must, and reports its own errors. */
-  perform(offer: Offer | 'stop' | 'report', target: Target): Promise<void>;
+  perform(offer: Deed, target: Target): Promise<void>;
   /** Opens a file of the workflow's project, unless the path leads out of it. */
   openFile(id: string, path: string, line?: number): Promise<void>;
 }

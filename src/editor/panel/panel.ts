@@ -51,6 +51,10 @@ export class WorkflowPanel implements vscode.Disposable {
     this.open({ id, page: 'timeline', unit: this.selectionIn(id) });
   }
 
+  isInFront(id: string): boolean {
+    return this.place?.id === id && this.panel?.active === true;
+  }
+
   /** Follows the tree's selection. It opens nothing, and never takes a plan under review off the screen. */
   select({ id, unit }: Target): void {
     const { place } = this;

@@ -1,21 +1,12 @@
-import { PROOF_LOOKS, UNIT_LOOKS, costText, unitLook, type Look } from '../../view/labels';
+import { UNIT_LOOKS, attemptLook, costText, proofLook, unitLook } from '../../view/labels';
 import { unitDetail, type AttemptView, type UnitDetail } from '../../view/unit-detail';
 import { NOTHING_OBSERVED, type UnitView } from '../../view/unit-view';
 import type { WorkflowView } from '../../view/workflow-view';
-import type { Outcome } from '../../workflow/events';
 import { scopeRoot } from '../../workflow/scope';
 import { unitOf, type Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
 import { dotted } from '../text';
 import { paged, type Row } from './row';
-
-const OUTCOME_LOOKS: Record<Outcome, Look> = {
-  done: UNIT_LOOKS.done,
-  failed: UNIT_LOOKS.failed,
-  blocked: UNIT_LOOKS.blocked,
-  handed_off: { label: 'handed off', icon: 'arrow-right', tone: 'quiet' },
-  interrupted: { label: 'interrupted', icon: 'debug-stop', tone: 'quiet' },
-};
 
 /** What lies under a unit. */
 export function detailRows(view: WorkflowView, state: Workflow, unit: UnitView): Row[] {
@@ -39,7 +30,7 @@ export function detailRows(view: WorkflowView, state: Workflow, unit: UnitView):
     ...branch('Scope', 'files', listed(unit.scope), () =>
       paged(unit.scope, (entry) => ({ key: entry, label: entry, opens: opensFile(scopeRoot(entry)) })),
     ),
-    ...branch('Proof', 'beaker', detail.commands.positive && PROOF_LOOKS[unit.proof].label, () => commandRows(detail)),
+    ...branch('Proof', 'beaker', detail.commands.positive && proofLook(unit)?.label, () => commandRows(detail)),
     ...branch('Attempts', 'history', detail.history.length > 0 && costText(unit.cost), () =>
       paged(detail.history, (attempt) => attemptRow(id, attempt)),
     ),
@@ -90,7 +81,7 @@ function commandRows({ commands: { setup, positive, negative } }: UnitDetail): R
 }
 
 function attemptRow(id: string, attempt: AttemptView): Row {
-  const look = attempt.outcome ? OUTCOME_LOOKS[attempt.outcome] : UNIT_LOOKS.running;
+  const look = attemptLook(attempt);
   return {
     key: String(attempt.id),
     label: `Attempt ${attempt.number}`,

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isFolder } from '../../store/files';
-import { WORKFLOW_LOOKS, costText } from '../../view/labels';
+import { WORKFLOW_LOOKS, costText, isTickedOff, workflowLook } from '../../view/labels';
 import type { Need } from '../../view/needs';
 import type { WorkflowView } from '../../view/workflow-view';
 import { costOf } from '../../workflow/cost';
@@ -67,8 +67,14 @@ function workflowRow(workflow: LiveWorkflow, expanded: boolean, onlyFolder: stri
   const { id, title, status, source, repo, progress } = workflow.summary;
   const { plan, reason, attempts, units } = workflow.state;
   const look =
-    workflow.busy && units.size === 0 ? { ...WORKFLOW_LOOKS.active, label: 'planning' } : WORKFLOW_LOOKS[status];
+    workflow.busy && units.size === 0
+      ? { ...WORKFLOW_LOOKS.active, label: 'planning' }
+      : workflowLook(workflow.summary);
   const menu = workflowCommands(workflow);
+  const isButton = (name: TargetCommand) =>
+    name === 'read_report'
+      ? status === 'completed'
+      : WORKFLOW_BUTTONS.has(name) && !(name === 'run' && isTickedOff(workflow.summary));
   const isLost = source === 'baton' && !isFolder(repo);
   return {
     key: `${source} ${id}`,
@@ -86,7 +92,7 @@ function workflowRow(workflow: LiveWorkflow, expanded: boolean, onlyFolder: stri
     look,
     target: { id },
     menu,
-    buttons: isLost ? ['relocate'] : menu.filter((name) => WORKFLOW_BUTTONS.has(name)),
+    buttons: isLost ? ['relocate'] : menu.filter(isButton),
     expanded,
     children: async () => workflowRows(await workflow.view(), workflow.state),
     holds: (target) => target.id === id,

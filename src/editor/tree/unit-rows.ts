@@ -1,4 +1,4 @@
-import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, unitLook } from '../../view/labels';
+import { ROLE_LABELS, UNIT_LOOKS, proofLook, unitLook } from '../../view/labels';
 import type { UnitView } from '../../view/unit-view';
 import type { JobView, WorkflowView } from '../../view/workflow-view';
 import type { Workflow } from '../../workflow/state';
@@ -18,7 +18,7 @@ const isAtWork = ({ status }: UnitView) => status === 'running' || status === 'v
 
 /** A unit's status, proof and role, in words. */
 export function unitWords({ status, proof, role, alias }: UnitView): string {
-  return dotted(UNIT_LOOKS[status].label, proof !== 'none' && PROOF_LOOKS[proof].label, alias ?? ROLE_LABELS[role]);
+  return dotted(UNIT_LOOKS[status].label, proofLook({ status, proof })?.label, alias ?? ROLE_LABELS[role]);
 }
 
 /** What lies under a workflow: its planning calls, its units in plan order under their groups, and its notes. */
@@ -87,7 +87,7 @@ function summaryOf(units: UnitView[]): Partial<Row> {
 
 function unitRow(view: WorkflowView, state: Workflow, unit: UnitView): Row {
   const menu = unitCommands(unit);
-  const meaning = unit.proof !== 'none' && PROOF_LOOKS[unit.proof].meaning;
+  const meaning = proofLook(unit)?.meaning;
   return {
     key: `unit ${unit.unit}`,
     label: unit.unit,

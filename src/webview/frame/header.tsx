@@ -1,14 +1,16 @@
 import { printable } from '../../view/escape';
-import { costText, WORKFLOW_LOOKS } from '../../view/labels';
+import { costText, isTickedOff, workflowLook } from '../../view/labels';
 import type { Deed, Place } from '../../view/messages';
 import type { WorkflowView } from '../../view/workflow-view';
 import { Offers } from '../parts/buttons';
 import { Status } from '../parts/icon';
 import { usePanel } from '../state';
 
-function nextStep({ busy, source, status, units, ready }: WorkflowView): Deed[] {
+function nextStep(view: WorkflowView): Deed[] {
+  const { busy, source, status, units, ready } = view;
   if (busy) return ['stop'];
-  if (status === 'completed' || status === 'aborted' || units.length === 0) return [];
+  if (status === 'completed') return ['read_report'];
+  if (status === 'aborted' || units.length === 0 || isTickedOff(view)) return [];
   if (source === 'coordinator' || status === 'draft') return ['run'];
   return status === 'paused' || ready.length > 0 ? ['resume'] : [];
 }
@@ -26,7 +28,7 @@ export function Header({ view, place, reviewing }: { view: WorkflowView; place: 
       <div class="title-row">
         <h1 title={printable(view.title)}>{printable(view.title)}</h1>
         <span role="status">
-          <Status look={WORKFLOW_LOOKS[view.status]} badge />
+          <Status look={workflowLook(view)} badge />
         </span>
         <span class="actions">
           {!reviewing && (

@@ -3,6 +3,7 @@ import { useMemo } from 'preact/hooks';
 import { lineageOf, type Lineage } from '../../view/graph/links';
 import { unitLook } from '../../view/labels';
 import type { WorkflowView } from '../../view/workflow-view';
+import { Block } from './block';
 import { isReadable, type Sight } from './camera';
 import type { Light } from './card';
 import { FoldCard, tallyOf } from './fold-card';
@@ -13,7 +14,7 @@ import { shortcutsOf, strokesOf, WireLabels, Wires } from './wires';
 
 /** A graph of no more cards than this is always drawn whole. */
 const ALWAYS_DRAWN = 60;
-/** With more cards than this in sight, none can be read, and each is a plain block. */
+/** With more cards than this in sight, none can be read, and each is only a shape. */
 const MOST_CARDS = 250;
 
 interface SceneProps {
@@ -68,21 +69,8 @@ export function Scene({ view, drawing, sight, selected, stop, matches }: ScenePr
     };
     if (open) frames.push(<rect key={id} class="frame" {...box} rx={8} />);
     if (detail === 'blocks' && id !== stop) {
-      const look = fold ? tallyOf(units)[0]?.look : unitLook(unit);
-      if (open) continue;
-      blocks.push(
-        <rect
-          key={id}
-          class="block"
-          {...box}
-          data-item={id}
-          data-tone={look?.tone}
-          data-light={marks.light}
-          data-matches={marks.matches}
-        >
-          <title>{`${fold?.label ?? id}: ${look?.label}`}</title>
-        </rect>,
-      );
+      const look = (fold && tallyOf(units)[0]?.look) ?? unitLook(unit);
+      if (!open) blocks.push(<Block key={id} id={id} name={fold?.label ?? id} box={box} look={look} {...marks} />);
     } else if (fold) cards.push(<FoldCard key={id} box={box} fold={fold} units={units} open={open} {...marks} />);
     else cards.push(<UnitCard key={id} box={box} unit={unit} {...marks} />);
   }

@@ -1,7 +1,7 @@
 import { memo } from 'preact/compat';
 import { useState } from 'preact/hooks';
 import { printable } from '../../view/escape';
-import { duration, PROOF_LOOKS, roleLabel, unitLook } from '../../view/labels';
+import { duration, PROOF_LOOKS, proofLook, roleLabel, unitLook } from '../../view/labels';
 import type { UnitView } from '../../view/unit-view';
 import { listed } from '../../view/words';
 import { Offers, Tool } from '../parts/buttons';
@@ -11,10 +11,9 @@ import { usePanel } from '../state';
 import { cardAttributes, CriticalMark, type CardProps } from './card';
 
 /** Most proofs of a plan are pending, which is no news: that badge is small, and leaves the room to the name. */
-function ProofBadge({ unit: { proof, status } }: { unit: UnitView }) {
+function ProofBadge({ unit: { proof } }: { unit: UnitView }) {
   const look = PROOF_LOOKS[proof];
   if (proof !== 'pending') return <Status look={look} title={look.meaning} badge />;
-  if (status === 'replaced' || status === 'cancelled') return null;
   return <Status look={{ ...look, icon: 'beaker', label: '' }} title={look.meaning} badge />;
 }
 
@@ -23,7 +22,7 @@ export const UnitCard = memo((props: CardProps & { unit: UnitView }) => {
   const { go } = usePanel();
   const [hovered, setHovered] = useState(false);
   const look = unitLook(unit);
-  const proof = unit.proof === 'none' ? undefined : PROOF_LOOKS[unit.proof];
+  const proof = proofLook(unit);
   const role = roleLabel(unit.alias ?? unit.role);
   const goal = printable(unit.goal);
   const reason = unit.reason === null ? undefined : printable(unit.reason);

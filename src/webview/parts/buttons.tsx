@@ -9,11 +9,12 @@ import { Icon } from './icon';
 const DEEDS: Record<Deed, { label: string; icon: string }> = {
   ...OFFERS,
   stop: { label: 'Stop', icon: 'debug-stop' },
-  report: { label: 'Export Report', icon: 'markdown' },
+  report: { label: 'Export Report', icon: 'export' },
+  read_report: { label: 'Show Report', icon: 'book' },
 };
 
 /** These only show something, so an untrusted workspace has them too. */
-const VIEWING = new Set<Deed>(['diff', 'log', 'report']);
+const VIEWING = new Set<Deed>(['diff', 'log', 'report', 'read_report']);
 
 interface ToolProps {
   icon: string;

@@ -1,5 +1,5 @@
 import { exactly, printable } from '../../view/escape';
-import { duration, PROOF_LOOKS } from '../../view/labels';
+import { duration, proofLook } from '../../view/labels';
 import type { AttemptView, ProofView, UnitDetail } from '../../view/unit-detail';
 import { Section } from '../parts/blocks';
 import { Icon } from '../parts/icon';
@@ -29,7 +29,7 @@ export function Proof({ detail, attempt }: { detail: UnitDetail; attempt?: Attem
         </div>
       </div>
     );
-  const meaning = after?.reason ?? (!isEarlier && PROOF_LOOKS[detail.proof].meaning);
+  const meaning = after?.reason ?? (!isEarlier && proofLook(detail)?.meaning);
   const verdicts = [
     before && `Before the work: ${VERDICTS[before.verdict]}`,
     after && `${isEarlier ? `After attempt ${attempt.number}` : 'After it'}: ${VERDICTS[after.verdict]}`,

@@ -1,7 +1,7 @@
 import './unit.css';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { printable } from '../../view/escape';
-import { attemptLook, PROOF_LOOKS, roleLabel, UNIT_LOOKS } from '../../view/labels';
+import { attemptLook, proofLook, roleLabel, UNIT_LOOKS } from '../../view/labels';
 import type { LogView } from '../../view/log';
 import type { UnitDetail } from '../../view/unit-detail';
 import type { WorkflowView } from '../../view/workflow-view';
@@ -25,9 +25,9 @@ export function UnitPage({ view, detail, log }: { view: WorkflowView; detail: Un
   const attempt = history.find(({ number }) => number === log?.attempt);
   const isLive = attempt !== undefined && attempt.ended_at === undefined;
   const look = UNIT_LOOKS[detail.status];
-  const proof = PROOF_LOOKS[detail.proof];
+  const proof = proofLook(detail);
   const kind =
-    look.tone === 'failed' || proof.tone === 'failed' ? 'error' : look.tone === 'attention' ? 'warning' : 'info';
+    look.tone === 'failed' || proof?.tone === 'failed' ? 'error' : look.tone === 'attention' ? 'warning' : 'info';
 
   const page = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -53,7 +53,7 @@ export function UnitPage({ view, detail, log }: { view: WorkflowView; detail: Un
           <h2 class="page-title">{unit}</h2>
           <span role="status" class="actions">
             <Status look={look} badge />
-            {detail.proof !== 'none' && <Status look={proof} title={proof.meaning} badge />}
+            {proof && <Status look={proof} title={proof.meaning} badge />}
           </span>
           <span class="muted">{[roleLabel(detail.alias ?? detail.role), detail.host].filter(Boolean).join(' · ')}</span>
           {running_since && <Elapsed since={running_since} />}

@@ -1,0 +1,31 @@
+import { spawn } from 'node:child_process';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { ownNodeEnv } from '../process/environment';
+import type { Engine } from '../runner/engine';
+import { Refusal } from '../workflow/errors';
+import type * as Actions from './index';
+
+export type ActionName = keyof typeof Actions;
+export type InputOf<Name extends ActionName> = Parameters<(typeof Actions)[Name]>[1];
+export type OutputOf<Name extends ActionName> = Awaited<ReturnType<(typeof Actions)[Name]>>;
+
+/** Performs an action in a process of its own. `signal` asks that process to stop, and its reason is thrown once it has. */
+export async function actApart<Name extends ActionName>(
+  { dist, env }: Engine,
+  name: Name,
+  input: InputOf<Name>,
+  signal?: AbortSignal,
+): Promise<OutputOf<Name>> {
+  const args = [path.join(dist, 'baton.js'), 'act', name, '--json'];
+  const child = spawn(process.execPath, args, { cwd: dist, env: ownNodeEnv(env), windowsHide: true });
+  const ended = new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
+  signal?.addEventListener('abort', () => child.kill());
+  // A process that ends before it has read its input is reported below.
+  child.stdin.on('error', () => {}).end(JSON.stringify(input));
+  const [answer, complaint, exitCode] = await Promise.all([text(child.stdout), text(child.stderr), ended]);
+  if (exitCode === 0) return JSON.parse(answer) as OutputOf<Name>;
+  signal?.throwIfAborted();
+  if (answer === '') throw new Error(`Baton's process ended without an answer. ${complaint}`);
+  throw new Refusal((JSON.parse(answer) as { error: string }).error);
+}
