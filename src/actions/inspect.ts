@@ -34,9 +34,7 @@ export const show = action(onUnit, async (engine, input) => {
 export const history = action(onWorkflow, (engine, { id }) => {
   const entries: HistoryEntry[] = [];
   ownWorkflow(engine, id);
-  engine.store
-    .replay(id, (change, workflow) => historyOf(change, workflow).forEach((entry) => entries.push(entry)))
-    .read();
+  engine.store.replay(id, (change, workflow) => historyOf(change, workflow).forEach((entry) => entries.push(entry)));
   return entries;
 });
 
@@ -92,7 +90,7 @@ export const diff = action(ofUnitOrAll, async (engine, input) => {
   };
 });
 
-export const report = action(onWorkflow, async (engine, { id }) => {
+export const report = action({ ...onWorkflow, graph: z.boolean().optional() }, async (engine, { id, graph }) => {
   const workflow = engine.catalog.workflow(id);
   const seen = await observe(engine, workflow);
   const outputOf = outputReader(engine, workflow);
@@ -100,5 +98,5 @@ export const report = action(onWorkflow, async (engine, { id }) => {
   const mask = secretMask(workflow.repo, engine.env);
   // Before escaping, which would change how a secret is spelled.
   const masked = <Value>(value: Value) => JSON.parse(JSON.stringify(value), stringReviver(mask)) as Value;
-  return { markdown: markdownReport(masked(workflowView(workflow, seen)), masked(units)) };
+  return { markdown: markdownReport(masked(workflowView(workflow, seen)), masked(units), graph) };
 });

@@ -10,10 +10,10 @@ import type { WorkflowView } from './workflow-view';
 const MERMAID_EDGES = 500;
 
 /** A workflow and its evidence as Markdown, fit for a pull request. */
-export function report(view: WorkflowView, units: UnitDetail[]): string {
+export function report(view: WorkflowView, units: UnitDetail[], withGraph = true): string {
   const { done, total } = view.progress;
   const goal = view.request ?? view.goal;
-  const overview = section('Units', paragraphs(table(units), units.length > 1 && graph(units)));
+  const overview = section('Units', paragraphs(table(units), withGraph && units.length > 1 && graph(units)));
   const found = section('Evidence', paragraphs(...units.map(evidence)));
   return `${paragraphs(
     `# ${text(view.title)}`,
@@ -38,7 +38,8 @@ function table(units: UnitDetail[]): string {
     proofLook(unit)?.label ?? '',
   ]);
   const head = ['Unit', 'Goal', 'Role', 'Status', 'Proof'];
-  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  const columns = units.some(proofLook) ? head.length : head.length - 1;
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.slice(0, columns).join(' | ')} |`).join('\n');
 }
 
 function graph(units: UnitDetail[]): string {
@@ -61,10 +62,12 @@ function evidence(unit: UnitDetail): string | undefined {
   const findings = unit.findings.map(({ kind, path, line, text: finding, bad }) =>
     marked(`${kind.replace('_', ' ')}${path ? ` at ${citationText({ path, line })}` : ''}: ${finding}`, bad),
   );
+  const doubt = unit.status === 'done' && unit.history.at(-1)?.result?.uncertainty;
   const body = paragraphs(
     bullets(unit.evidence.map((entry) => marked(entry.text, entry.bad))),
     findings.map((finding, at) => `${at + 1}. ${finding}`).join('\n'),
     bullets(unit.checklist.map((check) => `[${check.ticked ? 'x' : ' '}] ${text(check.text)}`)),
+    doubt && `Uncertain: ${text(doubt)}`,
     unit.files_changed.length > 0 && `Changed: ${text(unit.files_changed.join(', '))}`,
     unit.after &&
       fenced(printable([...proofLines('before', unit.before), ...proofLines('after', unit.after)].join('\n'))),
