@@ -62,7 +62,7 @@ async function showInEditor(editor) {
   if (!baton('example', shop)) return false;
   const profile = await createProfile(editor, {
     vsix: vsixPath,
-    env: { BATON_HOME: env.BATON_HOME, BATON_REVEAL: '1' },
+    env: { BATON_HOME: env.BATON_HOME, BATON_REVEAL: 'graph' },
   });
   try {
     await (editor.kind === 'desktop' ? showDesktop : showServer)(editor, profile);

@@ -53,5 +53,8 @@ export function activate(context: vscode.ExtensionContext): void {
     provideMcpServers(context),
   );
   syncTerminalPath(context);
-  if (process.env.BATON_REVEAL === '1') void vscode.commands.executeCommand('baton.workflows.focus');
+  // Set by `npm start`, whose window is there only to show Baton.
+  const { BATON_REVEAL } = process.env;
+  if (BATON_REVEAL) void vscode.commands.executeCommand('baton.workflows.focus');
+  if (BATON_REVEAL === 'graph') void perform(services, 'show_graph');
 }

@@ -75,7 +75,7 @@ export class Notifications extends Owner {
 function tellCompleted({ summary: { id, title, progress }, state, changesFiles }: LiveWorkflow): void {
   const weak = [...state.units.values()].filter((unit) => proofStatusOf(unit, false) === 'weak').length;
   const doubt = weak > 0 ? `, ${weak} with a weak proof` : '';
-  tell('info', `"${title}" is completed: ${count(progress.done, 'unit')} done${doubt}.`, {
+  tell(weak > 0 ? 'warning' : 'info', `"${title}" is completed: ${count(progress.done, 'unit')} done${doubt}.`, {
     ...(changesFiles && { 'Show Changes': ['baton.diff', { id }] }),
     'Show Report': ['baton.readReport', { id }],
   });

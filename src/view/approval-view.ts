@@ -46,6 +46,7 @@ export function approvalTerms({
     approval.hosts.includes('command') && 'An agent command is not confined.',
   ];
   const researches = units.some(({ role }) => role === 'researcher') && 'Researchers search the web.';
+  const onlyReads = units.length > 0 && units.every(({ scope, held }) => scope.length === 0 && !held);
   const inline = approval.hosts.length === 0;
   return [
     ['Hosts', hosts.join('; ') || 'None: the work is done inline.'],
@@ -53,7 +54,7 @@ export function approvalTerms({
       'Folder',
       approval.inPlace || inline
         ? `${repo}, changed in place, one unit at a time`
-        : `Private copies of ${repo}; proved changes land there`,
+        : `Private copies of ${repo}; ${onlyReads ? 'these units change nothing there' : 'proved changes land there'}`,
     ],
     ['Network', [...network, researches].filter(Boolean).join(' ') || 'As you have it.'],
     [

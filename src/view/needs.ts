@@ -69,7 +69,9 @@ function* interruption(workflow: Workflow, seen: Observations): Generator<Need> 
 
 function* approval(workflow: Workflow, units: UnitView[]): Generator<Need> {
   const jobs = [...workflow.jobs.values()];
-  if (workflow.status === 'draft' && jobs.every((job) => job.end)) {
+  // A request is stored a moment before its planning call is queued.
+  const isPlanning = jobs.some((job) => !job.end) || jobs.length + units.length === 0;
+  if (workflow.status === 'draft' && !isPlanning) {
     const failure = jobs.at(-1)?.end?.error;
     if (units.length === 0)
       yield { id: 'plan', title: 'No plan', text: failure ?? 'It has no units.', offers: ['replan'] };

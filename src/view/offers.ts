@@ -95,6 +95,8 @@ function nextSteps(unit: UnitState, status: UnitStatus): Offer[] {
       if (!spec.proof?.positive || spec.prior?.proof === 'claimed') return [];
       return unit.proof && unit.proof.verdict !== 'holds' ? ['prove', 'retry'] : ['prove'];
     case 'replaced':
+      // Its parts are done and fall short of it together, so what is missing takes a new unit.
+      return unit.proof && unit.proof.verdict !== 'holds' ? ['add_unit', 'prove'] : [];
     case 'cancelled':
       return [];
   }

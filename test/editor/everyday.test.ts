@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Project, writer } from '../support/project';
+import { Project, reader, writer } from '../support/project';
 import { writeFiles } from '../support/scratch';
 import { coordinatorDocument } from './coordinator-document';
 import { shareWindow } from './workbench';
@@ -10,7 +10,9 @@ const LINES = 'one\ntwo\nthree\n';
 const HOSTILE = '$(bug) <b>b</b> [x](command:workbench.action.terminal.new)';
 
 /** Each unit's name says what its agent does. */
-async function agent({ unit, attempt, brief, work, write, gate }) {
+async function agent({ unit, attempt, brief, work, write, gate, data }) {
+  const prepared = data[unit.replace(/-\d+$/, '')];
+  if (prepared) return prepared;
   if (unit === 'asks' && !brief.includes('8080')) return { status: 'blocked', uncertainty: 'Which port?' };
   if (unit.startsWith('slow')) {
     console.log(`step one of attempt ${attempt}`);
@@ -26,9 +28,18 @@ async function agent({ unit, attempt, brief, work, write, gate }) {
   if (unit !== 'merged') work();
 }
 
+const handOff = { handoff: { to: 'test_writer', reason: 'It should be tried by hand' } };
+const PREPARED = {
+  refine: { units: [writer('hazy')] },
+  split: { units: [writer('left', { acceptance: 'big is written' }), writer('right')] },
+  wanted: handOff,
+  unwanted: handOff,
+  'wanted-checklist': { evidence: ['Open the page, and see the list'] },
+};
+
 describe('The extension, running a scripted agent', function () {
   this.timeout(120_000);
-  const project = new Project({ agent, files: { 'clash.md': LINES, 'under.md': LINES } });
+  const project = new Project({ agent, data: PREPARED, files: { 'clash.md': LINES, 'under.md': LINES } });
   const code = shareWindow(project);
   const home = (name) => path.join(project.folder, name);
   const editing = (id) => writer(id, { scope: [`${id}.txt`, `${id}.md`] });
@@ -115,6 +126,58 @@ describe('The extension, running a scripted agent', function () {
     await completed('Needy');
     assert.match(project.briefOf('vague'), /Blue/);
     assert.equal(project.read('README.md'), 'Wider\n');
+  });
+
+  it('has the analyst refine one unit and split another, and takes a new unit, a waiver and a note', async () => {
+    const both = { scope: ['left.txt', 'right.txt'], proof: { positive: 'test -f left.txt && test -f right.txt' } };
+    const units = [
+      writer('hazy', { ambiguity: { inputs: 3 } }),
+      writer('big', { ...both, complexity: { breadth: 4 } }),
+    ];
+    await approved('Reshaped', units, { review: true });
+    await code.press(/^Needs refinement: hazy/, 'Refine Unit');
+    await code.type('Refine hazy', 'Keep it short');
+    await code.row(/^hazy, ready/).waitFor();
+    assert.match(project.calls.at(-1).brief, /Keep it short/);
+    await code.press(/^Too big: big/, 'Split Unit');
+    await code.pick('Split big', 'Have the analyst split it');
+    await code.type('Split big', '');
+    await code.row(/^big, replaced · implementer$/).waitFor();
+
+    await code.command('Baton: Add Unit');
+    await code.text('A new unit').waitFor();
+    await code.rewrite(JSON.stringify(writer('added')), '"added"');
+    await code.row(/^added, waiting/).waitFor();
+    await code.command('Baton: Waive Review...');
+    await code.type('Waive Review', 'Read it myself');
+    // The palette would dismiss a box whose text is still being checked.
+    await code.picker.waitFor({ state: 'hidden' });
+    await code.command('Baton: Add Note...');
+    await code.type('Add Note', 'For the release');
+    await code.expand(/^Notes/);
+    await code.row(/^For the release/).waitFor();
+    await run('Reshaped');
+    await code.approve();
+    await code.row(/^Reshaped, completed · 4\/4/).waitFor();
+  });
+
+  it('agrees to one proposed unit and goes on without another, automates checks, and aborts', async () => {
+    await approved('Decided', [reader('wanted'), reader('unwanted')]);
+    await run('Decided');
+    await code.row(/^Decided, needs you/).waitFor();
+    await code.press(/^Decision: unwanted/, 'Go On Without');
+    await code.row(/^Decision: unwanted/).waitFor({ state: 'detached' });
+    await code.row(/^Decision: wanted/).click();
+    await code.picture('decision');
+    await code.answer('Add the Proposed Units');
+    await code.row(/^Decided, completed · 3\/3/).waitFor();
+
+    await code.menu(/^wanted-checklist, done/, 'Automate Checks');
+    await code.row(/^Needs refinement: wanted-checklist-tests/).waitFor();
+    await code.command('Baton: Abort Workflow');
+    await code.answer('Abort');
+    await code.row(/^Decided, aborted/).waitFor();
+    await code.picture('aborted');
   });
 
   it('opens a conflict with both versions, lands the chosen one, and undoes it', async () => {

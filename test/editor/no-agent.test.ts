@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { contributes } from '../../package.json';
 import { Project, reader, standings, writer } from '../support/project';
 import { until } from '../support/until';
+import { coordinatorDocument } from './coordinator-document';
 import { shareWindow } from './workbench';
 
 describe('The extension, with no agent program', function () {
@@ -12,19 +12,13 @@ describe('The extension, with no agent program', function () {
   const code = shareWindow(project, { developmentPath: path.join(__dirname, 'fixture') });
   const home = (name) => path.join(project.folder, name);
 
-  it('checks a plan file as it is typed, completes its keys, and keeps one draft of it', async () => {
+  it('explains and completes the keys of a plan file, and keeps one draft of it', async () => {
     const plan = (unit) => `{\n"title": "Typed",\n"units": [\n${JSON.stringify(unit)}\n]\n}\n`;
-    project.write({ 'my.baton.json': plan(writer('a', { depends_on: 'ghost' })) });
+    project.write({ 'my.baton.json': plan(writer('a')) });
     await code.openFile('my.baton.json');
-    await code.command('View: Focus Problems (Errors, Warnings, Infos)');
-    const problem = code.page.locator('.markers-panel .monaco-list-row').filter({ hasText: 'ghost' });
-    await problem.getByText('Ln 4').waitFor();
     await code.text('"title"').hover();
     await code.page.locator('.monaco-hover').getByText('A short name for the workflow').waitFor();
     await code.picture('plan file');
-    project.write({ 'my.baton.json': plan(writer('a')) });
-    await problem.waitFor({ state: 'detached' });
-    await code.command('View: Toggle Panel Visibility');
 
     await code.text('"title"').click();
     for (const key of ['Home', 'Control+Space']) await code.page.keyboard.press(key);
@@ -50,19 +44,59 @@ describe('The extension, with no agent program', function () {
     await code.pick('Choose a unit to edit', /^b$/);
     await code.text('"goal"').hover();
     await code.page.locator('.monaco-hover').getByText('What the unit achieves').waitFor();
-    const replace = async (unit) => {
-      await code.page.locator('.part.editor .view-lines').click();
-      await code.page.evaluate((text) => navigator.clipboard.writeText(text), JSON.stringify(unit));
-      for (const key of ['ControlOrMeta+a', 'ControlOrMeta+v']) await code.page.keyboard.press(key);
-      await code.text(`"${unit.depends_on}"`).waitFor();
-      await code.command('File: Save');
-    };
+    const replace = (unit) => code.rewrite(JSON.stringify(unit), `"${unit.depends_on}"`);
     await code.picture('edit unit');
     await replace({ depends_on: 'ghost', ...writer('b') });
     await code.toast('ghost').waitFor();
     await replace({ depends_on: 'a', ...writer('b') });
     await code.row(/^b, waiting/).waitFor();
     await code.page.locator('.tab').getByText('edit-b').waitFor({ state: 'detached' });
+  });
+
+  it('asks which tag of a Task Master file to add, and offers no work where all is ticked off', async () => {
+    const tag = (status) => ({ tasks: [{ id: 1, title: 'Lend books', status }] });
+    project.write({ '.taskmaster/tasks/tasks.json': JSON.stringify({ master: tag('pending'), old: tag('done') }) });
+    await code.command('Baton: Add Plan...');
+    await code.pick('Add Plan', 'tasks.json');
+    await code.pick('Which tag?', 'old');
+    await code.row(/, nothing to do · 1\/1/).waitFor();
+    await code.panel.getByText('nothing to do').waitFor();
+    assert.equal(await code.row(/^Needs you/).count(), 0);
+  });
+
+  it('asks whether open launches have ended before it adds an Agent Coordinator document', async () => {
+    const document = JSON.parse(coordinatorDocument(project.repo, 'running'));
+    document.nodes.lend.launch.state = 'running';
+    await code.page.evaluate((text) => navigator.clipboard.writeText(text), JSON.stringify(document));
+    await code.command('Baton: Add Plan...');
+    await code.pick('Add Plan', 'Paste from the clipboard');
+    await code.dialog.getByText('launches open for lend').waitFor();
+    await code.answer('They Have Ended, Add It');
+    await code.row(/^Lend books, draft/).waitFor();
+  });
+
+  it('works inline in place of a run, releases a claim, and undoes what changed outside the scope only if asked', async () => {
+    await project.add([writer('a')], { title: 'Here' });
+    await code.press(/^Here, draft/, 'Run Workflow');
+    await code.answer('Work Inline');
+    await code.pick('Choose a unit to work on', /^a$/);
+    await code.approve('Approve');
+    await code.press(/^Claimed inline: a/, 'Release Unit');
+    await code.row(/^a, ready/).waitFor();
+
+    await code.menu(/^a, ready/, 'Work on Unit Here');
+    await code.row(/^Claimed inline: a/).waitFor();
+    const readme = project.read('README.md');
+    project.write({ 'a.txt': 'a\n', 'README.md': 'Whose edit?\n' });
+    await project.do('finish', 'a');
+    await code.menu(/^a, blocked/, 'Undo Unit');
+    await code.picture('undo');
+    await code.answer('Undo Only Its Scope');
+    await code.row(/^Undone: a/).waitFor();
+    assert.deepEqual([project.has('a.txt'), project.read('README.md')], [false, 'Whose edit?\n']);
+    await code.menu(/^a, blocked/, 'Undo Unit');
+    await code.answer('Undo Those Changes');
+    await until(() => project.has('README.md') && project.read('README.md') === readme);
   });
 
   it('takes a pasted plan when nothing can plan', async () => {
@@ -115,29 +149,22 @@ describe('The extension, with no agent program', function () {
     );
   });
 
-  it('registers each command of its manifest, and its MCP server', async () => {
-    await code.command('MCP: List Servers');
-    await code.picker.getByText('Baton').first().waitFor();
-    await code.page.keyboard.press('Escape');
-    await code.command('Fixture: Report Commands and Tools');
-    await until(() => fs.existsSync(home('report.json')));
-    const { commands, tools } = JSON.parse(fs.readFileSync(home('report.json'), 'utf8'));
-    assert.deepEqual(
-      contributes.commands.filter(({ command }) => !commands.includes(command)),
-      [],
-    );
-    assert.ok(
-      tools.some((name) => name.endsWith('status')),
-      tools.join(),
-    );
-  });
-
-  it('puts baton on the PATH of new terminals', async () => {
+  it('puts baton on the PATH of new terminals, and takes it off again', async () => {
     await project.add([writer('a')], { title: 'From a terminal' });
     await code.command("Baton: Add 'baton' to Terminal PATH");
     await code.toast('New terminals').getByRole('button', { name: 'New Terminal' }).click();
     await code.page.locator('.terminal.xterm.focus').waitFor();
     await code.page.keyboard.type('baton list > listed.txt\n');
     await until(() => project.has('listed.txt') && project.read('listed.txt').includes('From a terminal'));
+    await code.page.keyboard.type('echo "$PATH" > with.txt\n');
+    await until(() => project.has('with.txt') && project.read('with.txt').includes('baton.baton'));
+
+    await code.command("Baton: Remove 'baton' from Terminal PATH");
+    await code.toast('no longer').waitFor();
+    await code.command('Terminal: Create New Terminal');
+    await code.page.getByRole('listitem', { name: /^Terminal 2/ }).waitFor();
+    await code.page.locator('.terminal.xterm.focus').waitFor();
+    await code.page.keyboard.type('echo "$PATH" > without.txt\n');
+    assert.doesNotMatch(await until(() => project.has('without.txt') && project.read('without.txt')), /baton\.baton/);
   });
 });

@@ -220,6 +220,19 @@ describe('The graph', function () {
     await code.panel.getByRole('region', { name: 'Definition' }).getByRole('button', { name: 'lend' }).waitFor();
   });
 
+  it('tells statuses apart by shape where cards are too small to read', async () => {
+    const units = Array.from({ length: 400 }, (_, n) => reader(`b${n}`, { depends_on: n < 20 ? [] : [`b${n - 20}`] }));
+    units[399].open_questions = 'Why?';
+    await project.add(units, { title: 'Afar' });
+    await code.row(/^Afar/).waitFor();
+    await show('Afar');
+    await button('Fit to View').click();
+    const outline = (unit) => code.panel.locator(`.block[data-item="${unit}"]`).getAttribute('points');
+    assert.equal(new Set([await outline('b5'), await outline('b205'), await outline('b399')]).size, 3);
+    await code.panel.locator('.block[data-item="b205"]').click();
+    await card('b205').and(code.panel.locator('[aria-current="true"]')).waitFor();
+  });
+
   it('folds 5,000 units that have no groups, finds one, and draws only what is near it', async () => {
     await show('Huge');
     assert.equal(await code.panel.locator('[data-unit]').count(), 0);

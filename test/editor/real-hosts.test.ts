@@ -82,9 +82,14 @@ describe('The packaged extension, with real Codex and Copilot on a scripted mode
       assert.ok(fs.existsSync(path.join(shop, 'test/commands.test.js')));
     });
 
-    it('selects in the tree the unit that is selected in the graph', async () => {
+    it('shares the selection between the graph and the tree', async () => {
       await code.panel.getByRole('group', { name: /^design,/ }).click();
       await code.sidebar.getByRole('treeitem', { name: /^design,/, selected: true }).waitFor();
+      await code
+        .row(/^store,/)
+        .locator('.label-name')
+        .click();
+      await code.panel.locator('[data-unit="store"][aria-current="true"]').waitFor();
     });
 
     it("shows the workflow's changes in the multi-file diff", async () => {
@@ -180,17 +185,19 @@ describe('The packaged extension, with real Codex and Copilot on a scripted mode
 
   describe('one unit', () => {
     it('goes to the host that the user names, and no other unit runs', async () => {
-      script = () => [{ write: { 'one.txt': 'one\n' } }, { say: { confidence: 0.9 } }];
+      script = ({ prompt }) => [{ write: { [`${unitIn(prompt)}.txt`]: 'done\n' } }, { say: { confidence: 0.9 } }];
       model.calls.length = 0;
-      await project.add([writer('one'), writer('two')], { title: 'One' });
+      await project.add([writer('one'), writer('two'), writer('three')], { title: 'One' });
       await code.row(/^one, ready/).waitFor();
       await code.command('Baton: Dispatch to Copilot');
       await code.pick('Choose a unit to dispatch', /^one$/);
       await code.approve();
-      await code.row(/^One, paused · 1\/2/).waitFor({ timeout: 60_000 });
+      await code.row(/^One, paused · 1\/3/).waitFor({ timeout: 60_000 });
+      await code.menu(/^two, ready/, 'Dispatch to Codex');
+      await code.row(/^One, paused · 2\/3/).waitFor({ timeout: 60_000 });
       assert.deepEqual(
         model.calls.map(({ host }) => host),
-        ['copilot'],
+        ['copilot', 'codex'],
       );
     });
   });

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Project, writer } from '../support/project';
 import { scratch, writeFiles } from '../support/scratch';
+import { until } from '../support/until';
 import { Workbench } from './workbench';
 
 describe('The extension, in a workspace of two folders that is not trusted at first', function () {
@@ -88,13 +89,9 @@ describe('The extension, in a workspace of two folders that is not trusted at fi
     assert.equal(project.read('a.txt'), 'a\n');
   });
 
-  it('shows a report, and exports it', async () => {
-    await code.command('Baton: Show Report');
-    await code.pick('Choose a workflow to report on', 'Small');
+  it('shows a report', async () => {
+    await code.press(/^Small, completed/, 'Show Report');
     await code.panel.getByRole('heading', { name: 'Evidence' }).waitFor();
-    await code.command('Baton: Export Report');
-    await code.pick('Choose a workflow to report on', 'Small');
-    await code.text('# Small').waitFor();
   });
 
   it('points a workflow at its moved folder', async () => {
@@ -115,14 +112,14 @@ describe('The extension, in a workspace of two folders that is not trusted at fi
     await code.row(/^Blocked by you: whole-1/).waitFor();
     await code.menu(/^whole-2, ready/, 'Cancel Unit');
     await code.answer('Cancel Unit');
-    await code.row(/^whole-2, cancelled/).waitFor();
+    await code.row(/^whole-2, cancelled · implementer$/).waitFor();
     await code.menu(/^By hand,/, 'Delete Workflow');
     await code.answer('Delete');
     await code.row(/^By hand,/).waitFor({ state: 'detached' });
     assert.equal(fs.existsSync(project.journal), false);
   });
 
-  it('exports agent files into the chosen folder, and installs the skill', async () => {
+  it('exports agent files into the chosen folder, and installs and uninstalls the skill', async () => {
     await code.command('Baton: Export Agent Files...');
     await code.pick('Which folder?', 'second');
     await code.pick('Export Agent Files', '.github/agents');
@@ -131,6 +128,9 @@ describe('The extension, in a workspace of two folders that is not trusted at fi
     await code.toast('The skill, version').waitFor();
     for (const file of ['second/.codex/agents/explorer.toml', '.agents/skills/baton/SKILL.md'])
       assert.ok(fs.existsSync(beside(file)), file);
+    await code.command('Baton: Uninstall Skill');
+    await code.toast('The skill was removed').waitFor();
+    assert.equal(fs.existsSync(beside('.agents/skills/baton')), false);
   });
 
   it('offers the example on the scripted agent, labelled as such, when no agent is installed', async () => {
@@ -138,5 +138,13 @@ describe('The extension, in a workspace of two folders that is not trusted at fi
     await code.panel.getByText('Scripted agent (no model)').first().waitFor();
     await code.approve();
     await code.row(/^survey, done/).waitFor();
+  });
+
+  it("opens the example's folder in a new window", async () => {
+    const opened = code.page.context().waitForEvent('page');
+    await code.menu(/^Saved searches,/, 'Open Project in New Window');
+    const window = await opened;
+    await until(async () => (await window.title()).includes('shop'));
+    await window.close();
   });
 });

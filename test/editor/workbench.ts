@@ -129,6 +129,15 @@ export class Workbench {
     return this.page.locator('.part.editor .view-lines').getByText(text).first();
   }
 
+  /** Replaces all the text of the editor in front, and saves it once `mark`, a part of the new text, shows. */
+  async rewrite(text, mark) {
+    await this.page.locator('.part.editor .view-lines').click();
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    for (const key of ['ControlOrMeta+a', 'ControlOrMeta+v']) await this.page.keyboard.press(key);
+    await this.text(mark).waitFor();
+    await this.command('File: Save');
+  }
+
   async openFile(name) {
     // The picker keeps the list of files that it opened with, which may lack a new one.
     await persistently(async (timeout) => {

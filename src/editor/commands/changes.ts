@@ -55,7 +55,7 @@ export async function undo({ act, workflows }: Services, { id, unit }: UnitTarge
   const following = units.filter((each) => each !== unit);
   const detail = [
     files.length > 0
-      ? `Its changes are taken out of ${count(files.length, 'file')}: ${listed(files, 8)}. Your own edits stay.`
+      ? `Its changes are taken out of ${count(files.length, 'file')}: ${listed(files, 8)}.${outside.length > 0 ? '' : ' Your own edits stay.'}`
       : 'It has changed nothing inside its scope.',
     following.length > 0 && `These build on it, and are undone too: ${listed(following, 8)}.`,
     outside.length > 0 &&

@@ -49,7 +49,8 @@ export class LiveDocuments extends Owner implements vscode.TextDocumentContentPr
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     const { id = '', unit, attempt } = Object.fromEntries(new URLSearchParams(uri.query));
     try {
-      if (unit === undefined) return (await this.act('report', { id })).markdown;
+      // VS Code 1.110's preview would show a Mermaid graph as its source.
+      if (unit === undefined) return (await this.act('report', { id, graph: false })).markdown;
       return `${printable(logText(await this.act('log', { id, unit, attempt: attempt ? Number(attempt) : undefined })))}\n`;
     } catch (error) {
       return messageOf(error);

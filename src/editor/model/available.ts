@@ -22,7 +22,7 @@ export type TargetCommand =
 const when = (condition: boolean, ...commands: TargetCommand[]) => (condition ? commands : []);
 
 /** The most likely first. */
-export function workflowCommands({ summary, state, busy, isFinished, changesFiles }: LiveWorkflow): TargetCommand[] {
+export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkflow): TargetCommand[] {
   const { status, progress } = summary;
   const planned = state.units.size > 0;
   const views: TargetCommand[] = ['show_graph', 'show_timeline', 'report', 'read_report', 'open_folder'];
@@ -32,7 +32,10 @@ export function workflowCommands({ summary, state, busy, isFinished, changesFile
     ...when(busy || [...state.open].some(({ route }) => route.host !== 'inline'), 'stop'),
     ...when(canRun, 'run'),
     ...when(!isFinished && !planned && !busy, 'replan'),
-    ...when(progress.done > 0 && changesFiles, 'diff'),
+    ...when(
+      [...state.units.values()].some(({ landed }) => landed.length > 0),
+      'diff',
+    ),
     ...views,
     ...when(canRun && status !== 'draft', 'resume'),
     ...when(!isFinished && planned, 'approve', 'waive_review'),

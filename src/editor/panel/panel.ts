@@ -16,6 +16,16 @@ const ECHO_MS = 1000;
 
 const savedStateSchema = z.object({ place: placeSchema });
 
+/** A tab that was in the background at a reload has no panel yet, and would stay beside a new one. */
+function closeUnrestoredTabs(): void {
+  const { tabGroups } = vscode.window;
+  const tabs = tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(VIEW_TYPE));
+  // It fails only for a tab that has been closed meanwhile.
+  if (tabs.length > 0) Promise.resolve(tabGroups.close(tabs, true)).catch(() => {});
+}
+
 /** The one editor tab that shows a workflow: its graph, a unit, its timeline, or its plan for review. */
 export class WorkflowPanel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
@@ -88,6 +98,7 @@ export class WorkflowPanel implements vscode.Disposable {
   private open(place: Place): void {
     if (this.panel) this.panel.reveal();
     else {
+      closeUnrestoredTabs();
       // A large layout takes a second, which a look at a diff should not cost again.
       const options = { retainContextWhenHidden: true };
       this.attach(vscode.window.createWebviewPanel(VIEW_TYPE, 'Baton', vscode.ViewColumn.Active, options));

@@ -25,7 +25,8 @@ export const UnitCard = memo((props: CardProps & { unit: UnitView }) => {
   const proof = proofLook(unit);
   const role = roleLabel(unit.alias ?? unit.role);
   const goal = printable(unit.goal);
-  const reason = unit.reason === null ? undefined : printable(unit.reason);
+  const cause = unit.reason ?? (unit.proof === 'weak' ? unit.flags[0] : undefined);
+  const reason = cause && printable(cause);
   const isTroubled = look.tone === 'failed' || look.tone === 'attention';
   const note = unit.step === undefined ? isTroubled && reason : printable(unit.step);
   const description = [

@@ -114,7 +114,7 @@ function Option({ label, hint, checked, onChange }: OptionProps) {
 function Commands({ commands }: Pick<ApprovalView, 'commands'>) {
   return (
     <Section title="Commands that Baton will run">
-      {commands.length === 0 && <p class="muted">None that you have not approved before.</p>}
+      {commands.length === 0 && <p class="muted">No new ones.</p>}
       <ul class="rows commands">
         {commands.map(({ command, units }) => (
           <li key={command}>

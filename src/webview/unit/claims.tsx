@@ -84,7 +84,7 @@ export function Claims({ attempt }: { attempt: AttemptView }) {
       <Facts
         rows={[
           ['Its doubts', result?.uncertainty],
-          ['Says it ran', lines(result?.commands_run)],
+          ['Says it also ran', lines(result?.commands_run.filter((command) => !result.tests_run.includes(command)))],
           ['Says it used', result?.skills_used.join(', ')],
           ['Asks to hand off', result?.handoff && `To ${result.handoff.to}: ${result.handoff.reason}`],
         ]}

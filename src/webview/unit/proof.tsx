@@ -18,7 +18,9 @@ export function Proof({ detail, attempt }: { detail: UnitDetail; attempt?: Attem
   const { commands, before } = detail;
   if (!commands.positive && !commands.setup) return null;
   const isEarlier = attempt !== undefined && attempt.id !== detail.history.at(-1)?.id;
-  const after = isEarlier ? attempt.proof : (detail.after ?? attempt?.proof);
+  // What held after work that has been undone says nothing about the folder now.
+  const latest = detail.hold?.kind === 'undone' ? undefined : (detail.after ?? attempt?.proof);
+  const after = isEarlier ? attempt.proof : latest;
   const row = (kind: 'positive' | 'negative', rule: string) =>
     commands[kind] !== undefined && (
       <div class="proof-command">

@@ -1,0 +1,96 @@
+// `npm run screenshots`: runs the example in real VS Code on the scripted agent, and photographs it for the README.
+import assert from 'node:assert/strict';
+import os from 'node:os';
+import path from 'node:path';
+import { Workbench } from '../test/editor/workbench';
+import { root } from '../test/support/editor';
+import { useTheme } from '../test/support/panel';
+import { Project } from '../test/support/project';
+import { writeFiles } from '../test/support/scratch';
+
+const SIDEBAR_WIDTH = 430;
+const SETTINGS = {
+  'window.commandCenter': false,
+  'workbench.layoutControl.enabled': false,
+  'workbench.hover.delay': 60_000,
+  'chat.disableAIFeatures': true,
+  'baton.notifications': false,
+};
+
+const namesMachine = (text) => [os.tmpdir(), os.homedir(), root, 'baton-test-'].some((part) => text.includes(part));
+
+/** Opens a fresh copy of the example, lets `prepare` change its plan, starts it, and hands the window to `watch`. */
+async function withExample(prepare, watch) {
+  const project = new Project({ env: { BATON_EXAMPLE_PACE: '3' } });
+  const shop = path.join(project.folder, 'shop');
+  const { id } = await project.json('example', shop);
+  await prepare(async (action, input) => {
+    const { code, stderr } = await project.start(['act', action], { input: JSON.stringify({ id, ...input }) });
+    assert.equal(code, 0, stderr);
+  });
+  const code = new Workbench();
+  try {
+    await code.open({ workspace: shop, env: project.env, settings: SETTINGS });
+    await code.page.setViewportSize({ width: 1360, height: 940 });
+    await code.row(/^Saved searches/).waitFor({ timeout: 60_000 });
+    await widenSidebar(code);
+    await code.command('Baton: Run Workflow');
+    await code.approve();
+    await watch(code, shop);
+  } finally {
+    await code.end();
+  }
+}
+
+async function widenSidebar({ page: { mouse }, sidebar }) {
+  const { x, width } = await sidebar.boundingBox();
+  await mouse.move(x + width, 500);
+  await mouse.down();
+  await mouse.move(x + SIDEBAR_WIDTH, 500, { steps: 4 });
+  await mouse.up();
+}
+
+async function photograph(code, name) {
+  const shown = `${await code.page.locator('body').innerText()}\n${await code.panel.locator('main').innerText()}`;
+  assert.ok(!namesMachine(shown), `${name} would show a path of this machine.`);
+  assert.match(shown, /Scripted agent/);
+  const file = path.join('media', 'screenshots', name);
+  await code.page.screenshot({ path: path.join(root, file) });
+  console.log(file);
+}
+
+async function runAndUnit(code) {
+  const card = code.panel.locator('[data-unit="commands"]');
+  await code.page.mouse.move(200, 700);
+  await card.getByText('Writing src/cli.js').waitFor({ timeout: 120_000 });
+  await photograph(code, 'run.png');
+
+  await code.row(/^Saved searches, completed/).waitFor({ timeout: 120_000 });
+  await useTheme(code.page, 'Light Modern', 'light');
+  await card.dblclick();
+  await code.expand(/^commands, done/);
+  const proof = code.panel.getByRole('region', { name: 'Proof', exact: true });
+  await proof.waitFor();
+  // Only the command that must fail has an output that is short and names no folder.
+  for (const run of await proof.locator('.proof-command').last().locator('summary').all()) await run.click();
+  await code.page.mouse.move(200, 700);
+  await photograph(code, 'unit.png');
+}
+
+/** A question that only the user can answer, and a scope that is too narrow for its unit. */
+async function addTrouble(act) {
+  await act('editUnit', { unit: 'store', keys: { scope: ['src/searches/store.js'] } });
+  await act('editUnit', { unit: 'commands', keys: { open_questions: ['Should rerun list sold-out products too?'] } });
+}
+
+async function needs(code, shop) {
+  await code.row(/^new-matches, running.*Writing/).waitFor({ timeout: 120_000 });
+  writeFiles(shop, { 'src/searches/matches.js': '// Written by the user meanwhile\n' });
+  await code.row(/^Saved searches, needs you/).waitFor({ timeout: 120_000 });
+  await code.row(/^Needs you, 3/).waitFor();
+  await code.panel.getByRole('button', { name: 'Fit to View' }).click();
+  await code.row(/^Conflict/).hover();
+  await photograph(code, 'needs.png');
+}
+
+void withExample(() => {}, runAndUnit).then(() => withExample(addTrouble, needs));
