@@ -34,9 +34,9 @@ export async function withProgress<Result>(
 ): Promise<Result> {
   const live = process.stderr.isTTY ? createLogUpdate(process.stderr) : undefined;
   const print = (line: string) => (live?.clear(), tell(line));
-  const shownUpTo = engine.store.journal(id).read().revision;
-  const journal = engine.store.replay(id, (change, workflow) => {
-    if (change.revision <= shownUpTo) return;
+  const journal = engine.store.journal(id);
+  journal.read();
+  const stopListening = journal.listen((change, workflow) => {
     for (const entry of historyOf(change, workflow)) if (!QUIET.has(entry.event)) print(historyLine(entry));
   });
   const draw = () => {
@@ -53,6 +53,7 @@ export async function withProgress<Result>(
   } finally {
     clearInterval(timer);
     draw();
+    stopListening();
     live?.clear();
     live?.done();
   }

@@ -58,6 +58,11 @@ export function handle<Given extends unknown[]>(
   };
 }
 
+/** For a runner. V8 would let garbage grow to four times the live heap, and each spawn pays for its parent's size. */
+export function keepHeapSmall(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30 --semi-space-growth-factor=1');
+}
+
 /** Loaded on first use, so that the commands that only read start quickly. */
 export const actions = () => import('../actions');
 

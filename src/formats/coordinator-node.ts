@@ -2,7 +2,7 @@ import type { Prior, UnitSpec } from '../workflow/plan';
 import { roleName } from '../workflow/roles';
 import { clip, clipStart, oneLine } from '../workflow/words';
 import type { CoordinatorDocument, CoordinatorNode } from './coordinator-document';
-import { labelled, paragraphs } from './text';
+import { labelled, prose } from './text';
 
 export const joined = (own: string[], carried: string[]) => [...new Set([...own, ...carried])];
 const isExempt = (node: CoordinatorNode, document: CoordinatorDocument) =>
@@ -23,7 +23,7 @@ export function specOf(node: CoordinatorNode, document: CoordinatorDocument, blo
     acceptance: joined(node.acceptance, carried.acceptance),
     scope: joined(node.write_scopes, []),
     depends_on: joined(node.dependencies, []),
-    spec: paragraphs(
+    spec: prose(
       ...joined([spec.objective], carried.objectives),
       labelled('Inputs', joined(spec.inputs, carried.inputs)),
       labelled('Outputs', joined(spec.outputs, carried.outputs)),

@@ -8,7 +8,7 @@ import { planProblems } from '../workflow/validate';
 import { oneLine } from '../workflow/words';
 import { damaged, readCoordinatorDocument, type CoordinatorDocument } from './coordinator-document';
 import { joined, proofHeld, specOf } from './coordinator-node';
-import { headline, labelled, paragraphs } from './text';
+import { headline, labelled, prose } from './text';
 
 const STATUSES = {
   planning: 'draft',
@@ -104,7 +104,7 @@ export function continueCoordinator(workflow: Workflow): { draft: Draft; openLau
   const unserved = requirements.filter(({ id }) => !served.has(id)).map(({ text }) => text);
   const draft = {
     ...workflow.plan,
-    goal: paragraphs(goal, labelled('Also required', unserved)),
+    goal: prose(goal, labelled('Also required', unserved)),
     requirements: requirements.filter(({ id }) => served.has(id)),
     units,
   };

@@ -1,3 +1,4 @@
+import { paragraphs } from '../playbook/template';
 import { clip, oneLine } from '../workflow/words';
 import type { Span } from './plan-error';
 
@@ -27,9 +28,9 @@ export function headline(text: string, most = 100): string {
   return clip(oneLine(sentence).replace(/(?<!\.)\.$/, ''), most);
 }
 
-/** The parts that are present, as paragraphs. */
-export function paragraphs(...parts: (string | false | undefined)[]): string | undefined {
-  return parts.flatMap((part) => (part && part.trim()) || []).join('\n\n') || undefined;
+/** The parts that are not blank, as paragraphs; nothing if all are. */
+export function prose(...parts: (string | false | undefined)[]): string | undefined {
+  return paragraphs(...parts.map((part) => part && part.trim())) || undefined;
 }
 
 /** `Label: a; b`, unless there is nothing to put after the label. */

@@ -61,7 +61,7 @@ export function setTime(file: string, ms: number): void {
 }
 
 /** Opens without following a link or waiting on a pipe that has taken the file's place. */
-export function openToRead(file: string): number {
+function openToRead(file: string): number {
   return fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW);
 }
 

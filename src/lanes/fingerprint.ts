@@ -18,12 +18,10 @@ interface Item {
   ignored: IgnoredAt;
 }
 
-/** The state of a scope's files. `exclude` is the store, which may lie inside the project. */
-export function fingerprint(root: string, scope: Scope, exclude?: string): Promise<Fingerprint> {
-  return new ScopeObserver(root, exclude).fingerprint(scope);
-}
-
-/** One look at a project, for any number of scopes. It remembers what it saw, so make a new one for each pass. */
+/**
+ * One look at a project, for any number of scopes. It remembers what it saw, so make a new one for each pass.
+ * `exclude` is the store, which may lie inside the project.
+ */
 export class ScopeObserver {
   private readonly foldCase: boolean;
   private readonly excluded?: string;

@@ -1,3 +1,5 @@
+// diff3 libraries call edits of neighbouring lines a conflict, as Git does, and set no time limit. Baton promises that
+// other lines merge, and can afford to: it proves the merged result.
 import { diffArrays } from 'diff';
 
 const DIFF_TIMEOUT_MS = 1000;

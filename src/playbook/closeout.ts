@@ -23,7 +23,7 @@ export function isResolved({ units, decisions, open }: Workflow): boolean {
   return units.size > 0 && decisions.size === 0 && open.size === 0;
 }
 
-export function failedProofs(workflow: Workflow): UnitState[] {
+function failedProofs(workflow: Workflow): UnitState[] {
   return provableUnits(workflow).filter(({ proof }) => proof && proof.verdict !== 'holds');
 }
 

@@ -34,7 +34,7 @@ export function withoutCutEnd(text: string): string {
   return text.slice(0, line >= 0 ? line : Math.max(0, text.lastIndexOf(' ')));
 }
 
-export function withoutCutStart(text: string): string {
+function withoutCutStart(text: string): string {
   const line = text.indexOf('\n');
   const edge = line >= 0 && line < text.trimEnd().length ? line : text.search(/\s/);
   return edge < 0 ? '' : text.slice(edge + 1);

@@ -84,15 +84,15 @@ export async function serve(engine: Engine, id: string, lease: Lock): Promise<vo
 /** Works until it is idle or stopped. False if more was asked meanwhile. */
 async function shift(engine: Engine, id: string, lease: Lock): Promise<boolean> {
   const stop = new AbortController();
-  let scheduler: Scheduler | undefined;
-  const journal = engine.store.replay(id, ({ events }, workflow) => {
-    if (!scheduler) return;
-    if (workflow.halted) stop.abort(new Refusal('It was stopped.'));
+  const journal = engine.store.journal(id);
+  const run = new RunContext(engine, journal, stop.signal, 'runner');
+  const scheduler = new Scheduler(run);
+  const obey = ({ halted }: Workflow) => halted && stop.abort(new Refusal('It was stopped.'));
+  obey(run.workflow);
+  const stopListening = journal.listen(({ events }, workflow) => {
+    obey(workflow);
     if (events.some(({ type }) => !ROUTINE.has(type))) scheduler.wake();
   });
-  const run = new RunContext(engine, journal, stop.signal, 'runner');
-  scheduler = new Scheduler(run);
-  if (run.workflow.halted) stop.abort(new Refusal('It was stopped.'));
 
   // If the journal cannot be read or written, stopping the agents is all that is left to do.
   const giveUp = (error: unknown) => (stop.abort(error), scheduler.wake());
@@ -119,6 +119,7 @@ async function shift(engine: Engine, id: string, lease: Lock): Promise<boolean> 
     return over;
   } finally {
     clearInterval(poll);
+    stopListening();
     engine.signal?.removeEventListener('abort', pause);
   }
 }

@@ -14,6 +14,9 @@ export interface Expectation {
   mutation?: string;
 }
 
+/** Is given the workflow with the change applied. */
+export type Listener = (change: Change, workflow: Workflow) => void;
+
 const NEWLINE = 10;
 
 /** A workflow's append-only file of changes, one a line. Readers take no lock and read only new bytes. */
@@ -21,12 +24,19 @@ export class Journal {
   private workflow?: Workflow;
   private offset = 0;
   private inode = 0;
+  private reported = 0;
+  private readonly listeners = new Set<Listener>();
 
   constructor(
     readonly file: string,
     private readonly lock: string,
-    private readonly onChange?: (change: Change, workflow: Workflow) => void,
   ) {}
+
+  /** Reports each change that this reader has yet to see, once, as it reads or writes it. Returns how to stop that. */
+  listen(listener: Listener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
 
   /** The workflow as of now. The same object is returned each time, brought up to date. */
   read(): Workflow {
@@ -91,7 +101,9 @@ export class Journal {
         throw this.unreadable(revision, error);
       }
       this.offset += end + 1 - start;
-      this.onChange?.(change, this.workflow);
+      if (revision <= this.reported) continue;
+      this.reported = revision;
+      for (const listener of this.listeners) listener(change, this.workflow);
     }
   }
 

@@ -3,12 +3,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { InputError } from '../workflow/errors';
-import type { Change, WorkflowEvent } from '../workflow/events';
+import type { WorkflowEvent } from '../workflow/events';
 import type { Workflow } from '../workflow/state';
 import { suggestion } from '../workflow/words';
 import { ContentStore } from './content';
 import { flushFolder, namesIn } from './files';
-import { Journal } from './journal';
+import { Journal, type Listener } from './journal';
 import { encodeLine } from './journal-line';
 
 type Created = Extract<WorkflowEvent, { type: 'created' }>;
@@ -43,14 +43,16 @@ export class Store {
   /** The shared reader and writer of a workflow's journal. */
   journal(id: string): Journal {
     if (!this.has(id)) throw new InputError(`There is no workflow "${id}".${suggestion(id, this.ids())}`);
-    const journal = this.journals.get(id) ?? this.replay(id);
+    const journal = this.journals.get(id) ?? this.open(id);
     this.journals.set(id, journal);
     return journal;
   }
 
-  /** A reader of its own, which reports each change from the first as it reads it. */
-  replay(id: string, onChange?: (change: Change, workflow: Workflow) => void): Journal {
-    return new Journal(this.journalFile(id), path.join(this.dataFolder(id), 'journal.lock'), onChange);
+  /** Reads a journal from its start, and reports each change. */
+  replay(id: string, listener: Listener): Workflow {
+    const journal = this.open(id);
+    journal.listen(listener);
+    return journal.read();
   }
 
   /** Stores a new workflow, whole or not at all. */
@@ -105,6 +107,10 @@ export class Store {
   /** Marks the processes started for a workflow. The store is part of it, since ids are unique only within one. */
   processTag(id: string, purpose?: string): string {
     return `${shortHash(this.home)}/${id}/${purpose ? `${purpose}/` : ''}`;
+  }
+
+  private open(id: string): Journal {
+    return new Journal(this.journalFile(id), path.join(this.dataFolder(id), 'journal.lock'));
   }
 
   private reserveId(): string {

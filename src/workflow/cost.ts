@@ -11,7 +11,7 @@ export interface Cost {
 }
 
 /** Inline work spends nothing of Baton's, and neither does a claim whose agent never started. */
-export const isCall = (attempt: Attempt) => attempt.route.host !== 'inline' && !attempt.agent?.unspent;
+const isCall = (attempt: Attempt) => attempt.route.host !== 'inline' && !attempt.agent?.unspent;
 
 export function costOf(attempts: Iterable<Attempt>): Cost {
   const cost: Cost = { calls: 0, tokens: null, premiumRequests: null, partial: false, ms: 0 };

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { fingerprint, ScopeObserver } from '../../src/lanes/fingerprint';
+import { ScopeObserver } from '../../src/lanes/fingerprint';
 import { scratch, writeFiles } from '../support/scratch';
 
 const FILES = { '.gitignore': '*.log\ndist/\n', 'src/a.ts': '1', 'src/dist/out': '', 'docs/b.md': '' };
 
 async function changes(scope, edit, files = FILES) {
   const root = scratch(files);
-  const print = await fingerprint(root, scope);
+  const print = await new ScopeObserver(root).fingerprint(scope);
   if (typeof edit === 'function') edit(root);
   else writeFiles(root, edit);
   return new ScopeObserver(root).hasChanged(scope, print);
@@ -39,7 +39,7 @@ describe('a scope’s fingerprint', () => {
 
   it('leaves out a store inside the project', async () => {
     const root = scratch({ 'store/journal': '' });
-    const print = await fingerprint(root, ['.'], `${root}/store`);
+    const print = await new ScopeObserver(root, `${root}/store`).fingerprint(['.']);
     writeFiles(root, { 'store/journal': 'more' });
     assert.equal(await new ScopeObserver(root, `${root}/store`).hasChanged(['.'], print), false);
   });

@@ -57,7 +57,7 @@ describe('Over random graphs, outcomes and crash points', () => {
             );
           }
         });
-        assert.deepEqual(replayed.read(), follower.read());
+        assert.deepEqual(replayed, follower.read());
 
         const expected = new Map();
         for (const [at, { unit, depends_on }] of units.entries()) {

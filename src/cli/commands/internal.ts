@@ -2,13 +2,14 @@ import type { Command } from 'commander';
 import type { Engine } from '../../runner/engine';
 import { inheritLock } from '../../store/lock';
 import { InputError } from '../../workflow/errors';
-import { actions, handle, readInput } from '../terminal';
+import { actions, handle, keepHeapSmall, readInput } from '../terminal';
 
 /** How Baton starts itself. These are no part of the public contract. */
 export function internalCommands(program: Command): void {
   // The detached runner. Its parent has recorded what is to be done, and passes it the lease.
   program.command('serve <id>', { hidden: true }).action(
     handle(async (terminal, id: string) => {
+      keepHeapSmall();
       terminal.stopOnSignal();
       const lease = await inheritLock(terminal.engine.store.lease(id));
       if (lease) await (await import('../../runner/runner')).serve(terminal.engine, id, lease);

@@ -12,7 +12,16 @@ import { obtainApproval } from '../approval';
 import { say, tell } from '../output';
 import { approvalText } from '../render';
 import { inForeground, isDone, showStatus } from '../status';
-import { actions, agentInput, handle, readInput, withAgentFlags, type AgentFlags, type Terminal } from '../terminal';
+import {
+  actions,
+  agentInput,
+  handle,
+  keepHeapSmall,
+  readInput,
+  withAgentFlags,
+  type AgentFlags,
+  type Terminal,
+} from '../terminal';
 
 interface RunFlags extends AgentFlags {
   repo?: string;
@@ -71,9 +80,10 @@ export function runCommands(program: Command): void {
     .description('run or resume a workflow to closeout')
     .option('--unit <unit>', 'run only this unit')
     .action(
-      handle(async (terminal, target: string, flags: RunFlags) =>
-        runWorkflow(terminal, await resolveTarget(terminal, target, flags), flags),
-      ),
+      handle(async (terminal, target: string, flags: RunFlags) => {
+        keepHeapSmall();
+        await runWorkflow(terminal, await resolveTarget(terminal, target, flags), flags);
+      }),
     );
 
   withApprovalFlags(program.command('approve <id>'))

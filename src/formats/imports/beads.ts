@@ -6,7 +6,7 @@ import { subjectOf } from '../baton-plan';
 import { TOO_MANY, isRecord } from '../document';
 import { errorAt, planError, type Source, type Span } from '../plan-error';
 import { check } from '../schema-problems';
-import { labelled, linesOf, paragraphs, segmentsOf } from '../text';
+import { labelled, linesOf, prose, segmentsOf } from '../text';
 import { looseText, requiredText, type Task, type TaskList } from './task';
 
 const issueSchema = z.object({
@@ -96,7 +96,7 @@ function taskOf(issue: Issue, issues: Map<string, Issue>): Task {
       acceptance: issue.acceptance_criteria
         .split(/(?:^|\n)[ \t]*(?:[-*]|\d+\.) (?:\[[ xX]\] )?/)
         .flatMap((criterion) => criterion.trim() || []),
-      spec: paragraphs(issue.description, labelled('Design', issue.design), labelled('Notes', issue.notes)),
+      spec: prose(issue.description, labelled('Design', issue.design), labelled('Notes', issue.notes)),
       // In Beads 0 is the most urgent, and 2 the default.
       priority: 2 - issue.priority,
     },

@@ -7,7 +7,7 @@ import { TOO_MANY, TOO_TANGLED } from '../document';
 import type { ImportedPlan } from '../imported-plan';
 import { MAX_DEPENDENCIES, MAX_DEPTH, MOST_PROBLEMS } from '../limits';
 import { errorAt, planError, type Source } from '../plan-error';
-import { paragraphs } from '../text';
+import { prose } from '../text';
 import { impliedOrder } from './order';
 import type { Task, TaskList } from './task';
 
@@ -121,7 +121,7 @@ function unitOf({ task, unit, ancestors }: Member, depends_on: string[], format:
     scope,
     depends_on,
     acceptance: acceptance.length > 0 ? acceptance : [goal],
-    spec: paragraphs(fields.spec, ...parents.slice(0, 2).map(contextOf)),
+    spec: prose(fields.spec, ...parents.slice(0, 2).map(contextOf)),
     group: fields.group ?? (parents[0] && clip(`${parents[0].id} ${parents[0].title}`.trim(), 120)),
     prior,
     unscoped: (scope.length === 0 && !onlyReads && !finished) || undefined,

@@ -2,7 +2,7 @@ import { clip, count, oneLine } from '../../workflow/words';
 import { TOO_TANGLED } from '../document';
 import { errorAt, type Source } from '../plan-error';
 import { MAX_DEPENDENCIES } from '../limits';
-import { paragraphs, segmentsOf } from '../text';
+import { prose, segmentsOf } from '../text';
 import { readChecklist, type Item } from './checklist';
 import { wavesOf } from './kiro-waves';
 import { pathsIn, proofIn } from './prose';
@@ -84,7 +84,7 @@ function taskOf(item: Item, parent: string | undefined, dependsOn: string[], isS
       scope,
       acceptance: checks,
       proof: checks.map(proofIn).find((proof) => proof !== undefined),
-      spec: paragraphs(item.starred && 'This task is optional.', item.details.join('\n')),
+      spec: prose(item.starred && 'This task is optional.', item.details.join('\n')),
       priority: item.starred ? -1 : rank === undefined ? 0 : 4 - Number(rank),
       group: isSpecKit || parent === undefined ? item.phase && clip(item.phase, 120) : undefined,
     },

@@ -5,7 +5,7 @@ import { roleName, roleOf } from '../../workflow/roles';
 import { clip, oneLine } from '../../workflow/words';
 import { subjectOf } from '../baton-plan';
 import { documentError, type Document } from '../document';
-import { headline, labelled, paragraphs } from '../text';
+import { headline, labelled, prose } from '../text';
 import { pathsIn, proofIn } from './prose';
 import { looseText, looseTexts, parsed, requiredText, type Task, type TaskList } from './task';
 
@@ -68,7 +68,7 @@ function taskOf(document: Document, value: unknown, index: number, warnings: str
       scope: step.scope.length === 0 && writes ? pathsIn(allowed ?? '') : step.scope,
       proof: step.proof ?? (writes ? proofIn(doneWhen ?? '') : undefined),
       acceptance: [doneWhen ?? output ?? []].flat(),
-      spec: paragraphs(
+      spec: prose(
         objective !== undefined && intro,
         (title.length > 500 || title.includes('\n')) && title,
         labelled('Output', output),
@@ -90,7 +90,7 @@ const LABEL =
 function partsOf(prompt: string) {
   const [intro, ...rest] = prompt.split(LABEL).map((part) => part.trim());
   const part = (label: string) =>
-    paragraphs(...rest.filter((_, index) => index % 2 === 1 && rest[index - 1]?.toLowerCase().startsWith(label)));
+    prose(...rest.filter((_, index) => index % 2 === 1 && rest[index - 1]?.toLowerCase().startsWith(label)));
   return {
     intro: intro || undefined,
     objective: part('objective'),

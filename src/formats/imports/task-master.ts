@@ -4,7 +4,7 @@ import { clip, listed, suggestion } from '../../workflow/words';
 import { subjectOf } from '../baton-plan';
 import { isList, isRecord, type Document, type Path } from '../document';
 import { errorAt } from '../plan-error';
-import { headline, labelled, paragraphs } from '../text';
+import { headline, labelled, prose } from '../text';
 import { looseText, looseTexts, parsed, requiredText, type Task, type TaskList } from './task';
 
 const taskSchema = z.object({
@@ -81,7 +81,7 @@ function tasksOf(document: Document, value: unknown, at: Path, parent?: Task): T
     dependsOn: written.dependencies.map(fullId),
     fields: {
       acceptance: written.testStrategy,
-      spec: paragraphs(written.description, ...written.details, labelled('Steps', steps)),
+      spec: prose(written.description, ...written.details, labelled('Steps', steps)),
       priority: PRIORITIES.get(written.priority ?? '') ?? parent?.fields.priority ?? 0,
     },
     span: () => document.locate([...at, 'id']),

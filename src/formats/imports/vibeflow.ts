@@ -5,7 +5,7 @@ import { roleName } from '../../workflow/roles';
 import { listed } from '../../workflow/words';
 import { subjectOf } from '../baton-plan';
 import type { Document } from '../document';
-import { headline, labelled, paragraphs } from '../text';
+import { headline, labelled, prose } from '../text';
 import { looseText, looseTexts, parsed, requiredText, type Task, type TaskList } from './task';
 
 const stateSchema = z.object({
@@ -58,7 +58,7 @@ export function readVibeFlow(document: Document): TaskList {
   return {
     format: 'VibeFlow workflow',
     title: headline(goal) || state.task_id || 'VibeFlow workflow',
-    goal: paragraphs(goal, labelled('Success criteria', state.success_criteria)),
+    goal: prose(goal, labelled('Success criteria', state.success_criteria)),
     tasks,
     warnings: started.length > 0 ? [`VibeFlow had started these, and here they are open: ${listed(started)}.`] : [],
   };
