@@ -1,11 +1,12 @@
 // `npm run bench [NAME...]` measures each row beside its baseline, and prints medians and ratios.
 import os from 'node:os';
+import * as editor from './editor';
 import * as growth from './growth';
 import * as lanes from './lanes';
 import * as reads from './reads';
 import * as runs from './runs';
 
-const benchmarks = { ...runs, ...reads, ...lanes, ...growth };
+const benchmarks = { ...runs, ...reads, ...lanes, ...editor, ...growth };
 
 async function main() {
   const named = process.argv.slice(2);
