@@ -125,7 +125,7 @@ export async function lag() {
     const { spec } = journal.read().units.get(card);
     const places = {
       'tree row': await sightings(code.page, '.part.sidebar'),
-      'graph card': await sightings(await frameOf(code), `[data-unit="${card}"]`),
+      'graph card': await sightings(await frameOf(code), `[data-unit="${String(card)}"]`),
     };
     let mark = 0;
     for (const [pace, writes, gapMs, summarise, target] of [

@@ -12,7 +12,9 @@ import { InputError } from '../workflow/errors';
 import type { Job, WorkflowEvent } from '../workflow/events';
 import { isWriter, type Plan, type Unit } from '../workflow/plan';
 import { unfitness } from '../workflow/readiness';
+import { roleOf } from '../workflow/roles';
 import type { Workflow } from '../workflow/state';
+import { isTestFile } from '../workflow/test-files';
 import { budgetSize } from './budget';
 import { unservedRequirementsOf } from './closeout';
 import { findSkill, type Playbook } from './rules';
@@ -36,7 +38,7 @@ export function adoptPlan(
   const planned = { ...workflow, plan: { ...workflow.plan, requirements } };
   return [
     { type: 'plan_changed', changes: { title, goal, requirements } },
-    addUnits(planned, units.map(withoutHost), 'Planned'),
+    addUnits(planned, withoutNeedlessReview(units).map(withoutHost), 'Planned'),
   ];
 }
 
@@ -55,6 +57,15 @@ export function adoptRefinement(workflow: Workflow, ids: string[], units: Unit[]
 export function adoptSplit(workflow: Workflow, id: string, units: Unit[], playbook: Playbook): WorkflowEvent[] {
   refuse(unitMistakes(workflow, units, playbook));
   return splitUnit(workflow, id, units.map(withoutHost));
+}
+
+/** A clear one-file change is one unit. Baton reviews it after all if its proof turns out weak. */
+function withoutNeedlessReview(units: Unit[]): Unit[] {
+  const [only, ...others] = units.filter((unit) => roleOf(unit) !== 'code_reviewer' || isWriter(unit));
+  const files = only?.scope.filter((entry) => !isTestFile(entry)) ?? [];
+  const isOneFile = files.length === 1 && /^[^*?{]*[^/]\.\w+$/.test(files[0] ?? '');
+  if (!only || others.length > 0 || !isOneFile || only.depends_on.length > 0) return units;
+  return [{ ...only, requirements: [...new Set(units.flatMap((unit) => unit.requirements))] }];
 }
 
 const withoutHost = (unit: Unit): Unit => ({ ...unit, agent: undefined });

@@ -173,8 +173,8 @@ describe('The budget table', () => {
     });
   }
 
-  it('a clear one-file change: one unit and no review', async () => {
-    const project = planner({ plan: [planOf([writer('a')])] });
+  it('a clear one-file change: one unit and no review, even if the planner adds one', async () => {
+    const project = planner({ plan: [planOf([writer('a'), reader('check', { role: 'reviewer', depends_on: 'a' })])] });
     await project.plan('Add a', '--budget', 'large');
     assert.deepEqual([(await project.run()).status, project.called], ['completed', ['plan', 'a']]);
   });
