@@ -24,9 +24,15 @@ jobs:
         with:
           node-version: 20
           cache: npm
+      # Codex's sandbox needs user namespaces, which Ubuntu restricts.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+        if: runner.os == 'Linux'
       # Desktop VS Code needs a display.
       - run: xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" npm test
         if: runner.os == 'Linux'
       - run: npm test
-        if: runner.os != 'Linux'
+        if: runner.os == 'macOS'
+      # The other suites write their proofs for a POSIX shell. The install check below runs a whole workflow.
+      - run: npm test -- test/workflow test/formats test/webview test/example
+        if: runner.os == 'Windows'
       - run: npm run check:install
