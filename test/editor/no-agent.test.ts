@@ -16,8 +16,7 @@ describe('The extension, with no agent program', function () {
     const plan = (unit) => `{\n"title": "Typed",\n"units": [\n${JSON.stringify(unit)}\n]\n}\n`;
     project.write({ 'my.baton.json': plan(writer('a')) });
     await code.openFile('my.baton.json');
-    await code.text('"title"').hover();
-    await code.page.locator('.monaco-hover').getByText('A short name for the workflow').waitFor();
+    await code.hover('"title"', 'A short name for the workflow');
     await code.picture('plan file');
 
     await code.text('"title"').click();
@@ -42,8 +41,7 @@ describe('The extension, with no agent program', function () {
     await code.row(/^b, ready/).waitFor();
     await code.command('Baton: Edit Unit');
     await code.pick('Choose a unit to edit', /^b$/);
-    await code.text('"goal"').hover();
-    await code.page.locator('.monaco-hover').getByText('What the unit achieves').waitFor();
+    await code.hover('"goal"', 'What the unit achieves');
     const replace = (unit) => code.rewrite(JSON.stringify(unit), `"${unit.depends_on}"`);
     await code.picture('edit unit');
     await replace({ depends_on: 'ghost', ...writer('b') });

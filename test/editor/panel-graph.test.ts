@@ -222,7 +222,7 @@ describe('The graph', function () {
 
   it('tells statuses apart by shape where cards are too small to read', async () => {
     const units = Array.from({ length: 400 }, (_, n) => reader(`b${n}`, { depends_on: n < 20 ? [] : [`b${n - 20}`] }));
-    units[399].open_questions = 'Why?';
+    for (const unit of units.slice(-2)) unit.open_questions = 'Why?';
     await project.add(units, { title: 'Afar' });
     await code.row(/^Afar/).waitFor();
     await show('Afar');

@@ -89,8 +89,9 @@ export class Workbench {
 
   async menu(name, label) {
     await this.row(name).click({ button: 'right' });
-    // A new menu ignores clicks for a moment, so that the one that opened it chooses nothing.
-    await this.page.getByRole('menuitem', { name: label }).click({ delay: 200 });
+    // A new menu ignores clicks for a moment, so that the one that opened it chooses nothing. And a
+    // command that is chosen just as the tree redraws, up to 450 ms after a change, is not told its row.
+    await this.page.getByRole('menuitem', { name: label }).click({ delay: 700 });
   }
 
   get picker() {
@@ -127,6 +128,15 @@ export class Workbench {
   /** The text of the editors in front. */
   text(text) {
     return this.page.locator('.part.editor .view-lines').getByText(text).first();
+  }
+
+  /** Points at text in the editor until its hover says this, which takes a language server that may still be starting. */
+  async hover(text, says) {
+    await persistently(async (timeout) => {
+      await this.page.mouse.move(0, 0);
+      await this.text(text).hover();
+      await this.page.locator('.monaco-hover').getByText(says).waitFor({ timeout });
+    });
   }
 
   /** Replaces all the text of the editor in front, and saves it once `mark`, a part of the new text, shows. */

@@ -20,16 +20,18 @@ interface BlockProps {
   look: Look;
   light?: Light;
   matches?: boolean;
+  /** Its card lies over it, to take the focus and the clicks. */
+  isStop: boolean;
 }
 
 /** A card from so far away that it is only a shape. */
-export function Block({ id, name, box, look, light, matches }: BlockProps) {
+export function Block({ id, name, box, look, light, matches, isStop }: BlockProps) {
   return (
     <polygon
       class="block"
       points={OUTLINES[look.tone]}
       transform={`translate(${box.x} ${box.y}) scale(${box.width / 10} ${box.height / 10})`}
-      data-item={id}
+      data-item={isStop ? undefined : id}
       data-tone={look.tone}
       data-light={light}
       data-matches={matches}

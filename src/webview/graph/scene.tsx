@@ -68,10 +68,12 @@ export function Scene({ view, drawing, sight, selected, stop, matches }: ScenePr
       isStop: id === stop,
     };
     if (open) frames.push(<rect key={id} class="frame" {...box} rx={8} />);
-    if (detail === 'blocks' && id !== stop) {
+    if (detail === 'blocks' && !open) {
       const look = (fold && tallyOf(units)[0]?.look) ?? unitLook(unit);
-      if (!open) blocks.push(<Block key={id} id={id} name={fold?.label ?? id} box={box} look={look} {...marks} />);
-    } else if (fold) cards.push(<FoldCard key={id} box={box} fold={fold} units={units} open={open} {...marks} />);
+      blocks.push(<Block key={id} id={id} name={fold?.label ?? id} box={box} look={look} {...marks} />);
+    }
+    if (detail === 'blocks' && id !== stop) continue;
+    if (fold) cards.push(<FoldCard key={id} box={box} fold={fold} units={units} open={open} {...marks} />);
     else cards.push(<UnitCard key={id} box={box} unit={unit} {...marks} />);
   }
 
