@@ -79,7 +79,7 @@ function* approval(workflow: Workflow, units: UnitView[]): Generator<Need> {
       yield {
         id: 'approval',
         title: 'Approval',
-        text: `The draft of ${count(units.length, 'unit')} waits for you.`,
+        text: `The draft of ${count(units.filter(({ unit }) => !unitOf(workflow, unit).resolution).length, 'unit')} waits for you.`,
         offers: ['approve'],
       };
   }

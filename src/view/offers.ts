@@ -1,13 +1,7 @@
 import type { UnitStatus } from '../workflow/readiness';
 import { isInlineOnly } from '../workflow/roles';
-import {
-  changesBeside,
-  changesInFolder,
-  keptChanges,
-  openAttempt,
-  type UnitState,
-  type Workflow,
-} from '../workflow/state';
+import { openAttempt, type UnitState, type Workflow } from '../workflow/state';
+import { changesBeside, changesInFolder, keptChanges } from '../workflow/changes';
 
 /** What a front end can offer on a unit, a workflow or a need. */
 export const OFFERS = {

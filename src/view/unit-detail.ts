@@ -3,7 +3,8 @@ import { costOf, type Cost } from '../workflow/cost';
 import type { AgentResult, CommandRun, Finding, Hold, Outcome, ProofRun, RecordedRun, Route } from '../workflow/events';
 import { totalScore, type Proof } from '../workflow/plan';
 import { normaliseScopeEntry } from '../workflow/scope';
-import { keptChanges, resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import { resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import { keptChanges } from '../workflow/changes';
 import { hostLabel, unitView, type Observations, type UnitView } from './unit-view';
 
 export type ProofView = Omit<ProofRun, 'positive' | 'negative'> & { positive?: CommandRun; negative?: CommandRun };

@@ -116,7 +116,10 @@ describe('The extension, with no agent program', function () {
     await code.toast('Planning').getByRole('button', { name: 'Cancel' }).click();
     await code.row(/^No plan/).waitFor();
 
-    const units = [writer('inline'), reader('look', { depends_on: 'inline', role: 'code_reviewer' })];
+    const units = [
+      writer('inline', { scope: ['inline.txt', 'docs'] }),
+      reader('look', { depends_on: 'inline', role: 'code_reviewer' }),
+    ];
     fs.writeFileSync(home('model-answer'), JSON.stringify({ title: 'Inline', units }));
     await code.press(/^No plan/, 'Plan Again');
     await code.approve('Approve');

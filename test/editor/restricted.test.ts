@@ -92,6 +92,8 @@ describe('The extension, in a workspace of two folders that is not trusted at fi
   it('shows a report', async () => {
     await code.press(/^Small, completed/, 'Show Report');
     await code.panel.getByRole('heading', { name: 'Evidence' }).waitFor();
+    // A preview takes the focus whenever it comes to the front again, which would close an open menu.
+    await code.command('View: Close Editor');
   });
 
   it('points a workflow at its moved folder', async () => {

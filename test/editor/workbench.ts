@@ -48,7 +48,8 @@ export class Workbench {
   async tidy(test) {
     if (test.state === 'failed') await this.picture(`failed ${test.title}`);
     await this.page.keyboard.press('Escape');
-    await this.command('Notifications: Clear All Notifications');
+    if ((await this.page.locator('.notification-toast').count()) > 0)
+      await this.command('Notifications: Clear All Notifications');
   }
 
   command(label) {
