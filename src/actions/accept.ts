@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { loadChanges, sortByScope, storeChanges } from '../runner/capture';
+import { loadChanges, recaptured, sortByScope } from '../runner/capture';
 import { openRun, type RunContext } from '../runner/run-context';
 import { submit } from '../runner/runner';
 import { hasAcceptableWork } from '../view/offers';
@@ -67,17 +67,12 @@ function acceptance(
   });
   const wider = (hold?.paths ?? []).filter((path) => !isLeftOut(path)).map(normaliseScopeEntry);
   const scope = [...spec.scope, ...wider];
-  const capture = {
-    ...attempt.capture,
-    ...storeChanges(run, sortByScope(run, work, scope)),
-    ignored: attempt.capture?.ignored,
-  };
-  const recaptured: WorkflowEvent = { type: 'captured', attempt: attempt.id, capture };
-  if (wider.length === 0) return [recaptured];
+  const kept = recaptured(run, attempt, sortByScope(run, work, scope));
+  if (wider.length === 0) return [kept];
   if (spec.scope.length === 0)
     throw new Refusal(`Unit "${spec.unit}" may change no file. Leave ${listed(wider)} out, or undo it with --outside.`);
   return [
-    recaptured,
+    kept,
     putUnits(workflow, [{ ...spec, scope }], `Widened the scope of ${spec.unit} to ${listed(wider)}`),
     { type: 'approved', approval: { ...approval, commands: [], scopes: wider } },
   ];

@@ -1,9 +1,10 @@
 // Everything that a user can ask for, by name.
 
 export { accept } from './accept';
-export { add, continueWorkflow, example, openLaunchesIn, previewContinuation } from './add';
+export { add, openLaunchesIn } from './add';
 export { exportAgentFiles } from './agent-files';
 export { approve, preview } from './approve';
+export { continueWorkflow, previewContinuation } from './continuation';
 export { doctor } from './doctor';
 export {
   addUnit,
@@ -20,6 +21,7 @@ export {
   tick,
   waiveReview,
 } from './edit';
+export { example } from './example';
 export { claim, claimedChanges, finish, next, release } from './inline';
 export { changes, diff, history, log, report, show, timeline } from './inspect';
 

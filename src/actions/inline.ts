@@ -196,6 +196,7 @@ export const finish = action(
 
 /** Gives a claim up. It costs no attempt, and what was changed stays in the folder until it is undone. */
 export const release = action(onClaim, async (engine, input) => {
+  refuseFromInsideRun(engine);
   const run = openRun(engine, ownWorkflow(engine, input.id).id);
   const attempt = claimOn(run.workflow, input.unit);
   const unspent = readText(stdinFile(folderOf(run, attempt))) === undefined || undefined;

@@ -1,4 +1,5 @@
 import { leaveProject } from '../runner/claims';
+import { STOPPED } from '../runner/endings';
 import { recoverProject } from '../runner/landing';
 import { RunContext } from '../runner/run-context';
 import type { Engine } from '../runner/engine';
@@ -19,8 +20,7 @@ async function windDown(engine: Engine, id: string, last?: WorkflowEvent): Promi
     Array.from(open, (attempt) => ({
       type: 'attempt_ended',
       attempt: attempt.id,
-      outcome: 'interrupted',
-      reason: 'It was stopped.',
+      ...STOPPED,
     })),
   );
   await recoverProject(run);

@@ -74,7 +74,7 @@ export const request = action(
       limits: limitsSchema.parse({}),
       units: [],
     };
-    return { id: engine.store.create({ repo: folder, draft, request: input.request }).id };
+    return { id: (await engine.store.create({ repo: folder, draft, request: input.request })).id };
   },
 );
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { reversalOf } from '../lanes/reversal';
 import { provableUnits } from '../playbook/closeout';
+import { Occupancy, describeOccupant } from '../runner/claims';
 import { landAndRecord, provedOver, recoverProject } from '../runner/landing';
 import { reprove } from '../runner/reprove';
 import { openRun } from '../runner/run-context';
@@ -9,15 +10,8 @@ import type { WorkflowEvent } from '../workflow/events';
 import { reachable } from '../workflow/graph';
 import type { PatchRef } from '../workflow/patch';
 import { shapeOf } from '../workflow/readiness';
-import {
-  changesBeside,
-  changesInFolder,
-  landedInOrder,
-  openAttempt,
-  unitOf,
-  type UnitState,
-  type Workflow,
-} from '../workflow/state';
+import { openAttempt, unitOf, type UnitState, type Workflow } from '../workflow/state';
+import { changesBeside, changesInFolder } from '../workflow/changes';
 import { listed } from '../workflow/words';
 import { action, onUnit } from './action';
 import { ownWorkflow, refuseFromInsideRun } from './refusals';
@@ -66,11 +60,16 @@ export const undo = action(
     const run = openRun(engine, ownWorkflow(engine, id).id);
     await recoverProject(run);
     const units = unitsToUndo(run.workflow, unit);
+    // That attempt would take what Undo changes for its own work.
+    const inPlace = new Occupancy(run, run.workflow).inPlace();
+    if (inPlace) throw new Refusal(`Nothing was undone: your folder is in use by ${describeOccupant(inPlace)}.`);
     const beside = units.flatMap(changesBeside);
-    const refs = new Set([...landedInOrder(units), ...units.flatMap(changesInFolder), ...(outside ? beside : [])]);
+    const refs = [...units.flatMap(changesInFolder), ...(outside ? beside : [])].sort(
+      (a, b) => a.revision - b.revision,
+    );
     const reversal = await reversalOf(
       run.project.root,
-      Array.from(refs, (ref) => run.content.getPatch(ref)),
+      refs.map((ref) => run.content.getPatch(ref)),
       run.content,
     );
     if (reversal.kind === 'refused') throw new Refusal(`Nothing was undone: ${reversal.reason}`);

@@ -2,7 +2,7 @@ import { findingText } from '../playbook/findings';
 import { approvalTerms, type ApprovalView } from '../view/approval-view';
 import { exactly } from '../view/escape';
 import type { HistoryEntry } from '../view/history';
-import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText } from '../view/labels';
+import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText, proofLook } from '../view/labels';
 import type { Need } from '../view/needs';
 import type { Offer } from '../view/offers';
 import type { UnitDetail } from '../view/unit-detail';
@@ -124,7 +124,7 @@ export function unitText(unit: UnitDetail): string {
   const { positive, negative, setup } = unit.commands;
   const facts = [
     ['Goal', unit.goal],
-    ['Status', [UNIT_LOOKS[unit.status].label, PROOF_LOOKS[unit.proof].label, unit.reason].filter(Boolean).join(' · ')],
+    ['Status', [UNIT_LOOKS[unit.status].label, proofLook(unit)?.label, unit.reason].filter(Boolean).join(' · ')],
     ['Role', unit.alias ?? unit.role],
     ['Added by', unit.origin && `${unit.origin.rule}: ${unit.origin.reason}`],
     ['Depends on', unit.depends_on.join(', ')],

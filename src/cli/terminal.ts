@@ -1,8 +1,6 @@
-import fs from 'node:fs';
-
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { createEngine, type Engine } from '../runner/engine';
-import { InputError, Refusal } from '../workflow/errors';
+import { Refusal } from '../workflow/errors';
 import { AGENT_PROGRAMS, type AgentProgram } from '../workflow/roles';
 import { EXIT, say, tell } from './output';
 
@@ -74,13 +72,13 @@ export function withAgentFlags(command: Command): Command {
 
 export const agentInput = ({ agent, agentCommand }: AgentFlags) => ({ agent, agent_command: agentCommand });
 
+/** `80000`, `80,000` and `80k` are the same amount. */
+export function amountIn(typed: string): number | undefined {
+  const [, digits, thousands] = /^((?:\d+|\d{1,3}(?:[,_]\d{3})+)(?:\.\d+)?)(k?)$/i.exec(typed) ?? [];
+  return digits === undefined ? undefined : Number(digits.replace(/[,_]/g, '')) * (thousands ? 1000 : 1);
+}
+
 export function wholeNumber(typed: string): number {
   if (!/^\d+$/.test(typed)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(typed);
-}
-
-/** A file's text; `-` is standard input. */
-export function readInput(file: string): string {
-  if (file !== '-' && !fs.existsSync(file)) throw new InputError(`${file} cannot be read: there is no such file.`);
-  return new TextDecoder().decode(fs.readFileSync(file === '-' ? 0 : file));
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
+import { flush } from '../store/files';
 import { lstatIfPresent, SMALL_FILE, stampOf, type Chunks } from './files';
 import type { Pace } from './pace';
-import { flush } from './writing';
 
 const HASH_BYTES = 32;
 const HEADER_BYTES = HASH_BYTES + 6;

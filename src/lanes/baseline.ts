@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { flushFolder } from '../store/files';
 import { Refusal } from '../workflow/errors';
 import { scopeRoot, type Scope } from '../workflow/scope';
 import { BasePack } from './base-pack';
@@ -10,7 +11,7 @@ import type { Pace } from './pace';
 import { isGitData, pathWithin, resolveExisting } from './paths';
 import { scan, type Found, type ScanOptions } from './scan';
 import type { Tree } from './tree';
-import { firstNonFolder, flushFolder } from './writing';
+import { firstNonFolder } from './writing';
 
 /** A workspace's state at the agent's start: what each file was, and the bytes of those that may need merging. */
 export class Baseline {

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
+import { removeIfEmpty } from '../store/files';
 import type { Patch } from '../workflow/patch';
 import { lstatIfPresent, modeOf } from './files';
 import { ancestorsOf, isAtOrUnder, parentOf } from './paths';
-import { firstNonFolder, readRecord, removeIfEmpty, writeRecord } from './writing';
+import { firstNonFolder, readRecord, writeRecord } from './writing';
 
 interface Stored {
   empty: string[];

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { removeIfEmpty } from '../store/files';
 import type { ContentStore } from '../store/content';
 import { Refusal } from '../workflow/errors';
 import type { Patch } from '../workflow/patch';
@@ -9,7 +10,7 @@ import { ancestorsOf } from './paths';
 import { pathProblem } from './rebase';
 import type { Retarget } from './retarget';
 import type { Site } from './scan';
-import { createFile, firstNonFolder, forceAncestors, removeIfEmpty, removeTree } from './writing';
+import { createFile, firstNonFolder, forceAncestors, removeTree } from './writing';
 
 /** Gives each path in a lane its `after` state and this mtime, whatever is in the way. It follows no link. */
 export async function forcePatch(

@@ -13,8 +13,6 @@ import { pathProblem } from './rebase';
 import { clearUp, flushSteps, planSteps, stage, swap, type Step } from './swap';
 import { readRecord, writeRecord } from './writing';
 
-export { rebase, type Rebased } from './rebase';
-
 export interface Landing {
   id: string;
   /** Records the landing. Until it has, a crash means that the landing did not happen. */

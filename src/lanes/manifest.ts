@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
+import { flush } from '../store/files';
 import { lstatIfPresent, stampOf, streamFile, type Kind } from './files';
 import type { FolderRules, IgnoredAt } from './ignore-rules';
 import type { Pace } from './pace';
-import { flush } from './writing';
 
 export interface Entry {
   kind: Kind;

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
+import { flushFolder } from '../store/files';
 import type { ContentStore } from '../store/content';
 import type { FileState, Patch } from '../workflow/patch';
 import { isDenied, lstatIfPresent, streamFile } from './files';
 import type { FolderMemory } from './folder-memory';
 import { mapOverlapping } from './pace';
 import { ancestorsOf, childOf, parentOf, stagingName } from './paths';
-import { firstNonFolder, flushFolder } from './writing';
+import { firstNonFolder } from './writing';
 
 /** A change, with the paths where its two versions wait. Both lie in the project, so a rename moves them in. */
 export interface Step {

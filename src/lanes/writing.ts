@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
-import { hasCode } from '../workflow/errors';
-import { isGone, lstatIfPresent, modeOf } from './files';
+import { flushFolder } from '../store/files';
+import { lstatIfPresent, modeOf } from './files';
 import type { Pace } from './pace';
 import { ancestorsOf } from './paths';
 
@@ -40,21 +40,11 @@ export function firstNonFolder(root: string, path: string): string | undefined {
   return ancestorsOf(path).find((folder) => !lstatIfPresent(`${root}/${folder}`)?.isDirectory());
 }
 
-export function removeIfEmpty(folder: string): boolean {
-  try {
-    fs.rmdirSync(folder);
-    return true;
-  } catch (error) {
-    if (isGone(error) || hasCode(error, 'ENOTEMPTY', 'EEXIST', 'EBUSY', 'EACCES', 'EPERM')) return false;
-    throw error;
-  }
-}
-
 /** Creates a file that must not exist yet, so that nothing is written through a link. */
 export function createFile(file: string, bytes: Uint8Array, mode: number, mtimeMs: number): fs.Stats {
   const fd = fs.openSync(file, 'wx', mode);
   try {
-    for (let done = 0; done < bytes.length;) done += fs.writeSync(fd, bytes, done);
+    fs.writeFileSync(fd, bytes);
     fs.futimesSync(fd, mtimeMs / 1000, mtimeMs / 1000);
     const stats = fs.fstatSync(fd);
     if (modeOf(stats) === mode) return stats;
@@ -63,23 +53,6 @@ export function createFile(file: string, bytes: Uint8Array, mode: number, mtimeM
   } finally {
     fs.closeSync(fd);
   }
-}
-
-export async function flush(file: string, flags = 'r+'): Promise<void> {
-  const handle = await fs.promises.open(file, flags);
-  try {
-    await handle.sync();
-  } finally {
-    await handle.close();
-  }
-}
-
-/** Makes renames in a folder durable. Windows cannot flush a folder, nor can some network file systems. */
-export async function flushFolder(folder: string): Promise<void> {
-  if (process.platform === 'win32') return;
-  await flush(folder, 'r').catch((error: unknown) => {
-    if (!isGone(error) && !hasCode(error, 'EINVAL', 'ENOTSUP')) throw error;
-  });
 }
 
 /** Replaces one of Baton's own records, atomically and durably. */

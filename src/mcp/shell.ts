@@ -1,7 +1,7 @@
-import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
 import type { Engine } from '../runner/engine';
+import { readInput } from '../actions/read-input';
 import { InputError, messageOf } from '../workflow/errors';
 import { suggestion } from '../workflow/words';
 import type { Tool } from './tool';
@@ -39,7 +39,7 @@ function inputOf(tool: Tool, args: string[]) {
   const { values } = parseArgs({ args, options });
   return Object.fromEntries(
     known.map(({ key, type }) => {
-      const value = values[key] === '-' ? new TextDecoder().decode(fs.readFileSync(0)) : values[key];
+      const value = values[key] === '-' ? readInput('-') : values[key];
       return [key, type === 'integer' && value !== undefined ? Number(value) : value];
     }),
   );

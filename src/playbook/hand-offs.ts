@@ -54,8 +54,10 @@ export function handOffsAfter(
     const proposal = to ? [requestedUnit(workflow, unit, { from, to }, handoff, result)] : [];
     if (rule?.on === 'request' || rule?.on === 'coverage') added.push(...proposal);
     else if (rule?.on !== 'user') {
-      const asks = to ? `asks for a hand-off to the ${to}, which the playbook leaves to you` : 'asks you';
-      decisions.push({ text: `The ${unit.spec.role} ${asks}: ${oneLine(handoff.reason)}`, proposal });
+      const asks = to
+        ? `asks for a hand-off to the ${to.replace('_', ' ')}, which the playbook leaves to you`
+        : 'asks you';
+      decisions.push({ text: `The ${unit.spec.role.replace('_', ' ')} ${asks}: ${oneLine(handoff.reason)}`, proposal });
     }
   }
 

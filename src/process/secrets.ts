@@ -16,13 +16,13 @@ const SECRET_NAME =
   /secret|passw|passphrase|credential|apikey|(token|(^|_)(key|pass|pwd|pw|pat|auth|salt|pepper|cookie|dsn|signature))s?(_|\d|$)/i;
 /** Says something about a secret without being one: `TOKEN_TTL`, `AUTH_PROVIDER`, `GIT_CONFIG_KEY_0`. */
 const ABOUT_A_SECRET =
-  /_(file|path|dir|name|type|mode|provider|method|header|ttl|expiry|length|host|domain|sock|user|username)$|^GIT_CONFIG_KEY|^(max|min)_/i;
+  /_(file|path|dir|name|type|mode|provider|method|header|ttl|expiry|length|host|domain|sock|user|username|prefix|bucket|region)$|^GIT_CONFIG_KEY|^(max|min)_/i;
 /** Placeholders are among these: masking "password" would also hide `src/password.js` from an agent. */
 const ORDINARY =
   /^(true|false|null|none|undefined|(en|dis)abled|development|production|staging|test|local|localhost|password|secret|token|changeme|example|admin|root|postgres|\d{1,5})$/i;
 const PLAIN_WORD = /^[a-z]{1,10}$/;
 /** Only under such a name is a plain word a secret: `SESSION_COOKIE=session` names a cookie. */
-const SURELY_SECRET_NAME = /(secret|pass(word|wd|phrase)?|pwd?|token|key)$/i;
+const SURELY_SECRET_NAME = /(secret|pass(word|wd|phrase)?|pwd?|token|key)s?(_|\d|$)/i;
 const PATH = /^(\.{1,2}[\\/]|~[\\/]|[a-z]:[\\/]|\/[a-z._-]+(\/|$)|\/(Users|Applications|Library|Volumes)\/)/;
 const URL_START = /^[a-z][\w+.:-]*:\/\//i;
 /** Baton's own values and those of the session are ids, which may look random. */

@@ -50,6 +50,11 @@ export class Occupancy {
     });
   }
 
+  /** The attempt that is working in the real folder, if one is. */
+  inPlace(): Occupant | undefined {
+    return this.all.find(({ attempt }) => attempt.place.kind === 'in_place');
+  }
+
   freeLane(): Place & { kind: 'lane' } {
     return {
       kind: 'lane',

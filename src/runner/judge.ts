@@ -6,9 +6,11 @@ import { planIn } from '../playbook/result';
 import { BatonError, InputError, messageOf } from '../workflow/errors';
 import type { Ending, WorkflowEvent } from '../workflow/events';
 import { isWriter } from '../workflow/plan';
-import { landedInOrder, unitOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import { unitOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import { landedInOrder } from '../workflow/changes';
 import { clip, listed, oneLine } from '../workflow/words';
-import { NO_CHANGES, checkCitations, loadChanges, sortByScope, storeChanges } from './capture';
+import { NO_CHANGES, loadChanges, recaptured, sortByScope, storeChanges } from './capture';
+import { checkCitations } from './citations';
 import { STOPPED, failed, held, outOfScope } from './endings';
 import type { Prepared } from './prepare';
 import type { RunContext } from './run-context';
@@ -72,8 +74,13 @@ async function capture(run: RunContext, attempt: Attempt, { prepared, usersOwn }
   const workspace = run.workspace(attempt.place);
   const seen =
     attempt.place.kind === 'read_only' ? NO_CHANGES : await workspace.capture({ scope, content: run.content });
-  const theirs = (patch: Changes['patch']) => patch.filter((change) => !usersOwn?.(change.path));
-  const changes = { ...seen, patch: theirs(seen.patch), outside: theirs(seen.outside), strays: theirs(seen.strays) };
+  const unitsOwn = (patch: Changes['patch']) => patch.filter((change) => !usersOwn?.(change.path));
+  const changes = {
+    ...seen,
+    patch: unitsOwn(seen.patch),
+    outside: unitsOwn(seen.outside),
+    strays: unitsOwn(seen.strays),
+  };
   const wasChanged = (path: string) =>
     changes.patch.some((change) => change.path === path) ||
     landedInOrder([...run.workflow.units.values()]).some(({ files }) => files.includes(path));
@@ -94,8 +101,7 @@ async function capture(run: RunContext, attempt: Attempt, { prepared, usersOwn }
 /** Kept changes, sorted by the scope as it is now, since the user may have widened it. */
 async function resorted(run: RunContext, attempt: Attempt): Promise<Changes> {
   const changes = sortByScope(run, loadChanges(run, attempt), unitOf(run.workflow, attempt.task).spec.scope);
-  const capture = { ...attempt.capture, ...storeChanges(run, changes), ignored: attempt.capture?.ignored };
-  await run.journal.record({ type: 'captured', attempt: attempt.id, capture });
+  await run.journal.record(recaptured(run, attempt, changes));
   return changes;
 }
 

@@ -27,12 +27,15 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
   const crowded = width > 1 && together.ran.size > 1;
   const alone = onceEach(executor(run, run.project.inPlace()));
   const observer = run.observer();
+  const again = [];
   for (const row of rows) {
-    const changed = await observer.hasChanged(row.unit.spec.scope, row.print);
-    if (!changed && !(crowded && row.proof?.verdict !== 'holds')) continue;
-    row.proof = await checkProof(row.unit.spec.proof, alone.execute);
-    row.print = await run.observer().fingerprint(row.unit.spec.scope);
+    const { scope } = row.unit.spec;
+    if (!(await observer.hasChanged(scope, row.print)) && !(crowded && row.proof?.verdict !== 'holds')) continue;
+    // Always taken before the proof, so that what changes during it shows as stale.
+    row.print = await observer.fingerprint(scope);
+    again.push(row);
   }
+  for (const row of again) row.proof = await checkProof(row.unit.spec.proof, alone.execute);
 
   await run.journal.change(() =>
     rows.flatMap(({ unit, doneAt, proof, print }): WorkflowEvent[] => {

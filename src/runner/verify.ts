@@ -1,4 +1,4 @@
-import { rebase } from '../lanes/landing';
+import { rebase } from '../lanes/rebase';
 import type { Changes } from '../lanes/workspace';
 import type { Ending, ProofRun, WorkflowEvent } from '../workflow/events';
 import type { Patch } from '../workflow/patch';
@@ -46,6 +46,7 @@ export async function verifyAndLand(
     await land(run, attempt, staged);
   }
 
+  const print = sawAll && spec.proof?.positive ? await run.observer().fingerprint(spec.scope) : undefined;
   if (spec.setup !== undefined && attempt.place.kind === 'lane') {
     const setup = await executor(run, run.project.inPlace())(spec.setup);
     if (setup.exitCode !== 0)
@@ -53,11 +54,10 @@ export async function verifyAndLand(
         kind: 'trouble',
         reason: `Its patch has landed, but in your folder ${outcomeOf(setup)} Retry runs only that again.`,
       });
+    if (print && (await run.observer().hasChanged(spec.scope, print))) sawAll = false;
   }
   if (!spec.proof?.positive) return { outcome: 'done' };
-  return sawAll
-    ? { outcome: 'done', print: await run.observer().fingerprint(spec.scope) }
-    : { outcome: 'done', unseen: true };
+  return sawAll ? { outcome: 'done', print } : { outcome: 'done', unseen: true };
 }
 
 /** Makes the lane hold exactly what would land, merged with whatever the user has changed since. */

@@ -4,7 +4,7 @@ import { invertPatch, type Patch } from '../workflow/patch';
 import { unitOf, type Attempt } from '../workflow/state';
 import { isManifest, isTestFile } from '../workflow/test-files';
 import { listed } from '../workflow/words';
-import { claim } from './claims';
+import { Occupancy } from './claims';
 import { executor, prove } from './proofs';
 import type { RunContext } from './run-context';
 
@@ -25,7 +25,8 @@ export async function weaknessIn(run: RunContext, attempt: Attempt, { patch }: C
   }
 
   const code = patch.filter(({ path }) => isCode(path));
-  if (code.length === patch.length) return undefined;
+  // A fix shares its owner's proof, which gets no better unless the fix changes the tests.
+  if (code.length === patch.length) return run.workflow.units.get(spec.origin?.fixes ?? '')?.weak;
   // A unit whose whole scope is tests is meant to leave the code as it is.
   if (code.length === 0)
     return spec.scope.some(isCode)
@@ -44,12 +45,7 @@ export async function weaknessIn(run: RunContext, attempt: Attempt, { patch }: C
 async function laneWithWork(run: RunContext, { place }: Attempt) {
   if (place.kind === 'lane') return run.project.lane(place.lane);
   // An in-place attempt runs alone, so a free lane stays free.
-  let free = 0;
-  await claim(run, (_, occupancy) => {
-    free = occupancy.freeLane().lane;
-    return [];
-  });
-  const lane = run.project.lane(free);
+  const lane = run.project.lane(new Occupancy(run, run.workflow).freeLane().lane);
   await lane.sync(run.signal);
   return lane;
 }

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash, hash as digestOf, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Patch, PatchRef } from '../workflow/patch';
@@ -12,7 +12,7 @@ export class ContentStore {
   }
 
   put(bytes: Uint8Array | string): string {
-    const hash = createHash('sha256').update(bytes).digest('hex');
+    const hash = digestOf('sha256', bytes);
     if (fs.existsSync(this.pathOf(hash))) return hash;
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const temporary = this.pathOf(`${randomUUID()}.tmp`);

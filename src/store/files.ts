@@ -24,16 +24,35 @@ export function isFolder(path: string): boolean {
   return unlessMissing(() => fs.statSync(path).isDirectory()) ?? false;
 }
 
-/** Makes a new or renamed entry of a folder survive a power cut. Windows cannot flush a folder. */
-export function flushFolder(folder: string): void {
-  if (process.platform === 'win32') return;
-  const descriptor = fs.openSync(folder, 'r');
-  fs.fsyncSync(descriptor);
-  fs.closeSync(descriptor);
-}
-
 /** Changes whenever a file is written or replaced. */
 export function fileStamp(file: string): string | undefined {
   const stats = unlessMissing(() => fs.statSync(file));
   return stats && [stats.ino, stats.size, stats.ctimeMs].join();
+}
+
+export function removeIfEmpty(folder: string): boolean {
+  try {
+    fs.rmdirSync(folder);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ENOTEMPTY', 'EEXIST', 'EBUSY', 'EACCES', 'EPERM')) return false;
+    throw error;
+  }
+}
+
+export async function flush(file: string, flags = 'r+'): Promise<void> {
+  const handle = await fs.promises.open(file, flags);
+  try {
+    await handle.sync();
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Makes renames in a folder durable. Windows cannot flush a folder, nor can some network file systems. */
+export async function flushFolder(folder: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  await flush(folder, 'r').catch((error: unknown) => {
+    if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EINVAL', 'ENOTSUP')) throw error;
+  });
 }

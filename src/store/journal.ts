@@ -42,7 +42,8 @@ export class Journal {
   read(): Workflow {
     const { size, ino } = fs.statSync(this.file);
     if (ino !== this.inode || size < this.offset) this.forget(ino);
-    if (size > this.offset) this.fold(this.readFrom(this.offset, size));
+    if (size > this.offset)
+      this.fold(this.readFrom(this.offset, size), (change, workflow) => this.report(change, workflow));
     if (!this.workflow) throw new Refusal(`${this.file} holds no complete line. It was left as it is.`);
     return this.workflow;
   }
@@ -59,8 +60,9 @@ export class Journal {
       }
       const events = decide(workflow);
       if (events.length === 0) return workflow;
-      const line = encodeLine({ revision: workflow.revision + 1, at: Date.now(), mutation: expected.mutation, events });
-      this.append(Buffer.from(line));
+      const change = { revision: workflow.revision + 1, at: Date.now(), mutation: expected.mutation, events };
+      this.append(Buffer.from(encodeLine(change)));
+      this.report(change, workflow);
       return workflow;
     });
   }
@@ -88,7 +90,14 @@ export class Journal {
     }
   }
 
-  private fold(bytes: Buffer): void {
+  private report(change: Change, workflow: Workflow): void {
+    // After an error the file is read again from its start.
+    if (change.revision <= this.reported) return;
+    this.reported = change.revision;
+    for (const listener of this.listeners) listener(change, workflow);
+  }
+
+  private fold(bytes: Buffer, onChange?: Listener): void {
     for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
       const revision = (this.workflow?.revision ?? 0) + 1;
       let change: Change;
@@ -101,9 +110,7 @@ export class Journal {
         throw this.unreadable(revision, error);
       }
       this.offset += end + 1 - start;
-      if (revision <= this.reported) continue;
-      this.reported = revision;
-      for (const listener of this.listeners) listener(change, this.workflow);
+      onChange?.(change, this.workflow);
     }
   }
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { currentProcess, isAlive, type ProcessId } from '../process/identity';
 import { hasCode } from '../workflow/errors';
-import { namesIn } from './files';
+import { namesIn, removeIfEmpty } from './files';
 
 // A lock is a folder with one entry, named after its holder. It is taken by renaming a ready-made folder into place,
 // which fails while an entry is there. A dead holder is removed by that entry's name, so two processes that both
@@ -94,12 +94,4 @@ function holderNamed(entry: string): ProcessId {
 function vacate(folder: string, entry: string): void {
   removeIfEmpty(path.join(folder, entry));
   removeIfEmpty(folder);
-}
-
-function removeIfEmpty(folder: string): void {
-  try {
-    fs.rmdirSync(folder);
-  } catch (error) {
-    if (!hasCode(error, 'ENOENT', 'ENOTEMPTY', 'EEXIST')) throw error;
-  }
 }

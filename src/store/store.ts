@@ -1,4 +1,4 @@
-import { createHash, randomInt } from 'node:crypto';
+import { hash, randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -56,14 +56,14 @@ export class Store {
   }
 
   /** Stores a new workflow, whole or not at all. */
-  create(created: Omit<Created, 'type' | 'id'>, ...more: WorkflowEvent[]): Workflow {
+  async create(created: Omit<Created, 'type' | 'id'>): Promise<Workflow> {
     fs.mkdirSync(this.journalFolder, { recursive: true, mode: 0o700 });
     const id = this.reserveId();
     const draft = path.join(this.dataFolder(id), 'journal.new');
-    const events = [{ type: 'created', id, ...created } as const, ...more];
+    const events = [{ type: 'created', id, ...created } as const];
     fs.writeFileSync(draft, encodeLine({ revision: 1, at: Date.now(), events }), { flush: true, mode: 0o600 });
     fs.renameSync(draft, this.journalFile(id));
-    flushFolder(this.journalFolder);
+    await flushFolder(this.journalFolder);
     return this.journal(id).read();
   }
 
@@ -125,4 +125,4 @@ export class Store {
   }
 }
 
-const shortHash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 12);
+const shortHash = (text: string) => hash('sha256', text).slice(0, 12);

@@ -34,7 +34,7 @@ export interface Attempt {
   slot: number;
   claimedAt: number;
   agent?: AgentEnding & { at: number };
-  capture?: Captured;
+  capture?: Captured & { revision: number };
   proof?: ProofRun;
   setup?: RecordedRun;
   weak?: string;
@@ -49,6 +49,9 @@ export interface Attempt {
   undone?: 'scope' | 'all';
   end?: { at: number; outcome: Outcome; reason?: string };
 }
+
+/** A patch, with the revision at which it reached the real folder. */
+export type DatedPatch = PatchRef & { revision: number };
 
 export interface UnitState {
   spec: UnitSpec;
@@ -71,7 +74,7 @@ export interface UnitState {
   /** Its scope changed during the run, by a later landing or while it was being done, so it is owed a new proof. */
   touched: boolean;
   /** Its patches now in the real folder, oldest first. */
-  landed: (PatchRef & { revision: number })[];
+  landed: DatedPatch[];
   /** The revision at which it was last done. */
   doneAt?: number;
   children: string[];
@@ -154,32 +157,4 @@ export function resultOf(unit: UnitState): AgentResult | undefined {
 
 export function specsOf(workflow: Workflow): UnitSpec[] {
   return Array.from(workflow.units.values(), (unit) => unit.spec);
-}
-
-/** Everything that an attempt changed, in or out of scope, apart from ignored files. */
-export function keptChanges({ capture }: Attempt): PatchRef[] {
-  return [capture?.patch, capture?.outside, capture?.strays].filter((ref) => ref !== undefined);
-}
-
-/** The patches of these units that are in the real folder, in the order in which they landed. */
-export function landedInOrder(units: UnitState[]): PatchRef[] {
-  return units.flatMap((unit) => unit.landed).sort((a, b) => a.revision - b.revision);
-}
-
-/** A unit's changes that are in the real folder: those that landed, and those that an attempt in place left there. */
-export function changesInFolder(unit: UnitState): PatchRef[] {
-  const last = lastInPlace(unit);
-  const left = last?.capture && !last.landed && !last.undone ? [last.capture.patch] : [];
-  return [...unit.landed, ...left].filter((ref) => ref.files.length > 0);
-}
-
-/** What changed outside the scope during an attempt in place. Only the user knows whose edits these are. */
-export function changesBeside(unit: UnitState): PatchRef[] {
-  const last = lastInPlace(unit);
-  return last && last.undone !== 'all' ? keptChanges(last).slice(1) : [];
-}
-
-function lastInPlace({ attempts }: UnitState): Attempt | undefined {
-  const last = attempts.findLast((attempt) => attempt.capture);
-  return last?.place.kind === 'in_place' ? last : undefined;
 }

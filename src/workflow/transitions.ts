@@ -1,6 +1,7 @@
 import type { Change, WorkflowEvent } from './events';
-import type { UnitSpec } from './plan';
+import { commandsOf, type UnitSpec } from './plan';
 import { attemptOf, unitOf, type Attempt, type UnitState, type Workflow } from './state';
+import { changesInFolder } from './changes';
 
 const MATCHES_NOTHING = { stat: '', content: '' };
 
@@ -124,6 +125,8 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       unit.guidance = event.note;
       // Its patch is in the folder and only what follows a landing failed, so an agent would find nothing to do.
       unit.unjudged = last?.landed && !last.undone && last.end?.outcome !== 'done';
+      // The user may have mended whatever made the proof fail before the work, such as a missing tool.
+      if (changesInFolder(unit).length === 0) unit.baseline = undefined;
       return;
     }
     case 'unit_undone': {
@@ -166,7 +169,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       return;
     }
     case 'captured':
-      attemptOf(workflow, event.attempt).capture = event.capture;
+      attemptOf(workflow, event.attempt).capture = { ...event.capture, revision: workflow.revision };
       return;
     case 'work_accepted': {
       const unit = Object.assign(unitOf(workflow, event.unit), { hold: undefined, failures: 0, unjudged: true });
@@ -243,8 +246,7 @@ function newUnit(spec: UnitSpec, index: number): UnitState {
 }
 
 function rewrite(unit: UnitState, spec: UnitSpec): void {
-  const [was, now] = [unit.spec.proof, spec.proof];
-  if (was?.positive !== now?.positive || was?.negative !== now?.negative) unit.baseline = unit.proof = undefined;
+  if (commandsOf(unit.spec).join('\0') !== commandsOf(spec).join('\0')) unit.baseline = unit.proof = undefined;
   unit.spec = spec;
 }
 

@@ -203,6 +203,8 @@ describe('Editing by hand', () => {
       [project.start(['add-unit', project.id, '-'], { input: JSON.stringify(writer('b')) }), /already in use/],
       [into([writer('x'), writer('y')]), /No unit takes the acceptance criterion/],
       [into([writer('x', kept), writer('y', { complexity: { breadth: 2 } })]), /complexity total below 2/],
+      [project.baton('limits', project.id, 'agent_calls='), /must be a number/],
+      [project.baton('add-unit', project.id, '.'), /it is a folder/],
       [project.baton('limits', project.id, 'max_paralel=2'), /max_parallel/],
     ];
     for (const [attempt, cause] of refusals) {

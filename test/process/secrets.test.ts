@@ -53,6 +53,16 @@ describe('masking secrets', () => {
     );
   });
 
+  it('masks a plain word only under a name that surely means a secret', () => {
+    const env = {
+      DB_PASSWORD_PROD: 'swordfish',
+      SECRET_KEY_BASE: 'hushhush',
+      SESSION_COOKIE: 'session',
+      S3_KEY_PREFIX: 'uploads',
+    };
+    assert.equal(secretMask(scratch(), env)('swordfish hushhush session uploads'), '[masked] [masked] session uploads');
+  });
+
   it('copes with a project that is gone and a very long value', () => {
     const long = RANDOM.repeat(4000);
     assert.match(secretMask(`${scratch()}/gone`, { TOKEN: long })(long), /^(\[masked\])+$/);

@@ -155,6 +155,20 @@ describe("The user's work", () => {
     assert.equal(project.read('README.md'), 'A project\n');
   });
 
+  it('gets back what a failed attempt in place left, but not while another unit is claimed there', async () => {
+    const project = new Project({ agent: ({ attempt, write }) => write(attempt === 1 ? 'junk.txt' : 'a.txt', 'x') });
+    const before = treeOf(project.repo);
+    await project.add([writer('a', { scope: ['a.txt', 'junk.txt'] }), writer('b')], { limits: { max_attempts: 1 } });
+    await project.run('--in-place', '--unit', 'a');
+    await project.do('retry', 'a');
+    await project.run('--no-in-place', '--unit', 'a');
+    await project.do('claim', 'b');
+    assert.match((await project.do('undo', 'a')).error, /in use by unit b/);
+    await project.do('release');
+    await project.do('undo', 'a');
+    assert.deepEqual(treeOf(project.repo), before);
+  });
+
   it('can be moved, and the workflow pointed at the new place', async () => {
     const project = new Project();
     await project.add([writer('a'), writer('b')]);

@@ -256,6 +256,50 @@ describe('Green means proved', () => {
     assert.deepEqual([standings(await project.run()), project.called], [{ a: 'done/proved' }, ['a']]);
   });
 
+  it('shows an edit as stale that is made during a second run of the proof, or during the setup after landing', async () => {
+    const project = new Project();
+    const inRealFolder = (gate) => `{ test "$PWD" != "${project.repo}" || { ${project.gateCommand(gate)}; }; }`;
+    await project.add([
+      writer('a', { setup: inRealFolder('setup'), proof: { positive: 'grep -q a a.txt' } }),
+      writer('later'),
+    ]);
+    const running = project.run('--unit', 'a');
+    await project.reached('setup');
+    project.write({ 'a.txt': 'broken' });
+    project.open('setup');
+    assert.equal((await running).by.a.proof, 'failed');
+
+    const restless = { positive: `test -f b.txt && { test "$PWD" != "${project.repo}" || echo more >> b.txt; }` };
+    assert.equal((await project.addAndRun([writer('b', { proof: restless })])).by.b.proof, 'stale');
+  });
+
+  it('runs the proof before the work again after a Retry', async () => {
+    const project = new Project();
+    const tool = path.join(project.folder, 'tool');
+    assert.equal(
+      (await project.addAndRun([writer('a', { proof: { positive: `sh "${tool}"` } })], once)).by.a.status,
+      'failed',
+    );
+    fs.writeFileSync(tool, 'true');
+    await project.do('retry', 'a');
+    assert.equal((await project.run()).by.a.proof, 'weak');
+  });
+
+  it('does not turn an empty test green through a fix', async () => {
+    const project = new Project({
+      agent: ({ unit, role, write }) => {
+        if (role === 'implementer') write('a.txt', unit);
+        if (unit === 'a') write('test/a.sh', 'true');
+        return unit === 'review' ? { findings: [{ kind: 'defect', path: 'a.txt', text: 'Wrong' }] } : {};
+      },
+    });
+    const run = await project.addAndRun(
+      [writer('a', { scope: ['a.txt', 'test'], proof: { positive: 'sh test/a.sh' } })],
+      { review: true },
+    );
+    assert.deepEqual([run.by.a.proof, run.by['a-fix'].proof], ['weak', 'weak']);
+  });
+
   it('lets a review cite a file that the patch deleted', async () => {
     const project = new Project({
       files: { 'old.js': '' },

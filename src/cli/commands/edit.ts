@@ -5,11 +5,12 @@ import { InputError, Refusal } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
 import { tell } from '../output';
 import { inForeground, isDone, showStatus } from '../status';
+import { readInput } from '../../actions/read-input';
 import {
   actions,
   agentInput,
+  amountIn,
   handle,
-  readInput,
   wholeNumber,
   withAgentFlags,
   type AgentFlags,
@@ -57,9 +58,7 @@ export function editCommands(program: Command): void {
     'give a failed or blocked unit, or all of them, its attempts again',
     (act, engine, target, unit: string | undefined, flags: { note?: string }) =>
       act.retry(engine, { ...target, unit, note: flags.note }),
-  )
-    .alias('unblock')
-    .option('--note <text>', 'guidance for its next brief');
+  ).option('--note <text>', 'guidance for its next brief');
 
   program
     .command('accept <id> <unit>')
@@ -106,7 +105,7 @@ export function editCommands(program: Command): void {
   edit('limits <id> <name=value...>', 'set limits, such as agent_calls=40', (act, engine, target, pairs: string[]) =>
     act.setLimits(engine, {
       ...target,
-      limits: Object.fromEntries(pairs.map(splitPair).map(([name, value]) => [name, Number(value)])),
+      limits: Object.fromEntries(pairs.map(limitIn)),
     }),
   );
 
@@ -157,6 +156,10 @@ export function editCommands(program: Command): void {
     'block <id> <unit> [reason]',
     'keep a unit from running until it is unblocked',
     (act, engine, target, unit: string, reason: string | undefined) => act.block(engine, { ...target, unit, reason }),
+  );
+
+  edit('unblock <id> <unit>', 'let a blocked unit run again', (act, engine, target, unit: string) =>
+    act.retry(engine, { ...target, unit }),
   );
 
   edit(
@@ -234,6 +237,13 @@ function splitPair(pair: string): [string, string] {
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
   if (name === undefined || value === undefined) throw new InputError(`"${pair}" is not of the form name=value.`);
   return [name, value];
+}
+
+function limitIn(pair: string): [string, number] {
+  const [name, typed] = splitPair(pair);
+  const amount = amountIn(typed);
+  if (amount === undefined) throw new InputError(`${name} must be a number, not "${typed}".`);
+  return [name, amount];
 }
 
 /** A key given twice is a list, and an empty value removes the key. */

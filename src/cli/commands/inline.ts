@@ -4,7 +4,8 @@ import { listed, oneLine } from '../../workflow/words';
 import { obtainApproval } from '../approval';
 import { needsText } from '../render';
 import { inForeground, showStatus } from '../status';
-import { actions, handle, readInput } from '../terminal';
+import { readInput } from '../../actions/read-input';
+import { actions, handle } from '../terminal';
 
 export function inlineCommands(program: Command): void {
   program.commandsGroup('Work inline, as a person or a calling agent:');

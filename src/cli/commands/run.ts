@@ -12,12 +12,13 @@ import { obtainApproval } from '../approval';
 import { say, tell } from '../output';
 import { approvalText } from '../render';
 import { inForeground, isDone, showStatus } from '../status';
+import { readInput } from '../../actions/read-input';
 import {
   actions,
   agentInput,
+  amountIn,
   handle,
   keepHeapSmall,
-  readInput,
   withAgentFlags,
   type AgentFlags,
   type Terminal,
@@ -138,12 +139,10 @@ export function runCommands(program: Command): void {
     );
 }
 
-/** `80000`, `80,000` and `80k` are the same number of tokens. */
 function parseBudget(typed: string): Budget {
-  if (typed === 'small' || typed === 'medium' || typed === 'large') return typed;
-  const [, digits, thousands] = /^(\d[\d,_]*)(k?)$/i.exec(typed) ?? [];
-  if (!digits) throw new InvalidArgumentError('It must be small, medium, large or a number of tokens.');
-  return Number(digits.replace(/\D/g, '')) * (thousands ? 1000 : 1);
+  const budget = typed === 'small' || typed === 'medium' || typed === 'large' ? typed : amountIn(typed);
+  if (budget === undefined) throw new InvalidArgumentError('It must be small, medium, large or a number of tokens.');
+  return budget;
 }
 
 async function planDraft(terminal: Terminal, id: string, flags: AgentFlags): Promise<void> {

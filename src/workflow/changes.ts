@@ -1,0 +1,36 @@
+// Which of a unit's patches are kept, and which are in the real folder.
+import type { PatchRef } from './patch';
+import type { Attempt, DatedPatch, UnitState } from './state';
+
+/** Everything that an attempt changed, in or out of scope, apart from ignored files. */
+export function keptChanges({ capture }: Attempt): PatchRef[] {
+  return [capture?.patch, capture?.outside, capture?.strays].filter((ref) => ref !== undefined);
+}
+
+/** The patches of these units that are in the real folder, in the order in which they landed. */
+export function landedInOrder(units: UnitState[]): PatchRef[] {
+  return units.flatMap((unit) => unit.landed).sort((a, b) => a.revision - b.revision);
+}
+
+/** A unit's changes that are in the real folder: those that landed, and those that attempts in place left there. */
+export function changesInFolder(unit: UnitState): DatedPatch[] {
+  const left = inPlaceAttempts(unit).flatMap(({ capture, landed, undone }) =>
+    capture && !landed && !undone ? { ...capture.patch, revision: capture.revision } : [],
+  );
+  return [...unit.landed, ...left].filter((ref) => ref.files.length > 0);
+}
+
+/** What changed outside the scope during attempts in place. Only the user knows whose edits these are. */
+export function changesBeside(unit: UnitState): DatedPatch[] {
+  return inPlaceAttempts(unit).flatMap(({ capture, undone }) =>
+    capture && undone !== 'all'
+      ? [capture.outside ?? [], capture.strays ?? []].flat().map((ref) => ({ ...ref, revision: capture.revision }))
+      : [],
+  );
+}
+
+/** Of several in a row, only the last: its changes include those before it. */
+function inPlaceAttempts({ attempts }: UnitState): Attempt[] {
+  const captured = attempts.filter((attempt) => attempt.capture);
+  return captured.filter(({ place }, at) => place.kind === 'in_place' && captured[at + 1]?.place.kind !== 'in_place');
+}
