@@ -12,13 +12,15 @@ import type { WorkflowView } from './workflow-view';
 const name = z.string().min(1).max(300);
 
 /** What the panel shows. `unit` is the selection, which all pages share. */
-export const placeSchema = z.object({
+const placeSchema = z.object({
   id: name,
   page: z.enum(['graph', 'unit', 'timeline', 'review']),
   unit: name.optional(),
   /** On the unit page: an attempt other than the last. */
   attempt: z.int().positive().optional(),
 });
+
+export const savedStateSchema = z.object({ place: placeSchema });
 
 const runOptionsSchema = z.object({ in_place: z.boolean().optional(), network: z.boolean().optional() });
 

@@ -58,3 +58,7 @@ export function unitCommands({ offers }: UnitView): TargetCommand[] {
 export function commandId(name: string): string {
   return `baton.${name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())}`;
 }
+
+export function commandName(id: string): string {
+  return id.replace('baton.', '').replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}

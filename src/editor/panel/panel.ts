@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
 
 import type { ApprovalView } from '../../view/approval-view';
-import { fromPanelSchema, placeSchema, type FromPanel, type Place, type ToPanel } from '../../view/messages';
+import type { FromPanel, Place, ToPanel } from '../../view/messages';
 import { messageOf } from '../../workflow/errors';
 import { clip, oneLine } from '../../workflow/words';
 import { Feed } from './feed';
@@ -14,7 +13,8 @@ const VIEW_TYPE = 'baton.panel';
 /** The tree answers a selection by reporting it as its own, when a held arrow key may be several units further on. */
 const ECHO_MS = 1000;
 
-const savedStateSchema = z.object({ place: placeSchema });
+/** Loaded with the first panel, which keeps zod out of activation. */
+const schemas = () => import('../../view/messages');
 
 /** A tab that was in the background at a reload has no panel yet, and would stay beside a new one. */
 function closeUnrestoredTabs(): void {
@@ -42,7 +42,7 @@ export class WorkflowPanel implements vscode.Disposable {
   ) {
     this.subscriptions = vscode.Disposable.from(
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-        deserializeWebviewPanel: async (panel, state) => this.restore(panel, state),
+        deserializeWebviewPanel: (panel, state) => this.restore(panel, state),
       }),
       host.onDidChange((id) => id === this.place?.id && this.refresh()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.post({ type: 'trust', trusted: true })),
@@ -106,8 +106,8 @@ export class WorkflowPanel implements vscode.Disposable {
     this.go(place);
   }
 
-  private restore(panel: vscode.WebviewPanel, state: unknown): void {
-    const place = savedStateSchema.safeParse(state).data?.place;
+  private async restore(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
+    const place = (await schemas()).savedStateSchema.safeParse(state).data?.place;
     // A tab in the background is restored only when it is first shown, and by then there may be another.
     if (!place || this.panel) return void panel.dispose();
     this.attach(panel);
@@ -120,8 +120,8 @@ export class WorkflowPanel implements vscode.Disposable {
     // A panel disposes of its own listeners.
     panel.onDidDispose(() => this.detach());
     panel.onDidChangeViewState(() => this.refresh());
-    panel.webview.onDidReceiveMessage((data: unknown) => {
-      const message = fromPanelSchema.safeParse(data).data;
+    panel.webview.onDidReceiveMessage(async (data: unknown) => {
+      const message = (await schemas()).fromPanelSchema.safeParse(data).data;
       // Shown in the page, since a notification would turn a path's Markdown into a link.
       if (message) this.receive(message).catch((error) => this.post({ type: 'failure', text: messageOf(error) }));
     });

@@ -5,6 +5,8 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 // oxlint-disable-next-line no-restricted-imports
 import * as vscode from 'vscode';
+import { COMMANDS } from '../../../src/editor/commands/table';
+import { commandId } from '../../../src/editor/model/available';
 import { reader, writer } from '../../support/project';
 import { writeFiles } from '../../support/scratch';
 import { until } from '../../support/until';
@@ -41,6 +43,8 @@ describe('Activation', () => {
     );
     const ids = new Set(Array.from(named, ([, id]) => id));
     assert.ok(ids.size >= commands.length);
+    const own = [...registered].filter((id) => /^baton\.\w+$/.test(id));
+    assert.deepEqual(new Set(own), new Set(Object.keys(COMMANDS).map(commandId)));
     assert.deepEqual(
       [...ids].filter((id) => !registered.has(id)),
       [],
