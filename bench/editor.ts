@@ -128,9 +128,9 @@ export async function lag() {
       'graph card': await sightings(await frameOf(code), `[data-unit="${String(card)}"]`),
     };
     let mark = 0;
-    for (const [pace, writes, gapMs, summarise, target] of [
-      ['when quiet, median', 15, 600, median, 100],
-      ['in a burst, worst', 200, 20, (lags) => Math.max(...lags), 500],
+    for (const { pace, writes, gapMs, summarise, target } of [
+      { pace: 'when quiet, median', writes: 15, gapMs: 600, summarise: median, target: 100 },
+      { pace: 'in a burst, worst', writes: 200, gapMs: 20, summarise: (lags) => Math.max(...lags), target: 500 },
     ]) {
       const written = [];
       for (let count = 0; count < writes; count++) {

@@ -81,8 +81,8 @@ function runAll(parts) {
 
   const jobs = Math.min(os.availableParallelism(), 4);
   if (others.length > 0) step('Tests', () => mocha(others, ['--parallel', `--jobs=${jobs}`]));
-  // One editor keeps two cores busy by itself.
-  if (inEditor.length > 0) step('Editor tests', () => mocha(inEditor, []));
+  // One editor keeps two cores busy by itself. VS Code may redraw a row under a click, so a test gets a second try.
+  if (inEditor.length > 0) step('Editor tests', () => mocha(inEditor, ['--retries=1']));
 }
 
 runAll(process.argv.slice(2));

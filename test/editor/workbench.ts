@@ -91,8 +91,8 @@ export class Workbench {
   async menu(name, label) {
     await this.row(name).click({ button: 'right' });
     // A new menu ignores clicks for a moment, so that the one that opened it chooses nothing. And a
-    // command that is chosen just as the tree redraws, up to 450 ms after a change, is not told its row.
-    await this.page.getByRole('menuitem', { name: label }).click({ delay: 700 });
+    // command that is chosen just as the tree redraws, up to 950 ms after a run ends, is not told its row.
+    await this.page.getByRole('menuitem', { name: label }).click({ delay: 1200 });
   }
 
   get picker() {
