@@ -69,6 +69,14 @@ export class Lane implements Workspace {
     return { skipped: [...mirror.skipped].map(([path, reason]) => `${path} (${reason})`).sort() };
   }
 
+  /** Like `sync`, right after one, to clear what a command left. If it left nothing, the real folder is not read again. */
+  async reset(signal?: AbortSignal): Promise<void> {
+    const pace = new Pace(signal);
+    await this.resetHome(pace);
+    const left = await compare(this.baseline.tree, await this.baseline.load(pace), new ScopeFilter([], false), pace);
+    if (!this.isFresh || left.length > 0) await this.sync(signal);
+  }
+
   async begin({ scope, content, signal }: Work, earlier: Patch = []): Promise<void> {
     const pace = new Pace(signal);
     const { isFresh } = this;

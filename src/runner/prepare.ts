@@ -25,15 +25,15 @@ export interface Prepared {
 export async function prepare(run: RunContext, attempt: Attempt): Promise<Prepared> {
   const unit = unitOf(run.workflow, attempt.task);
   const { place } = attempt;
-  const sync = async () => (place.kind === 'lane' ? (await run.project.lane(place.lane).sync(run.signal)).skipped : []);
+  const lane = place.kind === 'lane' ? run.project.lane(place.lane) : undefined;
   await recoverProject(run);
   const copied = await run.observer().stamp(unit.spec.scope);
-  const skipped = await sync();
+  const skipped = (await lane?.sync(run.signal))?.skipped ?? [];
 
   const earlier = earlierWork(run, unit, attempt);
   if (place.kind !== 'read_only') {
     // What a proof writes is not the agent's work.
-    if (await takeBaselines(run, unit, attempt)) await sync();
+    if (await takeBaselines(run, unit, attempt)) await lane?.reset(run.signal);
     await run.workspace(place).begin({ scope: unit.spec.scope, content: run.content, signal: run.signal }, earlier);
   }
 

@@ -175,6 +175,19 @@ describe('Green means proved', () => {
     assert.deepEqual(standings(run), { a: 'done/proved', b: 'done/proved', c: 'needs_refinement' });
   });
 
+  it("does not take what the proof wrote before the work for the agent's", async () => {
+    const project = new Project({
+      agent: ({ work, fs }) => (work(), { evidence: [...fs.readdirSync('.'), fs.readFileSync('README.md', 'utf8')] }),
+    });
+    const positive = 'test -f a.txt || { mkdir node_modules; touch coverage.out; echo more >> README.md; false; }';
+    const run = await project.addAndRun([writer('a', { proof: { positive } })]);
+    assert.deepEqual([run.by.a.files_changed, run.by.a.flags], [['a.txt'], []]);
+    assert.deepEqual(
+      (await project.do('show', 'a')).evidence.map(({ text }) => text),
+      ['README.md', 'a.txt', 'A project\n'],
+    );
+  });
+
   it('runs identical commands once at closeout', async () => {
     const project = new Project();
     const counter = path.join(project.folder, 'count');
