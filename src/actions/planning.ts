@@ -34,11 +34,13 @@ async function plannerFor(engine: Engine, options: AgentOptions, workflow?: Work
 /** Queues jobs and, unless they are left to the background, waits for them. `errors` has those that gave up. */
 async function perform(
   engine: Engine,
-  id: string,
-  agent: Job['agent'],
-  { background }: { background?: boolean },
-  jobs: (workflow: Workflow) => WorkflowEvent[],
+  input: AgentOptions & { id: string; background?: boolean },
+  jobs: (workflow: Workflow, agent: Job['agent']) => WorkflowEvent[],
 ) {
+  const { id, background } = input;
+  const known = ownWorkflow(engine, id);
+  requireFolder(known);
+  const agent = await plannerFor(engine, input, known);
   const journal = engine.store.journal(id);
   let earlier = 0;
   await submit(engine, id, {
@@ -46,7 +48,7 @@ async function perform(
     events(workflow, runnerAlive) {
       refuseIfAborted(workflow);
       earlier = workflow.jobs.size;
-      return [started(workflow, runnerAlive), ...jobs(workflow)];
+      return [started(workflow, runnerAlive), ...jobs(workflow, agent)];
     },
   });
   const mine = () => [...journal.read().jobs.values()].slice(earlier);
@@ -80,10 +82,8 @@ export const request = action(
 
 /** Plans a request, then refines and splits until every unit can run or has a question for the user. */
 export const plan = action({ ...onWorkflow, ...agentOptions }, async (engine, input) => {
-  const workflow = ownWorkflow(engine, input.id);
-  requireFolder(workflow);
-  const agent = await plannerFor(engine, input, workflow);
-  return perform(engine, input.id, agent, input, ({ units, jobs, attempts }) => {
+  return perform(engine, input, (workflow, agent) => {
+    const { units, jobs, attempts } = workflow;
     if (units.size > 0 || [...jobs.values()].some((job) => !job.end && isRunnerAlive(engine, workflow))) {
       throw new Refusal(`Workflow ${input.id} already has a plan, or is being planned.`);
     }
@@ -108,10 +108,7 @@ function requireFree(workflow: Workflow, id: string): string {
 export const refine = action(
   { ...onWorkflow, units: z.array(idSchema).default([]), note: words.optional(), ...agentOptions },
   async (engine, input) => {
-    const workflow = ownWorkflow(engine, input.id);
-    requireFolder(workflow);
-    const agent = await plannerFor(engine, input, workflow);
-    return perform(engine, input.id, agent, input, (latest) => {
+    return perform(engine, input, (latest, agent) => {
       const unclear = [...latest.units.values()]
         .filter(
           (unit) =>
@@ -132,10 +129,7 @@ export const refine = action(
 
 /** Has the analyst split a unit. */
 export const split = action({ ...onUnit, note: words.optional(), ...agentOptions }, async (engine, input) => {
-  const workflow = ownWorkflow(engine, input.id);
-  requireFolder(workflow);
-  const agent = await plannerFor(engine, input, workflow);
-  return perform(engine, input.id, agent, input, (latest) =>
+  return perform(engine, input, (latest, agent) =>
     queueJobs(latest, { split: [requireFree(latest, input.unit)] }, { agent, note: input.note }),
   );
 });

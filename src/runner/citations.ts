@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { pathWithin } from '../lanes/paths';
 import { citationText, citationsOf, type Citation } from '../playbook/findings';
 import type { AgentResult } from '../workflow/events';
 
@@ -31,7 +32,7 @@ export function checkCitations(
 
 function countLines(folder: string, cited: string): number | undefined {
   const file = path.resolve(folder, cited.replaceAll('\\', '/'));
-  if (path.relative(folder, file).split(path.sep)[0] === '..' || !fs.existsSync(file)) return undefined;
+  if (pathWithin(folder, file) === undefined || !fs.existsSync(file)) return undefined;
   const stat = fs.statSync(file);
   return stat.isFile() && stat.size < MOST_BYTES ? fs.readFileSync(file, 'latin1').split('\n').length : Infinity;
 }

@@ -47,12 +47,7 @@ describe("The panel's pages", function () {
     await code.panel.getByText('In Restricted Mode').waitFor();
     await button('Show Changes').first().waitFor();
     assert.equal(await button('Retry').count(), 0);
-    await code.command('Workspaces: Manage Workspace Trust');
-    await code.page
-      .getByRole('button', { name: /^Trust(,|$)/ })
-      .first()
-      .click();
-    await code.page.locator('[id="status.workspaceTrust"]').waitFor({ state: 'detached' });
+    await code.trust();
     await code.page.keyboard.press('Escape');
     await runOn(code.page, 'Show Graph', 'Eventful');
     await openUnit('cheat');

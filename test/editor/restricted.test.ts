@@ -70,12 +70,7 @@ describe('The extension, in a workspace of two folders that is not trusted at fi
   });
 
   it('runs once it is trusted, and holds the patch for a look', async () => {
-    await code.command('Workspaces: Manage Workspace Trust');
-    await code.page
-      .getByRole('button', { name: /^Trust(,|$)/ })
-      .first()
-      .click();
-    await code.page.locator('[id="status.workspaceTrust"]').waitFor({ state: 'detached' });
+    await code.trust();
     // Newer versions of VS Code show that page in front of the window.
     const modal = code.page.locator('.monaco-modal-editor-block');
     if (await modal.isVisible()) await modal.getByRole('button', { name: /^Close/ }).click();

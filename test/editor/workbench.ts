@@ -95,6 +95,15 @@ export class Workbench {
     await this.page.getByRole('menuitem', { name: label }).click({ delay: 1200 });
   }
 
+  async trust() {
+    await this.command('Workspaces: Manage Workspace Trust');
+    await this.page
+      .getByRole('button', { name: /^Trust(,|$)/ })
+      .first()
+      .click();
+    await this.page.locator('[id="status.workspaceTrust"]').waitFor({ state: 'detached' });
+  }
+
   get picker() {
     return this.page.locator('.quick-input-widget');
   }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { pathWithin } from '../../lanes/paths';
 
 /** The workspace's folders, each with the path by which workflows know it. */
 export function projectFolders(): { name: string; uri: vscode.Uri; repo: string }[] {
@@ -10,8 +11,7 @@ export function projectFolders(): { name: string; uri: vscode.Uri; repo: string 
 }
 
 export function isWithin(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+  return pathWithin(folder, file) !== undefined;
 }
 
 /** A project's folder as this window spells it, which differs where the workspace was opened through a link. */
