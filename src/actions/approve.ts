@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { signsOfInPlace } from '../lanes/signs';
+import { signsOfInPlace } from '../lanes/copies/outside-needs';
 import { defaultCallCap } from '../playbook/budget';
 import { estimate } from '../playbook/estimate';
 import { HOST_LABELS } from '../playbook/routing';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { readActivity } from '../agents/activity';
-import { unifiedDiff } from '../lanes/diff';
+import { unifiedDiff } from '../lanes/capture/diff';
 import { stringReviver } from '../playbook/json-objects';
 import { stdinFile } from '../process/launch';
 import { secretMask } from '../process/secrets';

@@ -1,5 +1,5 @@
 import type * as Activity from '../agents/activity';
-import { ScopeObserver } from '../lanes/fingerprint';
+import { ScopeObserver } from '../lanes/capture/fingerprint';
 import { secretMask } from '../process/secrets';
 import type { Engine } from '../runner/engine';
 import { isFolder } from '../store/files';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { reversalOf } from '../lanes/reversal';
+import { reversalOf } from '../lanes/merge/reversal';
 import { provableUnits } from '../playbook/closeout';
 import { Occupancy, describeOccupant } from '../runner/claims';
 import { landAndRecord, provedOver, recoverProject } from '../runner/landing';

@@ -1,22 +1,22 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { invertPatch, type Patch } from '../workflow/patch';
-import { Baseline, refuseScopeBeyondLinks } from './baseline';
-import { Capture } from './capture';
-import { compare } from './compare';
-import { Pace } from './pace';
-import { depthOf } from './paths';
-import { rebaseWhatApplies } from './rebase';
-import type { Site } from './scan';
-import { ScopeFilter } from './scope-filter';
-import { Tree } from './tree';
+import { Snapshot, refuseScopeBeyondLinks } from './snapshot/snapshot';
+import { Capture } from './capture/capture';
+import { compare } from './capture/compare';
+import { Pace } from './disk/pace';
+import { depthOf } from './disk/paths';
+import { rebaseWhatApplies } from './merge/rebase';
+import type { Site } from './sync/scan';
+import { ScopeFilter } from './ignore/scope-filter';
+import { WorkspaceReader } from './snapshot/workspace-reader';
 import type { Changes, Work, Workspace } from './workspace';
-import { readRecord, writeRecord } from './writing';
+import { readRecord, writeRecord } from './disk/writing';
 
 /** The real folder as a workspace. It is only ever read. */
 export class InPlace implements Workspace {
   readonly path: string;
-  private readonly baseline: Baseline;
+  private readonly snapshot: Snapshot;
   private readonly carriedFile: string;
 
   constructor(
@@ -24,7 +24,7 @@ export class InPlace implements Workspace {
     folder: string,
   ) {
     this.path = site.root;
-    this.baseline = new Baseline(new Tree(site), folder);
+    this.snapshot = new Snapshot(new WorkspaceReader(site), folder);
     this.carriedFile = nodePath.join(folder, 'carried.json');
   }
 
@@ -36,14 +36,14 @@ export class InPlace implements Workspace {
     const pace = new Pace(signal);
     refuseScopeBeyondLinks(this.path, scope);
     const filter = new ScopeFilter(scope, this.site.foldCase);
-    const manifest = await this.baseline.survey(pace, { needs: (path, ignored) => filter.reaches(path, ignored) });
+    const inventory = await this.snapshot.survey(pace, { needs: (path, ignored) => filter.reaches(path, ignored) });
     // What could still be undone of the earlier work is what is still there.
     const carried = invertPatch(await rebaseWhatApplies(this.path, invertPatch(earlier), content));
     if (carried.length > 0) await writeRecord(this.carriedFile, carried);
     else fs.rmSync(this.carriedFile, { force: true });
     // There is no other copy to fall back on, so files outside the scope are kept too, and so is a file like `.env`.
-    await this.baseline.record(
-      manifest,
+    await this.snapshot.record(
+      inventory,
       (path, { ignored, value }) =>
         !ignored || filter.holds(path, ignored) || (value !== '' && ignored === depthOf(path)),
       pace,
@@ -53,8 +53,8 @@ export class InPlace implements Workspace {
   async capture({ scope, content, signal }: Work): Promise<Changes> {
     const pace = new Pace(signal);
     const filter = new ScopeFilter(scope, this.site.foldCase);
-    const differences = await compare(this.site, await this.baseline.load(pace), filter, pace);
+    const differences = await compare(this.site, await this.snapshot.load(pace), filter, pace);
     const carried = readRecord(this.carriedFile) as Patch | undefined;
-    return new Capture(this.baseline, this.path, filter, content, pace).changes(differences, carried);
+    return new Capture(this.snapshot, this.path, filter, content, pace).changes(differences, carried);
   }
 }

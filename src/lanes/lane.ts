@@ -2,22 +2,22 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import type { ContentStore } from '../store/content';
 import type { Patch } from '../workflow/patch';
-import { Baseline, refuseScopeBeyondLinks } from './baseline';
-import { Capture } from './capture';
-import { compare, type Difference } from './compare';
-import { laneEnvironment } from './environment';
-import { lstatIfPresent, modeOf, setTime } from './files';
-import { forcePatch } from './force-patch';
-import { emptyManifest, type Manifest } from './manifest';
-import { Mirror } from './mirror';
-import { Pace } from './pace';
-import { pathProblem, rebaseWhatApplies } from './rebase';
-import { Retarget } from './retarget';
-import type { Site } from './scan';
-import { ScopeFilter } from './scope-filter';
-import { Tree } from './tree';
+import { Snapshot, refuseScopeBeyondLinks } from './snapshot/snapshot';
+import { Capture } from './capture/capture';
+import { compare, type Difference } from './capture/compare';
+import { laneEnvironment } from './copies/environment';
+import { lstatIfPresent, modeOf, setTime } from './disk/files';
+import { forcePatch } from './sync/force-patch';
+import { emptyInventory, type Inventory } from './snapshot/inventory';
+import { Mirror } from './sync/mirror';
+import { Pace } from './disk/pace';
+import { pathProblem, rebaseWhatApplies } from './merge/rebase';
+import { PathRewriter } from './copies/path-rewriter';
+import type { Site } from './sync/scan';
+import { ScopeFilter } from './ignore/scope-filter';
+import { WorkspaceReader } from './snapshot/workspace-reader';
 import type { Changes, Work, Workspace } from './workspace';
-import { createFile, firstNonFolder, forceAncestors, forceFolder, removeTree } from './writing';
+import { createFile, firstNonFolder, forceAncestors, forceFolder, removeTree } from './disk/writing';
 
 /** No language or data format accepts this, and a shell stops at it. */
 const SPOILED = Buffer.from(')]} Baton spoiled this file to see whether the proof reads it. \u0001 "\n');
@@ -27,13 +27,13 @@ export class Lane implements Workspace {
   /** It has the project's own name, which tools use as a default, in a folder that holds nothing else of value. */
   readonly path: string;
   private readonly cargoTarget: string;
-  private readonly toLane: Retarget;
-  private readonly baseline: Baseline;
-  /** The saved manifest describes the lane: nothing has been done here since the sync. */
+  private readonly toLane: PathRewriter;
+  private readonly snapshot: Snapshot;
+  /** The saved inventory describes the lane: nothing has been done here since the sync. */
   private isFresh = false;
   /** What the last capture found, which spares `prepareProof` a walk. */
   private captured?: Difference[];
-  /** All that the lane should hold beyond its manifest. Unknown while an agent's own edits are in it. */
+  /** All that the lane should hold beyond its inventory. Unknown while an agent's own edits are in it. */
   private applied?: Patch;
 
   constructor(
@@ -44,9 +44,12 @@ export class Lane implements Workspace {
     const name = nodePath.basename(real.root) || 'project';
     this.path = nodePath.join(home, name);
     this.cargoTarget = nodePath.join(home, `${name}.cargo`);
-    this.toLane = new Retarget(real.root, this.path, real.excluded && nodePath.join(real.root, real.excluded));
-    const tree = new Tree({ root: this.path, foldCase: real.foldCase }, new Retarget(this.path, real.root));
-    this.baseline = new Baseline(tree, records);
+    this.toLane = new PathRewriter(real.root, this.path, real.excluded && nodePath.join(real.root, real.excluded));
+    const reader = new WorkspaceReader(
+      { root: this.path, foldCase: real.foldCase },
+      new PathRewriter(this.path, real.root),
+    );
+    this.snapshot = new Snapshot(reader, records);
   }
 
   env(base: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -58,12 +61,12 @@ export class Lane implements Workspace {
     const pace = new Pace(signal);
     this.enter(undefined);
     await this.resetHome(pace);
-    const manifest = (await this.baseline.manifestFile.load(pace)) ?? emptyManifest();
-    if (manifest.unseen.splice(0).length > 0) manifest.isSaved = false;
-    const mirror = new Mirror(this.real, this.path, this.toLane, manifest, pace);
+    const inventory = (await this.snapshot.inventoryFile.load(pace)) ?? emptyInventory();
+    if (inventory.unlisted.splice(0).length > 0) inventory.isSaved = false;
+    const mirror = new Mirror(this.real, this.path, this.toLane, inventory, pace);
     await mirror.run();
-    await this.baseline.manifestFile.save(manifest, pace);
-    await this.baseline.awaitTick();
+    await this.snapshot.inventoryFile.save(inventory, pace);
+    await this.snapshot.waitForClockTick();
     this.enter([]);
     this.isFresh = true;
     return { skipped: [...mirror.skipped].map(([path, reason]) => `${path} (${reason})`).sort() };
@@ -73,7 +76,7 @@ export class Lane implements Workspace {
   async reset(signal?: AbortSignal): Promise<void> {
     const pace = new Pace(signal);
     await this.resetHome(pace);
-    const left = await compare(this.baseline.tree, await this.baseline.load(pace), new ScopeFilter([], false), pace);
+    const left = await compare(this.snapshot.reader, await this.snapshot.load(pace), new ScopeFilter([], false), pace);
     if (!this.isFresh || left.length > 0) await this.sync(signal);
   }
 
@@ -83,17 +86,17 @@ export class Lane implements Workspace {
     this.enter(undefined);
     refuseScopeBeyondLinks(this.real.root, scope);
     const filter = new ScopeFilter(scope, this.real.foldCase);
-    const manifest = await (isFresh ? this.baseline.load(pace) : this.baseline.survey(pace));
-    await this.baseline.record(manifest, (path, { ignored }) => filter.holds(path, ignored), pace);
-    await this.force(await rebaseWhatApplies(this.real.root, earlier, content), content, manifest, pace);
+    const inventory = await (isFresh ? this.snapshot.load(pace) : this.snapshot.survey(pace));
+    await this.snapshot.record(inventory, (path, { ignored }) => filter.holds(path, ignored), pace);
+    await this.force(await rebaseWhatApplies(this.real.root, earlier, content), content, inventory, pace);
   }
 
   async capture({ scope, content, signal }: Work): Promise<Changes> {
     const pace = new Pace(signal);
     const filter = new ScopeFilter(scope, this.real.foldCase);
     this.enter(undefined);
-    const differences = await compare(this.baseline.tree, await this.baseline.load(pace), filter, pace);
-    const changes = await new Capture(this.baseline, this.real.root, filter, content, pace).changes(differences);
+    const differences = await compare(this.snapshot.reader, await this.snapshot.load(pace), filter, pace);
+    const changes = await new Capture(this.snapshot, this.real.root, filter, content, pace).changes(differences);
     this.captured = differences;
     return changes;
   }
@@ -131,12 +134,12 @@ export class Lane implements Workspace {
     this.applied = applied;
   }
 
-  /** Undoes every difference from the manifest, or only those in ignored files, and then writes a patch. */
+  /** Undoes every difference from the inventory, or only those in ignored files, and then writes a patch. */
   private async rebuild(patch: Patch, undoAll: boolean, content: ContentStore, pace: Pace, known?: Difference[]) {
     this.enter(undefined);
     await this.resetHome(pace);
-    const manifest = await this.baseline.load(pace);
-    const differences = known ?? (await compare(this.baseline.tree, manifest, new ScopeFilter([], false), pace));
+    const inventory = await this.snapshot.load(pace);
+    const differences = known ?? (await compare(this.snapshot.reader, inventory, new ScopeFilter([], false), pace));
     const spared = new Set(patch.map(({ path }) => path));
     const restored = new Set<string>();
     const touched: string[] = [];
@@ -159,20 +162,20 @@ export class Lane implements Workspace {
     }
 
     if (restored.size > 0) {
-      await new Mirror(this.real, this.path, this.toLane, manifest, pace, { paths: restored, spared }).run();
+      await new Mirror(this.real, this.path, this.toLane, inventory, pace, { paths: restored, spared }).run();
     }
-    for (const file of touched) setTime(file, manifest.sourceTime);
-    await this.force(patch, content, manifest, pace);
+    for (const file of touched) setTime(file, inventory.sourceTime);
+    await this.force(patch, content, inventory, pace);
     this.applied = undoAll ? patch : undefined;
   }
 
   private hashOf(path: string, pace: Pace): Promise<string> {
-    return this.baseline.tree.hash(path, 0, pace.signal);
+    return this.snapshot.reader.hash(path, 0, pace.signal);
   }
 
   /** Patched files are the newest of all, so that even an output which is not ignored is built again. */
-  private force(patch: Patch, content: ContentStore, { sourceTime }: Manifest, pace: Pace): Promise<void> {
-    return forcePatch(this.baseline.tree, this.toLane, patch, content, Math.max(Date.now(), sourceTime) + 1, pace);
+  private force(patch: Patch, content: ContentStore, { sourceTime }: Inventory, pace: Pace): Promise<void> {
+    return forcePatch(this.snapshot.reader, this.toLane, patch, content, Math.max(Date.now(), sourceTime) + 1, pace);
   }
 
   /** Restores the lane's own folder, which an agent may have removed or replaced, and clears what lies beside it. */

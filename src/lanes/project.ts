@@ -1,12 +1,12 @@
 import nodePath from 'node:path';
-import { foldsCase } from './case-folding';
+import { foldsCase } from './disk/case-folding';
 import { InPlace } from './in-place';
 import { Lane } from './lane';
-import { Pace } from './pace';
-import { pathWithin, resolveExisting } from './paths';
-import type { Site } from './scan';
+import { Pace } from './disk/pace';
+import { pathWithin, resolveExisting } from './disk/paths';
+import type { Site } from './sync/scan';
 import type { Workspace } from './workspace';
-import { removeTree } from './writing';
+import { removeTree } from './disk/writing';
 
 /** A user's folder, with the lanes and snapshots that Baton keeps of it. */
 export class Project {

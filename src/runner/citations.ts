@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { pathWithin } from '../lanes/paths';
+import { pathWithin } from '../lanes/disk/paths';
 import { citationText, citationsOf, type Citation } from '../playbook/findings';
 import type { AgentResult } from '../workflow/events';
 

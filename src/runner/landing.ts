@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { hasPendingLanding, land, recoverLanding } from '../lanes/landing';
+import { hasPendingLanding, land, recoverLanding } from '../lanes/landing/landing';
 import { withLock } from '../store/lock';
 import type { WorkflowEvent } from '../workflow/events';
 import type { Patch } from '../workflow/patch';

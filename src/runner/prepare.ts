@@ -1,4 +1,4 @@
-import { unifiedDiff } from '../lanes/diff';
+import { unifiedDiff } from '../lanes/capture/diff';
 import type { Workspace } from '../lanes/workspace';
 import { briefFor } from '../playbook/brief';
 import { isReviewer, writersUnder } from '../playbook/review';

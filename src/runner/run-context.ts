@@ -1,4 +1,4 @@
-import { ScopeObserver } from '../lanes/fingerprint';
+import { ScopeObserver } from '../lanes/capture/fingerprint';
 import { Project } from '../lanes/project';
 import type { Workspace } from '../lanes/workspace';
 import type { Playbook } from '../playbook/rules';

@@ -1,4 +1,4 @@
-import { rebase } from '../lanes/rebase';
+import { rebase } from '../lanes/merge/rebase';
 import type { Changes } from '../lanes/workspace';
 import type { Ending, ProofRun, WorkflowEvent } from '../workflow/events';
 import type { Patch } from '../workflow/patch';

@@ -1,4 +1,4 @@
-import { signsOfInPlace } from '../lanes/signs';
+import { signsOfInPlace } from '../lanes/copies/outside-needs';
 import type { Changes } from '../lanes/workspace';
 import { invertPatch, type Patch } from '../workflow/patch';
 import { unitOf, type Attempt } from '../workflow/state';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { rebase } from '../../src/lanes/rebase';
+import { rebase } from '../../src/lanes/merge/rebase';
 import { scratch, writeFiles } from '../support/scratch';
 import { exists, fixture, isPosix, listing, must, paths, read, snapshot } from './fixture';
 

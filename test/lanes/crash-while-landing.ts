@@ -1,6 +1,6 @@
 // Lands a stored patch, and kills itself at the given rename in the project, or else when asked to commit.
 import fs from 'node:fs';
-import { land } from '../../src/lanes/landing';
+import { land } from '../../src/lanes/landing/landing';
 import { Project } from '../../src/lanes/project';
 import { ContentStore } from '../../src/store/content';
 

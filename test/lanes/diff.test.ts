@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { unifiedDiff } from '../../src/lanes/diff';
+import { unifiedDiff } from '../../src/lanes/capture/diff';
 import { scratch } from '../support/scratch';
 import { fixture, hasTool, must, snapshot } from './fixture';
 
@@ -11,6 +11,18 @@ describe('a patch as a diff', () => {
       echo 2 > 'q"é'; ln -s edit swap; touch blank; mkdir new; echo new > new/file`);
     must(root, `git apply ${scratch({ diff: unifiedDiff(patch, content) })}/diff`);
     assert.deepEqual(snapshot(root), snapshot(lane.path));
+  });
+
+  it('carries binaries and other encodings, both ways', async () => {
+    const { root, lane, attempt, content } = fixture({ image: '\0old', gone: '\0', latin: 'a\n' }, ['.']);
+    const before = snapshot(root);
+    const { patch } = await attempt(`head -c 999 /dev/urandom >> image; chmod +x image; rm gone
+      printf '\\0' > 'new é'; printf '\\351\\n' >> latin`);
+    const diff = `${scratch({ diff: unifiedDiff(patch, content, { binary: true }) })}/diff`;
+    must(root, `git apply ${diff}`);
+    assert.deepEqual(snapshot(root), snapshot(lane.path));
+    must(root, `git apply -R ${diff}`);
+    assert.deepEqual(snapshot(root), before);
   });
 
   it('notes a binary file', () => {

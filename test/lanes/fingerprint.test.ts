@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { ScopeObserver } from '../../src/lanes/fingerprint';
+import { ScopeObserver } from '../../src/lanes/capture/fingerprint';
 import { scratch, writeFiles } from '../support/scratch';
 
 const FILES = { '.gitignore': '*.log\ndist/\n', 'src/a.ts': '1', 'src/dist/out': '', 'docs/b.md': '' };

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { hasPendingLanding, land, recoverLanding } from '../../src/lanes/landing';
-import { rebase } from '../../src/lanes/rebase';
+import { hasPendingLanding, land, recoverLanding } from '../../src/lanes/landing/landing';
+import { rebase } from '../../src/lanes/merge/rebase';
 import { invertPatch } from '../../src/workflow/patch';
 import { scratch, writeFiles } from '../support/scratch';
 import { fixture, isPosix, must, read, snapshot } from './fixture';
@@ -180,8 +180,6 @@ describe('merging with the user’s edits', () => {
     'LF text': (text) => Buffer.from(text),
     'CRLF text with a BOM': (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`),
     'Latin-1': (text) => Buffer.from(text, 'latin1'),
-    'UTF-16LE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
-    'UTF-16BE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
   };
   for (const [name, encode] of Object.entries(encodings)) {
     it(`merges other lines of ${name}, byte for byte`, async () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { signsOfInPlace } from '../../src/lanes/signs';
+import { signsOfInPlace } from '../../src/lanes/copies/outside-needs';
 import { scratch, writeFiles } from '../support/scratch';
 import { exists, fixture, hasTool, must, paths, read, sh, snapshot } from './fixture';
 

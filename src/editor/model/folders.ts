@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { pathWithin } from '../../lanes/paths';
+import { pathWithin } from '../../lanes/disk/paths';
 
 /** The workspace's folders, each with the path by which workflows know it. */
 export function projectFolders(): { name: string; uri: vscode.Uri; repo: string }[] {

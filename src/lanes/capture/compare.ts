@@ -1,0 +1,80 @@
+import type fs from 'node:fs';
+import { Refusal } from '../../workflow/errors';
+import { kindOf, modeOf, stampOf, type Kind } from '../disk/files';
+import { IgnoreRules, readFolderRules, type FolderRules, type IgnoredAt } from '../ignore/rules';
+import type { Entry, Inventory } from '../snapshot/inventory';
+import type { Pace } from '../disk/pace';
+import { childOf } from '../disk/paths';
+import type { Site } from '../sync/scan';
+import type { ScopeFilter } from '../ignore/scope-filter';
+import { walk } from '../disk/walk';
+
+/** A path whose stamp is not the inventory's. Its content may still be the same. */
+export interface Difference {
+  path: string;
+  was?: Entry;
+  /** Without a kind, it is something that no patch can hold. */
+  now?: { kind?: Kind; mode: number; size: number };
+  ignored: IgnoredAt;
+}
+
+/**
+ * Finds what differs from an inventory, by stat alone. A path that existed is ignored only if it was then, so no edit can
+ * be hidden. A new path follows the rules that would hold after landing: those of the scope's `.gitignore` files as
+ * they are now, and the others as they were.
+ */
+export async function compare(site: Site, inventory: Inventory, scope: ScopeFilter, pace: Pace): Promise<Difference[]> {
+  const { entries } = inventory;
+  const differences: Difference[] = [];
+  const unlisted = new Set(inventory.unlisted);
+  const present = new Set<Entry>();
+
+  const note = (path: string, stats: fs.Stats, classify: () => IgnoredAt) => {
+    const was = entries.get(path);
+    if (was) present.add(was);
+    if (was?.stamp === stampOf(stats)) return;
+    const now = { kind: kindOf(stats), mode: modeOf(stats), size: stats.size };
+    const isSwap = (was?.kind === 'folder') !== (now.kind === 'folder');
+    differences.push({ path, was, now, ignored: was && !isSwap ? was.ignored : classify() });
+  };
+  const rulesOf = (path: string, names: string[]): FolderRules => {
+    const current = () => readFolderRules(`${site.root}/${path}`, (name) => names.includes(name));
+    if (path !== '' && entries.get(path)?.kind !== 'folder') return current();
+    const recorded = inventory.rules.get(path) ?? {};
+    return scope.holds(childOf(path, '.gitignore'), 0) ? { ...recorded, gitignore: current().gitignore } : recorded;
+  };
+
+  await walk(
+    site.root,
+    '',
+    new IgnoreRules(site.foldCase),
+    {
+      includes: (path) => path !== site.excluded && !unlisted.has(path),
+      folder(path, stats, names, outer) {
+        const rules = outer.enter(path, outer.ignored ? {} : rulesOf(path, names));
+        if (path === '') return rules;
+        note(path, stats, () => rules.ignored);
+        const isNew = entries.get(path)?.kind !== 'folder';
+        return isNew && rules.ignored && !scope.reaches(path, rules.ignored) ? undefined : rules;
+      },
+      leaf(path, stats, rules) {
+        if (path !== '') note(path, stats, () => rules.classify(path));
+      },
+      unreadable(path) {
+        const was = entries.get(path);
+        if (!was && path !== '') differences.push({ path, now: { mode: 0, size: 0 }, ignored: 0 });
+        else if (!was?.ignored) throw unreadableRefusal(site, path);
+      },
+    },
+    pace,
+  );
+
+  if (present.size < entries.size) {
+    for (const [path, was] of entries) if (!present.has(was)) differences.push({ path, was, ignored: was.ignored });
+  }
+  return differences;
+}
+
+export function unreadableRefusal(site: Site, path: string): Refusal {
+  return new Refusal(`${site.root}/${path} can no longer be read, so its changes are unknown. Retry the unit.`);
+}

@@ -1,0 +1,61 @@
+import fs from 'node:fs';
+import { removeIfEmpty } from '../../store/files';
+import type { ContentStore } from '../../store/content';
+import { Refusal } from '../../workflow/errors';
+import type { Patch } from '../../workflow/patch';
+import { borrowBytes, lstatIfPresent, setTime } from '../disk/files';
+import { RuleFinder } from '../ignore/rules';
+import type { Pace } from '../disk/pace';
+import { ancestorsOf } from '../disk/paths';
+import { pathProblem } from '../merge/rebase';
+import type { PathRewriter } from '../copies/path-rewriter';
+import type { Site } from './scan';
+import { createFile, firstNonFolder, forceAncestors, removeTree } from '../disk/writing';
+
+/** Gives each path in a lane its `after` state and this mtime, whatever is in the way. It follows no link. */
+export async function forcePatch(
+  lane: Site,
+  toLane: PathRewriter,
+  patch: Patch,
+  content: ContentStore,
+  mtimeMs: number,
+  pace: Pace,
+): Promise<void> {
+  const { root } = lane;
+  for (const { path } of patch) {
+    const problem = pathProblem(path);
+    if (problem) throw new Refusal(problem);
+  }
+  const rebuilt = new Set(patch.flatMap(({ path, after }) => (after ? ancestorsOf(path) : [])));
+  for (const { path, after } of patch) {
+    if (pace.isDue) await pace.rest();
+    if (after || firstNonFolder(root, path) !== undefined) continue;
+    if (!lstatIfPresent(`${root}/${path}`)?.isDirectory()) await removeTree(`${root}/${path}`, pace);
+    for (const folder of ancestorsOf(path).reverse()) {
+      if (rebuilt.has(folder) || !removeIfEmpty(`${root}/${folder}`)) break;
+    }
+  }
+
+  const rules = new RuleFinder(root, lane.foldCase);
+  for (const { path, after } of patch) {
+    if (pace.isDue) await pace.rest();
+    if (!after) continue;
+    const file = `${root}/${path}`;
+    forceAncestors(root, path);
+    await removeTree(file, pace);
+    if (after.kind === 'link') {
+      fs.symlinkSync(toLane.file(after.target), file);
+      continue;
+    }
+    const bytes = borrowBytes(content.pathOf(after.hash));
+    if (bytes) {
+      const rewritten = toLane.bytes(bytes);
+      const isIgnored = rewritten !== bytes && rules.around(path).classify(path) > 0;
+      createFile(file, isIgnored ? rewritten : bytes, after.mode, mtimeMs);
+    } else {
+      await fs.promises.copyFile(content.pathOf(after.hash), file, fs.constants.COPYFILE_EXCL);
+      fs.chmodSync(file, after.mode);
+      setTime(file, mtimeMs);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+import fs from 'node:fs';
+import nodePath from 'node:path';
+import { Refusal } from '../../workflow/errors';
+import { isGone, kindOf, lstatIfPresent, modeOf, stampOf, tickEnd, type Kind } from '../disk/files';
+import { IgnoreRules, readFolderRules, type FolderRules, type IgnoredAt } from '../ignore/rules';
+import type { Inventory } from '../snapshot/inventory';
+import type { Pace } from '../disk/pace';
+import { isAtOrUnder, isGitData, nameOf, pathWithin, resolveExisting } from '../disk/paths';
+import { walk } from '../disk/walk';
+
+const IGNORED_LIMIT = 2 * 1024 ** 3;
+const TOO_LARGE = 'ignored, and over 2 GB';
+/** Python trusts bytecode within the second; a copied lock blocks git; `worktrees` ties a copy to the user's own. */
+const NEVER_COPIED = /(^|\/)(__pycache__|\.git\/(.+\.lock|(modules\/.+\/)?worktrees|fsmonitor--daemon\.ipc))$/;
+
+/** A folder to look at. */
+export interface Site {
+  root: string;
+  foldCase: boolean;
+  /** A path in it that is never looked at. */
+  excluded?: string;
+}
+
+export interface Found {
+  kind: Kind;
+  mode: number;
+  size: number;
+  mtimeMs: number;
+  stamp: number;
+  /** Written so recently that a further write may keep the stamp. */
+  recent: boolean;
+  ignored: IgnoredAt;
+}
+
+export interface Scan {
+  /** Folders come before their entries. */
+  found: Map<string, Found>;
+  rules: Map<string, FolderRules>;
+  /** Each path that was left out, with the reason. */
+  skipped: Map<string, string>;
+  /** When the stamps of all recent files can be trusted. */
+  settledAt: number;
+}
+
+export interface ScanOptions {
+  includes?(path: string): boolean;
+  /** Whether an ignored path is wanted at any size. */
+  needs?(path: string, ignored: IgnoredAt): boolean;
+}
+
+interface Context {
+  rules: IgnoreRules;
+  /** The rules here are those of the inventory, so its verdicts can be reused. */
+  sameRules: boolean;
+  /** The outermost ignored folder, with its size so far. */
+  tally?: { path: string; bytes: number };
+}
+
+/** Lists what a lane or a snapshot of this folder should hold. */
+export async function scan(site: Site, previous: Inventory, pace: Pace, options: ScanOptions = {}): Promise<Scan> {
+  const { root } = site;
+  if (!lstatIfPresent(root)?.isDirectory()) throw new Refusal(`The folder ${root} is gone.`);
+  const result: Scan = { found: new Map(), rules: new Map(), skipped: new Map(), settledAt: 0 };
+  const oversized: string[] = [];
+  const startedAt = Date.now();
+
+  const add = (path: string, stats: fs.Stats, kind: Kind, ignored: IgnoredAt) => {
+    const recent = kind !== 'folder' && tickEnd(stats) > startedAt && stats.ctimeMs < Date.now() + 2000;
+    if (recent) result.settledAt = Math.max(result.settledAt, tickEnd(stats));
+    const { size, mtimeMs } = stats;
+    result.found.set(path, { kind, mode: modeOf(stats), size, mtimeMs, stamp: stampOf(stats), recent, ignored });
+  };
+  const tallyFor = (path: string, ignored: IgnoredAt, outer: Context) =>
+    outer.tally ?? (ignored && !options.needs?.(path, ignored) ? { path, bytes: 0 } : undefined);
+
+  await walk<Context>(
+    root,
+    '',
+    { rules: new IgnoreRules(site.foldCase), sameRules: true },
+    {
+      includes: (path, { tally }) =>
+        path !== site.excluded &&
+        (tally?.bytes ?? 0) <= IGNORED_LIMIT &&
+        !NEVER_COPIED.test(path) &&
+        options.includes?.(path) !== false,
+      folder(path, stats, names, outer) {
+        const own = outer.rules.ignored ? {} : readFolderRules(`${root}/${path}`, (name) => names.includes(name));
+        if (own.generated || own.gitignore) result.rules.set(path, own);
+        const rules = outer.rules.enter(path, own);
+        if (path !== '') add(path, stats, 'folder', rules.ignored);
+        const sameRules = outer.sameRules && !rules.ignored && hasSameRules(previous, path, own);
+        return { rules, sameRules, tally: tallyFor(path, rules.ignored, outer) };
+      },
+      leaf(path, stats, outer) {
+        const kind = kindOf(stats);
+        if (!kind) return void result.skipped.set(path, 'not a file, folder or link');
+        if (nameOf(path) === '.git' && leadsOutside(root, path, kind)) {
+          return void result.skipped.set(path, 'points at a repository outside the project');
+        }
+        const known = outer.sameRules ? previous.entries.get(path) : undefined;
+        const ignored = known?.kind === kind ? known.ignored : outer.rules.classify(path);
+        add(path, stats, kind, ignored);
+        const tally = tallyFor(path, ignored, outer);
+        if (tally && (tally.bytes += stats.size) > IGNORED_LIMIT) oversized.push(tally.path);
+      },
+      unreadable(path, reason) {
+        if (path === '') throw new Refusal(`The folder ${root} cannot be read.`);
+        result.skipped.set(path, reason);
+      },
+    },
+    pace,
+  );
+
+  for (const top of oversized) {
+    for (const path of result.found.keys()) if (isAtOrUnder(path, top)) result.found.delete(path);
+    result.skipped.set(top, TOO_LARGE);
+  }
+  return result;
+}
+
+function hasSameRules(previous: Inventory, path: string, own: FolderRules): boolean {
+  return !previous.entries.get(path)?.ignored && previous.rules.get(path)?.gitignore === own.gitignore;
+}
+
+/** Whether a `.git` file or link would let git, run in a copy, change a repository that is not copied. */
+function leadsOutside(root: string, path: string, kind: Kind): boolean {
+  const file = `${root}/${path}`;
+  try {
+    const target = kind === 'link' ? fs.readlinkSync(file) : /^gitdir: (.+)/.exec(fs.readFileSync(file, 'utf8'))?.[1];
+    if (target === undefined) return false;
+    const inside = pathWithin(root, resolveExisting(nodePath.resolve(nodePath.dirname(file), target)));
+    return inside === undefined;
+  } catch (error) {
+    return !isGone(error);
+  }
+}
+
+/** Whether a file can be a build's output, which must not look newer than the sources. */
+export const mayBeOutput = (path: string, found: Found) =>
+  found.kind === 'file' && found.ignored > 0 && !isGitData(path);
