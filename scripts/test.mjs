@@ -55,6 +55,8 @@ function testFilesIn(part) {
   return inside.map((name) => path.join(target, name)).filter((file) => file.endsWith('.test.ts'));
 }
 
+const usesToolchains = (file) => fs.readFileSync(file, 'utf8').includes('support/toolchains');
+
 function runAll(parts) {
   const empty = parts.find((part) => testFilesIn(part).length === 0);
   if (empty) return step(`Find tests in ${empty}`, () => false);
@@ -78,6 +80,8 @@ function runAll(parts) {
     // Done here so that no test spends its time limit on a download, and no two install at once.
     step('Editor and browser', () => runNode(['scripts/editor/fetch.mjs']));
   }
+
+  if (others.some(usesToolchains)) step('Python, Go and Rust', () => runNode(['scripts/toolchains/fetch.mjs']));
 
   const jobs = Math.min(os.availableParallelism(), 4);
   if (others.length > 0) step('Tests', () => mocha(others, ['--parallel', `--jobs=${jobs}`]));

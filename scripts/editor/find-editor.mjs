@@ -5,16 +5,15 @@
 import { downloadAndUnzipVSCode } from '@vscode/test-electron';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import which from 'which';
-import { manifest, readJson, run } from '../lib/project.mjs';
+import { cache, installFromConda } from '../lib/conda.mjs';
+import { manifest, readJson } from '../lib/project.mjs';
 
 const CODE_SERVER_VERSION = '4.114.0';
 const DESKTOP_VERSION = '1.114.0';
 const OLDEST_VERSION = manifest.engines.vscode.replace('^', '');
 
-const cache = path.join(os.homedir(), '.cache', 'baton');
 const condaPrefix = path.join(cache, `code-server-${CODE_SERVER_VERSION}`);
 
 const onPath = (name) => which.sync(name, { nothrow: true });
@@ -67,15 +66,8 @@ function installedServer() {
 }
 
 function condaServer() {
-  // micromamba records a package here only once all of its files are in place.
-  const records = path.join(condaPrefix, 'conda-meta');
-  const installed = fs.existsSync(records) && fs.readdirSync(records).some((name) => name.startsWith('code-server-'));
-  if (installed) return condaServerIn(condaPrefix);
-  if (process.platform === 'win32' || !onPath('micromamba')) return undefined;
-  console.log(`Installing code-server ${CODE_SERVER_VERSION} from conda-forge into ${condaPrefix}`);
-  fs.rmSync(condaPrefix, { recursive: true, force: true });
-  const create = ['create', '--yes', '--quiet', '--prefix', condaPrefix, '--channel', 'conda-forge'];
-  return run('micromamba', [...create, `code-server=${CODE_SERVER_VERSION}`]) ? condaServerIn(condaPrefix) : undefined;
+  const installed = installFromConda(condaPrefix, [`code-server=${CODE_SERVER_VERSION}`]);
+  return installed ? condaServerIn(condaPrefix) : undefined;
 }
 
 async function downloadedDesktop() {

@@ -1,0 +1,8 @@
+import { findToolchains } from '../../scripts/toolchains/find.mjs';
+
+let found;
+
+/** Variables under which `go`, `cargo`, `python3`, `pytest`, `ruff` and `mypy` run, also in a private home. */
+export function toolchainEnv() {
+  return (found ??= findToolchains());
+}
