@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { version } from '../../package.json';
 import skillText from '../playbook/prompts/skill.md';
 import type { Engine } from '../runner/engine';
-import { readText } from '../store/files';
+import { readText, retryWhileLocked } from '../store/files';
 import { Refusal } from '../workflow/errors';
 import { action } from './action';
 
@@ -51,8 +51,8 @@ export const installSkill = action({}, (engine) => {
     for (const name of [...BUNDLES, ...(fs.existsSync(path.join(engine.dist, NOTICES)) ? [NOTICES] : [])])
       fs.copyFileSync(path.join(engine.dist, name), path.join(fresh, 'scripts', name));
     for (const [name, text] of Object.entries(OWN_FILES)) fs.writeFileSync(path.join(fresh, name), text);
-    if (replaced !== undefined) fs.renameSync(folder, path.join(staging, 'old'));
-    fs.renameSync(fresh, folder);
+    if (replaced !== undefined) retryWhileLocked(() => fs.renameSync(folder, path.join(staging, 'old')));
+    retryWhileLocked(() => fs.renameSync(fresh, folder));
   } finally {
     fs.rmSync(staging, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import '../process/plain-files';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { BatonError, InputError, messageOf } from '../workflow/errors';
@@ -25,7 +26,8 @@ for (const addCommands of [runCommands, readCommands, editCommands, inlineComman
 // A reader that has seen enough, such as `head`, is no reason to stop a run.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-program.parseAsync().catch((error: unknown) => {
+// Left to guess, Commander notices Electron and takes the script's path for the command.
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   const isUsage = error instanceof CommanderError;
   if (isUsage && error.exitCode === 0) return;
   // A failed system call, such as on a full disk, is the user's to mend too. Anything else is a bug.

@@ -1,5 +1,6 @@
 // The agents' way in: a stdio MCP server, and the same tools for the skill's script. The current folder is the project.
-// First, since the SDK builds schemas as it loads.
+import '../process/plain-files';
+// Before the SDK, since it builds schemas as it loads.
 import '../workflow/zod';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { createEngine } from '../runner/engine';

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../workflow/errors';
 import type { CommandRun } from '../workflow/events';
+import { READ_EVERY_MS, startStopwatch } from './awake-time';
 import { userEnv } from './environment';
 import { Excerpt } from './excerpt';
 import { shellComplaint, signalBehind, spawnShell, startFailure } from './shell';
@@ -22,8 +23,6 @@ type Ending = Pick<CommandRun, 'exitCode' | 'error'>;
 
 /** How long to wait for the pipes to close once the tree is gone. Only a process that escaped holds them longer. */
 const DRAIN_MS = 500;
-/** A longer timer would fire at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs a proof or setup command through the shell and leaves no process behind. An abort throws its reason. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandRun> {
@@ -31,7 +30,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   signal?.throwIfAborted();
   const tag = `${options.tag}#${randomUUID()}`;
   const since = Date.now();
-  const began = performance.now();
+  const awakeMs = startStopwatch();
   let child: ChildProcess;
   try {
     child = spawnShell(command, { cwd, env: userEnv(options.env, tag), stdio: ['ignore', 'pipe', 'pipe'] });
@@ -39,8 +38,8 @@ export async function runCommand(command: string, options: CommandOptions): Prom
     return { command, ...notStarted(error, cwd), output: '', ms: 0 };
   }
   const output = collectOutput(child);
-  const ending = await endingOf(child, options);
-  const ms = Math.round(performance.now() - began);
+  const ending = await endingOf(child, options, awakeMs);
+  const ms = Math.round(awakeMs());
   await endTagged(tag, leaderOf(child, since));
   const { text, complaint } = await output.finish();
   signal?.throwIfAborted();
@@ -48,16 +47,22 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   return { command, exitCode: ending.exitCode, ...(error && { error }), output: text, ms };
 }
 
-function endingOf(child: ChildProcess, { cwd, timeoutMs, signal }: CommandOptions): Promise<Ending> {
+function endingOf(
+  child: ChildProcess,
+  { cwd, timeoutMs, signal }: CommandOptions,
+  awakeMs: () => number,
+): Promise<Ending> {
   return new Promise((resolve) => {
     const settle = (ending: Ending) => {
-      clearTimeout(timer);
+      clearInterval(timer);
       signal?.removeEventListener('abort', abort);
       resolve(ending);
     };
     const abort = () => settle({ exitCode: null });
-    const timeOut = () => settle({ exitCode: null, error: `timed out after ${timeoutMs / 1000} s` });
-    const timer = setTimeout(timeOut, Math.min(timeoutMs, LONGEST_TIMER_MS));
+    const checkTime = () => {
+      if (awakeMs() >= timeoutMs) settle({ exitCode: null, error: `timed out after ${timeoutMs / 1000} s` });
+    };
+    const timer = setInterval(checkTime, Math.min(READ_EVERY_MS, timeoutMs / 5));
     signal?.addEventListener('abort', abort);
     child.on('error', (error) => settle(notStarted(error, cwd)));
     child.on('exit', (exitCode, killer) => settle({ exitCode, error: killer ? `killed by ${killer}` : undefined }));

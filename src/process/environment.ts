@@ -5,6 +5,12 @@ export const TAG = 'BATON_TAG';
 const NODE_SETTINGS = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
 const held = (name: string) => `BATON_HELD_${name}`;
 
+/**
+ * What Electron and VS Code set for their own processes. A user's settings for installing Electron, such as
+ * ELECTRON_MIRROR, are not among them, nor are the variables that git's password prompt needs in the editor's terminal.
+ */
+const EDITOR_VARIABLE = /^(ELECTRON_(RUN_AS_NODE$|NO_|ENABLE_)|CHROME_DESKTOP$|VSCODE_(?!GIT_))/;
+
 function renamed(env: NodeJS.ProcessEnv, pairs: [from: string, to: string][]): NodeJS.ProcessEnv {
   const result = { ...env };
   for (const [from, to] of pairs) {
@@ -28,9 +34,8 @@ export function launcherEnv(env: NodeJS.ProcessEnv, tag: string): NodeJS.Process
 /** For an agent or a proof, which may itself start Electron and expect a window. */
 export function userEnv(env: NodeJS.ProcessEnv, tag: string): NodeJS.ProcessEnv {
   const pairs = NODE_SETTINGS.map((name): [string, string] => [held(name), name]);
-  const result: NodeJS.ProcessEnv = { ...renamed(env, pairs), [TAG]: encodeTag(tag) };
-  delete result.ELECTRON_RUN_AS_NODE;
-  return result;
+  const kept = Object.entries(renamed(env, pairs)).filter(([name]) => !EDITOR_VARIABLE.test(name));
+  return { ...Object.fromEntries(kept), [TAG]: encodeTag(tag) };
 }
 
 /** One ASCII word, since `ps` on macOS separates variables by spaces. A prefix stays a prefix. */

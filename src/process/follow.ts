@@ -74,8 +74,8 @@ async function waitForEnd(
   const limits = readRecord(folder, 'launch', launchSchema) ?? { stallMs: Infinity, totalMs: Infinity };
   let launcher: Records['launcher'] | undefined;
   let agent = readRecord(folder, 'agent', agentSchema);
-  const spentMs = agent ? Date.now() - agent.since : 0;
-  const check = watchLimits(folder, { ...limits, totalMs: limits.totalMs - spentMs });
+  // Only the launcher knows how long the agent has been awake. If it is lost, the limits count from now.
+  const check = watchLimits(folder, limits);
   let leader: Leader | undefined;
   let judgedBytes = 0;
   let exitSeenAt = Infinity;

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { hasCode } from '../workflow/errors';
+import { READ_EVERY_MS, startStopwatch } from './awake-time';
 import type { ProcessId } from './identity';
 
 /** A program with its arguments, or a line for the shell. */
@@ -60,23 +61,23 @@ export function putRecord<Name extends keyof Records>(folder: string, name: Name
 /** An agent that prints without end would fill the disk long before its time is up. */
 export const MOST_OUTPUT_GB = 2;
 
-/** Returns a check to call now and then. Its clock is monotonic, so setting the date ends no agent. */
+/** Returns a check to call every `checkEveryMs`. Time asleep or suspended counts toward no limit. */
 export function watchLimits(folder: string, { stallMs, totalMs }: Limits) {
-  const began = performance.now();
-  let last = { bytes: 0, at: began };
+  const awakeMs = startStopwatch();
+  let last = { bytes: 0, at: 0 };
   return (): { silentMs: number; bytes: number; reached?: Exit['how'] } => {
-    const now = performance.now();
+    const now = awakeMs();
     const bytes = sizeOf(stdoutFile(folder)) + sizeOf(stderrFile(folder));
     if (bytes !== last.bytes) last = { bytes, at: now };
     const seen = { silentMs: now - last.at, bytes };
     if (bytes > MOST_OUTPUT_GB * 2 ** 30) return { ...seen, reached: 'flooded' };
     if (seen.silentMs >= stallMs) return { ...seen, reached: 'stalled' };
-    return now - began >= totalMs ? { ...seen, reached: 'timed_out' } : seen;
+    return now >= totalMs ? { ...seen, reached: 'timed_out' } : seen;
   };
 }
 
 export function checkEveryMs({ stallMs, totalMs }: Limits): number {
-  return Math.min(500, stallMs / 5, totalMs / 5);
+  return Math.min(READ_EVERY_MS, stallMs / 5, totalMs / 5);
 }
 
 function sizeOf(file: string): number {

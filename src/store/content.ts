@@ -2,6 +2,7 @@ import { createHash, hash as digestOf, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Patch, PatchRef } from '../workflow/patch';
+import { retryWhileLocked } from './files';
 
 /** File contents and patches, each stored once under its SHA-256. */
 export class ContentStore {
@@ -17,7 +18,7 @@ export class ContentStore {
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const temporary = this.pathOf(`${randomUUID()}.tmp`);
     fs.writeFileSync(temporary, bytes, { flush: true });
-    fs.renameSync(temporary, this.pathOf(hash));
+    retryWhileLocked(() => fs.renameSync(temporary, this.pathOf(hash)));
     return hash;
   }
 
@@ -41,7 +42,7 @@ export class ContentStore {
       } finally {
         await file.close();
       }
-      fs.renameSync(temporary, this.pathOf(hash));
+      retryWhileLocked(() => fs.renameSync(temporary, this.pathOf(hash)));
       return hash;
     } finally {
       fs.rmSync(temporary, { force: true });

@@ -30,6 +30,26 @@ export function fileStamp(file: string): string | undefined {
   return stats && [stats.ino, stats.size, stats.ctimeMs].join();
 }
 
+/** About two seconds in all. */
+const LOCK_PAUSES_MS = [10, 20, 40, 80, 150, 300, 500, 900];
+
+/**
+ * Performs a rename or a removal. On Windows, that fails while another program has the file open, as a virus scanner
+ * or an indexer does for a moment after each write. So it is tried again before its error is thrown.
+ */
+export function retryWhileLocked<Result>(change: () => Result, platform = process.platform): Result {
+  for (const pauseMs of platform === 'win32' ? LOCK_PAUSES_MS : []) {
+    try {
+      return change();
+    } catch (error) {
+      if (!hasCode(error, 'EPERM', 'EBUSY', 'EACCES')) throw error;
+      // Callers are in the middle of steps that nothing else may come between, so this waits without yielding.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+    }
+  }
+  return change();
+}
+
 export function removeIfEmpty(folder: string): boolean {
   try {
     fs.rmdirSync(folder);

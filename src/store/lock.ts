@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { currentProcess, isAlive, type ProcessId } from '../process/identity';
 import { hasCode } from '../workflow/errors';
-import { namesIn, removeIfEmpty } from './files';
+import { namesIn, removeIfEmpty, retryWhileLocked } from './files';
 
 // A lock is a folder with one entry, named after its holder. It is taken by renaming a ready-made folder into place,
 // which fails while an entry is there. A dead holder is removed by that entry's name, so two processes that both
@@ -78,7 +78,8 @@ export function withLock<Result>(folder: string, work: () => Result | Promise<Re
 function held(folder: string, entry: string): Lock {
   return {
     release: () => vacate(folder, entry),
-    passTo: (heir) => fs.renameSync(path.join(folder, entry), path.join(folder, entryFor(heir))),
+    passTo: (heir) =>
+      retryWhileLocked(() => fs.renameSync(path.join(folder, entry), path.join(folder, entryFor(heir)))),
   };
 }
 

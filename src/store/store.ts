@@ -7,7 +7,7 @@ import type { WorkflowEvent } from '../workflow/events';
 import type { Workflow } from '../workflow/state';
 import { suggestion } from '../workflow/words';
 import { ContentStore } from './content';
-import { flushFolder, namesIn } from './files';
+import { flushFolder, namesIn, retryWhileLocked } from './files';
 import { Journal, type Listener } from './journal';
 import { encodeLine } from './journal-line';
 
@@ -62,13 +62,13 @@ export class Store {
     const draft = path.join(this.dataFolder(id), 'journal.new');
     const events = [{ type: 'created', id, ...created } as const];
     fs.writeFileSync(draft, encodeLine({ revision: 1, at: Date.now(), events }), { flush: true, mode: 0o600 });
-    fs.renameSync(draft, this.journalFile(id));
+    retryWhileLocked(() => fs.renameSync(draft, this.journalFile(id)));
     await flushFolder(this.journalFolder);
     return this.journal(id).read();
   }
 
   remove(id: string): void {
-    fs.rmSync(this.journalFile(id));
+    retryWhileLocked(() => fs.rmSync(this.journalFile(id)));
     this.journals.delete(id);
     fs.rmSync(this.dataFolder(id), { recursive: true, force: true, maxRetries: 3 });
   }

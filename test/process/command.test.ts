@@ -60,9 +60,11 @@ describe('a command', () => {
     assert.deepEqual(new Set(words.replace(/….*…/, '').trim().split(/\s+/)), new Set(['token-0123456789']));
   });
 
-  it('does not inherit the switch that makes Electron run as Node', async () => {
-    const { output } = await run('echo "[$ELECTRON_RUN_AS_NODE]"', { env: { ELECTRON_RUN_AS_NODE: '1' } });
-    assert.equal(output, '[]\n');
+  it("inherits none of the editor's own variables, and all of the user's", async () => {
+    const editors = { ELECTRON_RUN_AS_NODE: '1', ELECTRON_NO_ATTACH_CONSOLE: '1', VSCODE_IPC_HOOK: '/socket' };
+    const users = { ELECTRON_MIRROR: 'mirror', VSCODE_GIT_ASKPASS_MAIN: 'askpass.js' };
+    const { output } = await run('/usr/bin/env', { env: { ...editors, ...users } });
+    assert.deepEqual(output.match(/^(ELECTRON|VSCODE)\w+/gm).sort(), Object.keys(users));
   });
 
   it('settles although children hold its output, and leaves none of them', async () => {
