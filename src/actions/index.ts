@@ -1,11 +1,11 @@
 // Everything that a user can ask for, by name.
 
-export { accept } from './accept';
-export { add, openLaunchesIn } from './add';
-export { exportAgentFiles } from './agent-files';
-export { approve, preview } from './approve';
-export { continueWorkflow, previewContinuation } from './continuation';
-export { doctor } from './doctor';
+export { accept } from './settle/accept';
+export { add, openLaunchesIn } from './plan/add';
+export { exportAgentFiles } from './setup/agent-files';
+export { approve, preview } from './approval/terms';
+export { continueWorkflow, previewContinuation } from './plan/continuation';
+export { doctor } from './setup/doctor';
 export {
   addUnit,
   answer,
@@ -20,14 +20,14 @@ export {
   splitInto,
   tick,
   waiveReview,
-} from './edit';
-export { example } from './example';
-export { claim, claimedChanges, finish, next, release } from './inline';
-export { changes, diff, history, log, report, show, timeline } from './inspect';
+} from './plan/edit';
+export { example } from './plan/example';
+export { claim, claimedChanges, finish, next, release } from './run/inline';
+export { changes, diff, history, log, report, show, timeline } from './look/inspect';
 
-export { abort, move, remove } from './lifecycle';
-export { plan, refine, request, split } from './planning';
-export { prove, run, stop } from './run';
-export { installSkill, uninstallSkill } from './skill';
-export { list, status } from './status';
-export { previewUndo, undo } from './undo';
+export { abort, move, remove } from './run/lifecycle';
+export { plan, refine, request, split } from './plan/planning';
+export { prove, run, stop } from './run/run';
+export { installSkill, uninstallSkill } from './setup/skill';
+export { list, status } from './look/status';
+export { previewUndo, undo } from './settle/undo';

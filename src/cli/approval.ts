@@ -1,4 +1,4 @@
-import type { preview } from '../actions/approve';
+import type { preview } from '../actions/approval/terms';
 import { Refusal } from '../workflow/errors';
 import { tell } from './output';
 import { approvalText } from './render';

@@ -1,5 +1,5 @@
 import { createLogUpdate } from 'log-update';
-import { glance } from '../actions/observe';
+import { glance } from '../actions/look/observe';
 import type { Engine } from '../runner/engine';
 import { printable } from '../view/escape';
 import { historyOf, type HistoryEntry } from '../view/history';

@@ -1,5 +1,5 @@
 import { ownWorkflow } from '../actions/refusals';
-import { viewOf } from '../actions/overview';
+import { viewOf } from '../actions/look/overview';
 import type { Engine } from '../runner/engine';
 import type { WorkflowView } from '../view/workflow-view';
 import { statusText } from './render';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { actApart, type ActionName, type InputOf, type OutputOf } from '../actions/apart';
+import { actApart, type ActionName, type InputOf, type OutputOf } from '../actions/own-process';
 import { createEngine, type Engine } from '../runner/engine';
 
 /** Performs an action. Only one that runs in a process of its own can be cancelled. */

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
 import type { Engine } from '../runner/engine';
-import { readInput } from '../actions/read-input';
+import { readInput } from '../actions/inputs/read-input';
 import { InputError, messageOf } from '../workflow/errors';
 import { suggestion } from '../workflow/words';
 import type { Tool } from './tool';

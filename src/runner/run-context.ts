@@ -12,9 +12,9 @@ import { Refusal } from '../workflow/errors';
 import type { Place, RecordedRun } from '../workflow/events';
 import type { Workflow } from '../workflow/state';
 import type { Engine } from './engine';
-import { HostBoard } from './host-board';
-import { loadPlaybook } from './project-playbook';
-import { ProofGate } from './proof-gate';
+import { HostBoard } from './scheduling/host-board';
+import { loadPlaybook } from './project/playbook';
+import { ProofGate } from './commands/turns';
 
 /** Everything needed to work on one workflow in its project folder. */
 export class RunContext {

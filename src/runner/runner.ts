@@ -10,11 +10,11 @@ import { Refusal, messageOf } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
 import { missingApproval } from '../workflow/readiness';
 import type { Workflow } from '../workflow/state';
-import { leaveProject } from './claims';
+import { leaveProject } from './scheduling/claims';
 import type { Engine } from './engine';
-import { reprove } from './reprove';
+import { reprove } from './closeout/reprove';
 import { RunContext } from './run-context';
-import { Scheduler } from './scheduler';
+import { Scheduler } from './scheduling/scheduler';
 
 // How soon a runner sees what another process asks of it, Stop above all.
 const JOURNAL_POLL_MS = 100;

@@ -1,7 +1,7 @@
 // `npm run check:electron` does the same on a real Electron.
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { actApart } from '../../src/actions/apart';
+import { actApart } from '../../src/actions/own-process';
 import { createEngine } from '../../src/runner/engine';
 import { dist, Project, standings, writer } from '../support/project';
 import { until } from '../support/until';

@@ -5,7 +5,7 @@ import { InputError, Refusal } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
 import { tell } from '../output';
 import { inForeground, isDone, showStatus } from '../status';
-import { readInput } from '../../actions/read-input';
+import { readInput } from '../../actions/inputs/read-input';
 import {
   actions,
   agentInput,

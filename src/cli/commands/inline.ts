@@ -4,7 +4,7 @@ import { listed, oneLine } from '../../workflow/words';
 import { obtainApproval } from '../approval';
 import { needsText } from '../render';
 import { inForeground, showStatus } from '../status';
-import { readInput } from '../../actions/read-input';
+import { readInput } from '../../actions/inputs/read-input';
 import { actions, handle } from '../terminal';
 
 export function inlineCommands(program: Command): void {

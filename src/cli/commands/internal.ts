@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Engine } from '../../runner/engine';
 import { inheritLock } from '../../store/lock';
 import { InputError } from '../../workflow/errors';
-import { readInput } from '../../actions/read-input';
+import { readInput } from '../../actions/inputs/read-input';
 import { actions, handle, keepHeapSmall } from '../terminal';
 
 /** How Baton starts itself. These are no part of the public contract. */

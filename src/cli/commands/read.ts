@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { listings } from '../../actions/overview';
+import { listings } from '../../actions/look/overview';
 import type { Listing } from '../../store/summaries';
 import { logText } from '../../view/log';
 import { clip, oneLine } from '../../workflow/words';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { InvalidArgumentError, type Command } from 'commander';
 import { alreadyRunning, refuseFromInsideRun } from '../../actions/refusals';
-import { isRunnerAlive } from '../../actions/observe';
+import { isRunnerAlive } from '../../actions/look/observe';
 import type { Engine } from '../../runner/engine';
 import { InputError, Refusal } from '../../workflow/errors';
 import { isWriter, type Budget } from '../../workflow/plan';
@@ -12,7 +12,7 @@ import { obtainApproval } from '../approval';
 import { say, tell } from '../output';
 import { approvalText } from '../render';
 import { inForeground, isDone, showStatus } from '../status';
-import { readInput } from '../../actions/read-input';
+import { readInput } from '../../actions/inputs/read-input';
 import {
   actions,
   agentInput,

@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { HostReport } from '../../agents/inspect';
 import { HOST_LABELS } from '../../playbook/routing';
-import { HostBoard } from '../../runner/host-board';
+import { HostBoard } from '../../runner/scheduling/host-board';
 import { readSettings } from '../../store/settings';
 import { AGENT_PROGRAMS } from '../../workflow/roles';
 import { count, listed } from '../../workflow/words';

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { glance, isRunnerAlive } from '../../actions/observe';
+import { glance, isRunnerAlive } from '../../actions/look/observe';
 import type { Engine } from '../../runner/engine';
 import { workflowSummary, workflowView, type WorkflowSummary, type WorkflowView } from '../../view/workflow-view';
 import { isWriter } from '../../workflow/plan';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { changedScopes } from '../../actions/observe';
+import { changedScopes } from '../../actions/look/observe';
 import type { Engine } from '../../runner/engine';
 import type { Fingerprint } from '../../workflow/patch';
 import { scopesOverlap } from '../../workflow/scope';

@@ -13,7 +13,7 @@ const ACTIVITY_MS = 1000;
 const REPLAY_SHARE = 10;
 
 // Loaded on first use, which keeps activation short.
-const inspection = () => import('../../actions/inspect');
+const inspection = () => import('../../actions/look/inspect');
 
 /** Keeps one loaded page up to date. It remembers what the page has, and sends only what differs. */
 export class Feed implements vscode.Disposable {

@@ -197,7 +197,7 @@ export class WorkflowPanel implements vscode.Disposable {
       case 'open':
         return host.openFile(message.id, message.path, message.line);
       case 'tick': {
-        const { tick } = await import('../../actions/edit');
+        const { tick } = await import('../../actions/plan/edit');
         if (vscode.workspace.isTrusted) await tick(host.engine, message);
         return;
       }

@@ -1,0 +1,41 @@
+import type { HostBoard } from '../../runner/scheduling/host-board';
+import { InputError } from '../../workflow/errors';
+import type { AgentChoice } from '../../workflow/events';
+import { AGENT_PROGRAMS, type AgentProgram } from '../../workflow/roles';
+import type { Workflow } from '../../workflow/state';
+
+export interface AgentOptions {
+  agent?: AgentProgram;
+  agent_command?: string;
+}
+
+/**
+ * The hosts for a call: those that the user names now; else those already approved; else each program that can be
+ * used; else the workflow's fallback. `problems` says why there is none, and how to fix that.
+ */
+export async function chooseAgent(
+  board: HostBoard,
+  { agent, agent_command }: AgentOptions,
+  { approval, fallbackAgent }: Pick<Workflow, 'approval' | 'fallbackAgent'> = {},
+): Promise<{ choice: AgentChoice; problems: string[] }> {
+  if (agent && agent_command) throw new InputError('Give --agent or --agent-command, not both.');
+  if (agent_command) {
+    const agentLabel = agent_command === fallbackAgent?.agentCommand ? fallbackAgent.agentLabel : undefined;
+    return { choice: { hosts: ['command'], named: true, agentCommand: agent_command, agentLabel }, problems: [] };
+  }
+  const approved = approval?.hosts.length ? choiceOf(approval) : undefined;
+  const settled: AgentChoice | undefined = agent ? { hosts: [agent], named: true } : approved;
+  const reports = await board.inspect(settled?.hosts ?? AGENT_PROGRAMS);
+  const usable = reports.filter(({ problem }) => problem === undefined).map(({ host }) => host);
+  const problems =
+    usable.length > 0 || settled?.hosts.includes('command') ? [] : reports.flatMap(({ problem }) => problem ?? []);
+  if (settled) return { choice: settled, problems };
+  return usable.length === 0 && fallbackAgent
+    ? { choice: fallbackAgent, problems: [] }
+    : { choice: { hosts: usable, named: false }, problems };
+}
+
+/** The part of an approval that says who may see the code. */
+export function choiceOf({ hosts, named, agentCommand, agentLabel }: AgentChoice): AgentChoice {
+  return { hosts, named, agentCommand, agentLabel };
+}

@@ -1,0 +1,103 @@
+import * as z from 'zod';
+import { readActivity } from '../../agents/activity';
+import { unifiedDiff } from '../../lanes/capture/diff';
+import { stringReviver } from '../../playbook/json-objects';
+import { stdinFile } from '../../process/launch';
+import { secretMask } from '../../process/secrets';
+import type { Engine } from '../../runner/engine';
+import { readText } from '../../store/files';
+import { historyOf, type HistoryEntry } from '../../view/history';
+import { report as markdownReport } from '../../view/report';
+import type { LogView } from '../../view/log';
+import { attemptSummary, runView, unitDetail } from '../../view/unit-detail';
+import { workflowView } from '../../view/workflow-view';
+import { InputError } from '../../workflow/errors';
+import type { RecordedRun } from '../../workflow/events';
+import { composePatches } from '../../workflow/patch';
+import { unitOf, type Workflow } from '../../workflow/state';
+import { keptChanges, landedInOrder } from '../../workflow/changes';
+import { action, onUnit, onWorkflow } from '../action';
+import { ownWorkflow } from '../refusals';
+import { observe } from './observe';
+
+function outputReader({ store }: Engine, { id }: Workflow) {
+  const content = store.content(id);
+  return (run: RecordedRun) => content.getText(run.log);
+}
+
+/** All that is known of one unit. */
+export const show = action(onUnit, async (engine, input) => {
+  const workflow = engine.catalog.workflow(input.id);
+  const unit = unitOf(workflow, input.unit);
+  return unitDetail(workflow, unit, await observe(engine, workflow, [unit]), outputReader(engine, workflow));
+});
+
+export const history = action(onWorkflow, (engine, { id }) => {
+  const entries: HistoryEntry[] = [];
+  ownWorkflow(engine, id);
+  engine.store.replay(id, (change, workflow) => historyOf(change, workflow).forEach((entry) => entries.push(entry)));
+  return entries;
+});
+
+export const timeline = action(onWorkflow, (engine, { id }) => {
+  const workflow = engine.catalog.workflow(id);
+  return workflow.attempts.map((attempt) => attemptSummary(workflow, attempt));
+});
+
+/** The brief and the end of the agent's output, for the last attempt of a unit or planning job, or an earlier one. */
+export const log = action({ ...onUnit, attempt: z.int().positive().optional() }, (engine, input): LogView => {
+  const workflow = ownWorkflow(engine, input.id);
+  const { attempts } = workflow.units.get(input.unit) ?? workflow.jobs.get(input.unit) ?? unitOf(workflow, input.unit);
+  const attempt = attempts.at((input.attempt ?? 0) - 1);
+  if (!attempt && input.attempt) throw new InputError(`"${input.unit}" has no attempt ${input.attempt}.`);
+  if (!attempt) return { attempt: null, folder: null, brief: '', activity: [], commands: [] };
+
+  const folder = engine.store.attemptFolder(workflow.id, attempt.id);
+  const mask = secretMask(workflow.repo, engine.env);
+  const { host } = attempt.route;
+  const outputOf = outputReader(engine, workflow);
+  const runs = [attempt.setup, attempt.proof?.positive, attempt.proof?.negative].filter((run) => run !== undefined);
+  return {
+    attempt: attempt.number,
+    folder,
+    brief: mask(readText(stdinFile(folder)) ?? ''),
+    activity: readActivity(host === 'codex' || host === 'copilot' ? host : 'command', folder).map(mask),
+    commands: runs.map((run) => runView(run, outputOf)),
+  };
+});
+
+const ofUnitOrAll = { ...onWorkflow, unit: onUnit.unit.optional() };
+
+/** What a workflow or a unit has landed; for a unit that is not done, its last attempt's work. */
+export const changes = action(ofUnitOrAll, (engine, input) => {
+  const workflow = ownWorkflow(engine, input.id);
+  const content = engine.store.content(workflow.id);
+  const unit = input.unit === undefined ? undefined : unitOf(workflow, input.unit);
+  const last =
+    unit?.resolution === 'done'
+      ? undefined
+      : unit?.attempts.findLast((each) => keptChanges(each).some((ref) => ref.files.length > 0));
+  const refs = last ? keptChanges(last) : landedInOrder(unit ? [unit] : [...workflow.units.values()]);
+  return { landed: !last, patch: composePatches(refs.map((ref) => content.getPatch(ref))) };
+});
+
+export const diff = action(ofUnitOrAll, async (engine, input) => {
+  const { landed, patch } = await changes(engine, input);
+  const mask = secretMask(ownWorkflow(engine, input.id).repo, engine.env);
+  return {
+    landed,
+    files: patch.map((change) => change.path),
+    diff: mask(unifiedDiff(patch, engine.store.content(input.id))),
+  };
+});
+
+export const report = action({ ...onWorkflow, graph: z.boolean().optional() }, async (engine, { id, graph }) => {
+  const workflow = engine.catalog.workflow(id);
+  const seen = await observe(engine, workflow);
+  const outputOf = outputReader(engine, workflow);
+  const units = Array.from(workflow.units.values(), (unit) => unitDetail(workflow, unit, seen, outputOf));
+  const mask = secretMask(workflow.repo, engine.env);
+  // Before escaping, which would change how a secret is spelled.
+  const masked = <Value>(value: Value) => JSON.parse(JSON.stringify(value), stringReviver(mask)) as Value;
+  return { markdown: markdownReport(masked(workflowView(workflow, seen)), masked(units), graph) };
+});

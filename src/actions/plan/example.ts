@@ -1,0 +1,30 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod';
+import { readPlan } from '../../formats/read-plan';
+import { namesIn } from '../../store/files';
+import { InputError } from '../../workflow/errors';
+import { action } from '../action';
+import { projectFolder } from '../inputs/project-folder';
+import { readInput } from '../inputs/read-input';
+
+/** Copies the example shop into a new folder, and adds its plan. With no account, a scripted agent can run it. */
+export const example = action({ folder: z.string() }, async (engine, input) => {
+  const source = path.join(engine.dist, '..', 'example');
+  if (namesIn(input.folder).length > 0) throw new InputError(`${input.folder} is not empty. Name a new folder.`);
+  fs.cpSync(path.join(source, 'shop'), input.folder, { recursive: true });
+  const file = path.join(input.folder, 'saved-searches.baton.json');
+  const agentCommand = `node "${path.join(source, 'scripted-agent.mjs')}"`;
+  const fallbackAgent = {
+    hosts: ['command' as const],
+    named: true,
+    agentCommand,
+    agentLabel: 'Scripted agent (no model)',
+  };
+  const { id, repo: folder } = await engine.store.create({
+    repo: projectFolder(input.folder),
+    draft: readPlan(readInput(file), file).draft,
+    fallbackAgent,
+  });
+  return { id, folder };
+});

@@ -1,0 +1,99 @@
+import * as z from 'zod';
+import { reversalOf } from '../../lanes/merge/reversal';
+import { provableUnits } from '../../playbook/closeout';
+import { Occupancy, describeOccupant } from '../../runner/scheduling/claims';
+import { landAndRecord, provedOver, recoverProject } from '../../runner/project/landing';
+import { reprove } from '../../runner/closeout/reprove';
+import { openRun } from '../../runner/run-context';
+import { Refusal } from '../../workflow/errors';
+import type { WorkflowEvent } from '../../workflow/events';
+import { reachable } from '../../workflow/graph';
+import type { PatchRef } from '../../workflow/patch';
+import { shapeOf } from '../../workflow/readiness';
+import { openAttempt, unitOf, type UnitState, type Workflow } from '../../workflow/state';
+import { changesBeside, changesInFolder } from '../../workflow/changes';
+import { listed } from '../../workflow/words';
+import { action, onUnit } from '../action';
+import { ownWorkflow, refuseFromInsideRun } from '../refusals';
+
+/** A unit and those of its dependents that may have changes in the real folder. */
+function unitsToUndo(workflow: Workflow, id: string): UnitState[] {
+  const { dependents } = shapeOf(workflow);
+  const following = (each: string) => [...(dependents.get(each) ?? []), ...unitOf(workflow, each).children];
+  const downstream = reachable([id], following).add(id);
+  // A review of many units leads to fixes of each, and those of the others stay.
+  const isOthersFix = (each: string) => !downstream.has(unitOf(workflow, each).spec.origin?.fixes ?? id);
+  const units = [id, ...downstream]
+    .filter((each, at) => at === 0 || (each !== id && !isOthersFix(each)))
+    .map((each) => unitOf(workflow, each));
+  const running = units.find(openAttempt);
+  if (running) throw new Refusal(`Unit "${running.spec.unit}" is running. Stop the workflow first.`);
+  const changed = units.filter((unit) => changesInFolder(unit).length + changesBeside(unit).length > 0);
+  if (changed.length === 0) throw new Refusal(`Unit "${id}" has no changes in your folder to undo.`);
+  return changed;
+}
+
+const idsOf = (units: UnitState[]) => units.map(({ spec }) => spec.unit);
+const filesOf = (refs: PatchRef[]) => [...new Set(refs.flatMap((ref) => ref.files))];
+
+/** What `undo` would take out, for a front end to confirm. `outside` goes only if that is asked for too. */
+export const previewUndo = action(onUnit, (engine, input) => {
+  const units = unitsToUndo(ownWorkflow(engine, input.id), input.unit);
+  return {
+    units: idsOf(units),
+    files: filesOf(units.flatMap(changesInFolder)),
+    outside: filesOf(units.flatMap(changesBeside)),
+  };
+});
+
+/** Takes a unit's changes out of the real folder with those of its dependents, all or nothing, and blocks them. */
+export const undo = action(
+  {
+    ...onUnit,
+    outside: z
+      .boolean()
+      .optional()
+      .describe('Also revert what changed outside the scope during work in place, whoever changed it'),
+  },
+  async (engine, { id, unit, outside }) => {
+    refuseFromInsideRun(engine);
+    const run = openRun(engine, ownWorkflow(engine, id).id);
+    await recoverProject(run);
+    const units = unitsToUndo(run.workflow, unit);
+    // That attempt would take what Undo changes for its own work.
+    const inPlace = new Occupancy(run, run.workflow).inPlace();
+    if (inPlace) throw new Refusal(`Nothing was undone: your folder is in use by ${describeOccupant(inPlace)}.`);
+    const beside = units.flatMap(changesBeside);
+    const refs = [...units.flatMap(changesInFolder), ...(outside ? beside : [])].sort(
+      (a, b) => a.revision - b.revision,
+    );
+    const reversal = await reversalOf(
+      run.project.root,
+      refs.map((ref) => run.content.getPatch(ref)),
+      run.content,
+    );
+    if (reversal.kind === 'refused') throw new Refusal(`Nothing was undone: ${reversal.reason}`);
+    if (reversal.kind === 'conflict') {
+      const paths = reversal.conflicts.map(({ path }) => path);
+      throw new Refusal(`Nothing was undone: later edits changed the same lines in ${listed(paths)}.`);
+    }
+
+    const ids = idsOf(units);
+    const done = await landAndRecord(run, reversal.patch, (workflow, landing) => {
+      if (idsOf(unitsToUndo(workflow, unit)).join() !== ids.join())
+        throw new Refusal('Nothing was undone: the workflow changed meanwhile. Try again.');
+      const stopped: WorkflowEvent[] =
+        workflow.status === 'completed' ? [{ type: 'stopped', reason: `Undone: ${listed(ids)}.` }] : [];
+      return [...ids.map((each): WorkflowEvent => ({ type: 'unit_undone', unit: each, landing, outside })), ...stopped];
+    });
+    if (!done) throw new Refusal('Nothing was undone: one of its files was saved just then. Try again.');
+
+    const files = reversal.patch.map(({ path }) => path);
+    const touched = new Set(provedOver(run.workflow, files));
+    await reprove(
+      run,
+      provableUnits(run.workflow).filter((each) => touched.has(each)),
+    );
+    return { id, units: ids, files, left: outside ? [] : filesOf(beside) };
+  },
+);

@@ -1,0 +1,35 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { HostBoard } from '../../runner/scheduling/host-board';
+import { namesIn } from '../../store/files';
+import { readSettings } from '../../store/settings';
+import { AGENT_PROGRAMS } from '../../workflow/roles';
+import { action } from '../action';
+
+/** What is installed, signed in and on disk. It makes no model call. */
+export const doctor = action({}, async ({ store, catalog, env }) => {
+  const settings = readSettings(store, env);
+  const entries = catalog.entries();
+  const projects = path.join(store.home, 'projects');
+  return {
+    node: process.version,
+    hosts: await new HostBoard(env, () => settings).inspect(AGENT_PROGRAMS),
+    store: store.home,
+    workflows: entries.filter((entry) => 'workflow' in entry).length,
+    unreadable: entries.filter((entry) => 'error' in entry),
+    bytes: {
+      workflows: (await sizeOf(store.journalFolder)) + (await sizeOf(path.join(store.home, 'data'))),
+      lanes: await sizeOf(projects),
+    },
+  };
+});
+
+/** Follows no link. Lanes change under it, so an entry that has gone counts as nothing. */
+async function sizeOf(folder: string): Promise<number> {
+  let bytes = 0;
+  for (const name of namesIn(folder)) {
+    const stat = await fs.promises.lstat(path.join(folder, name)).catch(() => undefined);
+    bytes += stat?.isDirectory() ? await sizeOf(path.join(folder, name)) : (stat?.size ?? 0);
+  }
+  return bytes;
+}

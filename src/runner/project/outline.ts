@@ -1,0 +1,67 @@
+import '../../workflow/zod';
+import fs from 'node:fs';
+import path from 'node:path';
+import ignore from 'ignore';
+import { parse } from 'jsonc-parser';
+import * as z from 'zod';
+import type { ProjectOutline } from '../../playbook/planning-prompts';
+import { readText } from '../../store/files';
+
+const INSTRUCTION_FILES = ['AGENTS.md', '.github/copilot-instructions.md'];
+const MOST_FILES = 400;
+
+const TEST_COMMANDS = {
+  'Cargo.toml': 'cargo test',
+  'go.mod': 'go test ./...',
+  'pytest.ini': 'python -m pytest',
+  'conftest.py': 'python -m pytest',
+  'tox.ini': 'tox',
+  'pom.xml': 'mvn test',
+  gradlew: './gradlew test',
+  'mix.exs': 'mix test',
+  '.rspec': 'bundle exec rspec',
+};
+
+const packageSchema = z.object({ scripts: z.record(z.string(), z.string()) }).catch({ scripts: {} });
+
+/** What a planner would otherwise spend its first steps on. */
+export function outlineOf(root: string): ProjectOutline {
+  const read = (name: string) => readText(path.join(root, name));
+  const instructions = INSTRUCTION_FILES.flatMap((name) => {
+    const text = read(name);
+    return text ? [[name, text] as const] : [];
+  });
+  const scripts = Object.entries(packageSchema.parse(parse(read('package.json') ?? '{}')).scripts);
+  const testCommands = [
+    ...scripts
+      .filter(([name]) => /test|check|lint/.test(name))
+      .map(([name, script]) => `npm ${name === 'test' ? '' : 'run '}${name} (runs: ${script})`),
+    ...Array.from((read('Makefile') ?? '').matchAll(/^(test|check)[\w-]*(?=:)/gm), ([target]) => `make ${target}`),
+    ...(read('pyproject.toml')?.includes('pytest') ? ['python -m pytest'] : []),
+    ...Object.entries(TEST_COMMANDS).flatMap(([file, command]) =>
+      fs.existsSync(path.join(root, file)) ? command : [],
+    ),
+  ];
+  return {
+    instructions: Object.fromEntries(instructions),
+    testCommands: [...new Set(testCommands)],
+    files: shallowFiles(root),
+  };
+}
+
+function shallowFiles(root: string): string[] {
+  const ignored = ignore()
+    .add(['node_modules', '__pycache__'])
+    .add(readText(path.join(root, '.gitignore')) ?? '');
+  const found: string[] = [];
+  const folders = [''];
+  for (const folder of folders) {
+    for (const entry of fs.readdirSync(path.join(root, folder), { withFileTypes: true })) {
+      const name = `${folder}${entry.name}${entry.isDirectory() ? '/' : ''}`;
+      if (entry.name.startsWith('.') || ignored.ignores(name)) continue;
+      if (found.push(name) === MOST_FILES) return found.sort();
+      if (entry.isDirectory()) folders.push(name);
+    }
+  }
+  return found.sort();
+}

@@ -1,0 +1,110 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isAgentAlive } from '../../agents/run';
+import { namesIn } from '../../store/files';
+import { lockHolder, withLock } from '../../store/lock';
+import type { Place, WorkflowEvent } from '../../workflow/events';
+import { runsAlone, type UnitSpec } from '../../workflow/plan';
+import { scopesOverlap } from '../../workflow/scope';
+import { unitOf, type Attempt, type Workflow } from '../../workflow/state';
+import type { RunContext } from '../run-context';
+
+// Several workflows may share a folder. The project keeps only a list of them: who holds which scope and lane is read
+// from their journals, so there is no second record for a crash to leave behind.
+
+export interface Occupant {
+  workflow: Workflow;
+  attempt: Attempt;
+}
+
+/** The open attempts of every workflow on one folder. */
+export class Occupancy {
+  private readonly all: Occupant[];
+  private readonly working: Occupant[];
+
+  constructor(
+    private readonly run: RunContext,
+    private readonly own: Workflow,
+  ) {
+    const { store } = run.engine;
+    this.all = [own, ...neighbours(run)].flatMap((workflow) =>
+      Array.from(workflow.open, (attempt) => ({ workflow, attempt })),
+    );
+    // An abandoned attempt keeps its lane, which holds work that was paid for, but it holds nobody up.
+    this.working = this.all.filter(
+      ({ workflow, attempt }) =>
+        !attempt.isJob &&
+        (workflow === own ||
+          attempt.route.host === 'inline' ||
+          lockHolder(store.lease(workflow.id)) ||
+          isAgentAlive(store.attemptFolder(workflow.id, attempt.id))),
+    );
+  }
+
+  /** An attempt that this unit cannot run beside. */
+  obstacle(spec: UnitSpec, inPlace: boolean): Occupant | undefined {
+    return this.working.find(({ workflow, attempt }) => {
+      const other = unitOf(workflow, attempt.task).spec;
+      const exclusive = inPlace || runsAlone(spec) || attempt.place.kind === 'in_place' || runsAlone(other);
+      return exclusive || scopesOverlap(spec.scope, other.scope, this.run.project.foldsCase);
+    });
+  }
+
+  /** The attempt that is working in the real folder, if one is. */
+  inPlace(): Occupant | undefined {
+    return this.all.find(({ attempt }) => attempt.place.kind === 'in_place');
+  }
+
+  freeLane(): Place & { kind: 'lane' } {
+    return {
+      kind: 'lane',
+      lane: lowestUnused(this.all.map(({ attempt: { place } }) => (place.kind === 'lane' ? place.lane : -1))),
+    };
+  }
+
+  freeSlot(): number {
+    return lowestUnused(Array.from(this.own.open, ({ slot }) => slot));
+  }
+}
+
+function lowestUnused(used: number[]): number {
+  let number = 0;
+  while (used.includes(number)) number++;
+  return number;
+}
+
+export function describeOccupant({ workflow, attempt }: Occupant): string {
+  return `unit ${attempt.task} of workflow ${workflow.id}${attempt.route.host === 'inline' ? ', which is claimed inline' : ''}`;
+}
+
+const roster = (run: RunContext) => path.join(run.project.folder, 'workflows');
+const claimsLock = (run: RunContext) => path.join(run.project.folder, 'claims.lock');
+
+function neighbours(run: RunContext): Workflow[] {
+  const { catalog, store } = run.engine;
+  return namesIn(roster(run))
+    .filter((id) => id !== run.id)
+    .map((id) => catalog.read(store.journalFile(id)))
+    .flatMap((entry) => ('workflow' in entry ? entry.workflow : []));
+}
+
+/** Records what `decide` claims, while no other workflow on the folder can claim anything. */
+export function claim(
+  run: RunContext,
+  decide: (workflow: Workflow, occupancy: Occupancy) => WorkflowEvent[],
+): Promise<Workflow> {
+  return withLock(claimsLock(run), () => {
+    fs.mkdirSync(path.join(roster(run), run.id), { recursive: true });
+    return run.journal.change((workflow) => decide(workflow, new Occupancy(run, workflow)));
+  });
+}
+
+/** Takes a finished workflow off the project's list, and removes the lanes if no unfinished one is left. */
+export function leaveProject(run: RunContext): Promise<void> {
+  return withLock(claimsLock(run), async () => {
+    if (run.workflow.open.size > 0) return;
+    fs.rmSync(path.join(roster(run), run.id), { recursive: true, force: true });
+    const isOver = ({ status, open }: Workflow) => open.size === 0 && (status === 'completed' || status === 'aborted');
+    if (neighbours(run).every(isOver)) await run.project.removeLanes();
+  });
+}
