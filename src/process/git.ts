@@ -1,0 +1,31 @@
+import { execFile } from 'node:child_process';
+import { Refusal, hasCode } from '../workflow/errors';
+
+export interface GitCall {
+  /** Any folder of the repository. Paths in the arguments are relative to it. */
+  folder: string;
+  env: NodeJS.ProcessEnv;
+  input?: string | Uint8Array;
+  signal?: AbortSignal;
+}
+
+export interface GitExit {
+  exitCode: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** Runs the user's own Git, with no shell. It throws only if Git cannot start or is killed. */
+export function runGit(args: string[], { folder, env, input, signal }: GitCall): Promise<GitExit> {
+  const options = { env, signal, encoding: 'buffer', maxBuffer: Infinity, windowsHide: true } as const;
+  return new Promise((resolve, reject) => {
+    const child = execFile('git', ['-C', folder, ...args], options, (error, stdout, stderr) => {
+      const exitCode = error ? error.code : 0;
+      if (typeof exitCode === 'number') resolve({ exitCode, stdout, stderr: stderr.toString() });
+      else reject(hasCode(error, 'ENOENT') ? new Refusal('Git is not installed, or not on your PATH.') : error);
+    });
+    // Git may end before it has read its input. Its exit code then says why.
+    child.stdin?.on('error', () => {});
+    child.stdin?.end(input);
+  });
+}
