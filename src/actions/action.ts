@@ -1,10 +1,10 @@
 import '../workflow/zod';
 import * as z from 'zod';
+import { AGENT_PROGRAMS } from '../agents/catalog';
 import type { Engine } from '../runner/engine';
 import { InputError } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
 import { idSchema } from '../workflow/plan-schema';
-import { AGENT_PROGRAMS } from '../workflow/roles';
 import type { Workflow } from '../workflow/state';
 import { ownWorkflow } from './refusals';
 

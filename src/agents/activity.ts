@@ -1,22 +1,22 @@
 // What an agent is doing, for a person. The text is the agent's own: mask and escape it before it is shown.
 import { withoutCutEnd } from '../process/excerpt';
-import type { ProcessHost } from '../workflow/roles';
 import { oneLine } from '../workflow/words';
-import { HOSTS } from './hosts';
+import type { HostName } from './catalog';
 import { stderrLines } from './logs';
+import { ADAPTERS } from './registry';
 
 const STEP_BYTES = 16_000;
 const STEP_LENGTH = 160;
 
 /** The end of an agent's output as readable lines, with its stderr last. It costs the same for a log of any size. */
-export function readActivity(host: ProcessHost, folder: string, maxBytes = 64_000): string[] {
+export function readActivity(host: HostName, folder: string, maxBytes = 64_000): string[] {
   const errors = stderrLines(folder, Math.ceil(maxBytes / 4)).map((line) => `stderr: ${line}`);
-  return [...HOSTS[host].activity(folder, maxBytes), ...errors];
+  return [...ADAPTERS[host].activity(folder, maxBytes), ...errors];
 }
 
-export function latestStep(host: ProcessHost, folder: string): string | undefined {
-  const step =
-    HOSTS[host].activity(folder, STEP_BYTES).at(-1) ?? (host === 'command' ? stderrLines(folder).at(-1) : '');
+export function latestStep(host: HostName, folder: string): string | undefined {
+  const adapter = ADAPTERS[host];
+  const step = adapter.activity(folder, STEP_BYTES).at(-1) ?? (adapter.talksOnStderr ? stderrLines(folder).at(-1) : '');
   if (!step) return undefined;
   const line = oneLine(step);
   return line.length > STEP_LENGTH ? `${withoutCutEnd(line.slice(0, STEP_LENGTH))}…` : line;

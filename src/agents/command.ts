@@ -1,16 +1,19 @@
 // Any program as an agent: the brief on stdin, the final message on stdout.
-import { readTail, readTailText } from '../process/excerpt';
+import { readTail } from '../process/excerpt';
 import { stdoutFile } from '../process/launch';
 import { shellComplaint, signalBehind, startFailure } from '../process/shell';
 import { InputError } from '../workflow/errors';
 import { rateLimit } from './faults';
-import { MOST_MESSAGE_BYTES, type Fault, type Host } from './host';
-import { linesOf, stderrLines } from './logs';
+import { MOST_MESSAGE_BYTES, readyReport, type Fault } from './host';
+import { plainActivity, stderrLines } from './logs';
+import { processAdapter } from './process-host';
 
 /** `EX_TEMPFAIL` in sysexits.h: try again later. */
 const TEMPORARY_FAILURE = 75;
 
-export const command: Host = {
+export const command = processAdapter({
+  inspect: (host) => Promise.resolve(readyReport(host)),
+
   prepare({ command: shell, env }) {
     if (!shell?.trim()) throw new InputError('The agent command is empty. Give one with --agent-command.');
     return { invocation: { shell }, env };
@@ -22,8 +25,12 @@ export const command: Host = {
     return { message, usage: {}, aborted: signalBehind(exitCode) !== undefined, fault };
   },
 
-  activity: (folder, maxBytes) => linesOf(readTailText(stdoutFile(folder), maxBytes)),
-};
+  // A result with more text after it may be only a draft or an example.
+  isLastWord: (message, options) => /\}\s*(```\s*)?$/.test(message.slice(-200)) && options.hasResult(message),
+
+  activity: plainActivity,
+  talksOnStderr: true,
+});
 
 function faultOf(folder: string, exitCode: number, message: string): Fault | undefined {
   const errors = stderrLines(folder);

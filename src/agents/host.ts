@@ -1,9 +1,10 @@
-import type { Invocation } from '../process/launch';
+// What the rest of Baton asks of a host, and what it gets back.
+import type { AgentDefinition } from '../formats/agent-files';
 import type { Usage } from '../workflow/events';
-import type { AgentProgram, ProcessHost } from '../workflow/roles';
+import type { HostName } from './catalog';
 
 export interface HostReport {
-  host: AgentProgram;
+  host: HostName;
   program?: string;
   version?: string;
   signedIn: boolean | 'unknown';
@@ -18,21 +19,39 @@ export interface HostReport {
   problem?: string;
 }
 
-export interface AgentRequest {
-  host: ProcessHost;
-  /** For Codex and Copilot. */
+/** The report of a host that needs no installation. */
+export const readyReport = (host: HostName): HostReport => ({ host, signedIn: true, models: [], sandbox: false });
+
+export type LanguageModel = (prompt: string, signal: AbortSignal) => Promise<string>;
+
+export interface InspectOptions {
+  env: NodeJS.ProcessEnv;
+  /** A program's path from the user's settings. Its variable outranks this. */
+  configuredPath?: string;
+  languageModel?: LanguageModel;
+}
+
+/** Where an agent is, to whichever process asks. */
+export interface Whereabouts {
+  host: HostName;
+  /** This attempt's own folder in the store, for its brief, logs and records. */
+  folder: string;
+  tag: string;
+}
+
+export interface AgentRequest extends Whereabouts {
+  /** For an installed program. */
   report?: HostReport;
+  /** For the editor's model. */
+  languageModel?: LanguageModel;
   /** For the command host: run through the shell, with the brief on stdin. Its stdout is its final message. */
   command?: string;
   /** `<id>-<unit>`. */
   name: string;
-  /** This attempt's own folder in the store, for its brief, logs and records. */
-  folder: string;
   /** The path of `dist/launcher.js`. */
   launcher: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
-  tag: string;
   /** Whole, with the role text first. */
   brief: string;
   /** A strict JSON Schema. */
@@ -58,34 +77,36 @@ export interface Fault {
   retryAt?: number;
 }
 
-/** What an agent's logs say. */
-export interface Transcript {
+export interface AgentExit {
+  /** `killed` is by a signal that was not Baton's, or for flooding the disk. `lost` is dead with no record. */
+  how: 'exited' | 'killed' | 'stalled' | 'timed_out' | 'stopped' | 'lost' | 'never_started';
+  /** Null unless it exited by itself. */
+  exitCode: number | null;
+  /** Its final message, or the last 4 MB of it. */
   message: string;
   usage: Usage;
-  /** The host gave its final event, of success or failure. */
-  finished?: boolean;
-  /** The host says that it was interrupted, whatever its exit code. */
-  aborted?: boolean;
   fault?: Fault;
 }
 
-/** How to drive one kind of agent. */
-export interface Host {
-  /** May write files of its own into the request's folder. */
-  prepare(request: AgentRequest): { invocation: Invocation; env: NodeJS.ProcessEnv };
-  /** Reads only the ends of the logs. `exitCode` is null unless the agent exited by itself. */
-  transcript(folder: string, exitCode: number | null): Transcript;
-  /** The end of its stdout, as lines for a person. */
+export interface FollowOptions {
+  signal: AbortSignal;
+  /** Whether a message holds the result that the brief asked for. */
+  hasResult(message: string): boolean;
+}
+
+/** How to drive one host. */
+export interface Adapter {
+  inspect(host: HostName, options: InspectOptions): Promise<HostReport>;
+  /** The request's folder exists. The brief is to be kept in it. */
+  start(request: AgentRequest): Promise<void>;
+  follow(where: Whereabouts, options: FollowOptions): Promise<AgentExit>;
+  isAlive(folder: string): boolean;
+  /** The end of its output, as lines for a person. */
   activity(folder: string, maxBytes: number): string[];
+  /** It may report its progress on stderr alone. */
+  talksOnStderr?: true;
+  /** How it keeps a custom agent in a project, if it does. */
+  agentFile?: { extension: string; text(agent: AgentDefinition): string };
 }
-
-/** A program that was found, with the environment in which it runs, and a folder that belongs to no project. */
-export interface Installation {
-  program: string;
-  env: NodeJS.ProcessEnv;
-  cwd: string;
-}
-
-export type Capabilities = Omit<HostReport, 'host' | 'program' | 'version'>;
 
 export const MOST_MESSAGE_BYTES = 4 << 20;

@@ -1,69 +1,10 @@
-import fs from 'node:fs/promises';
-import os from 'node:os';
-import path from 'node:path';
-import type { AgentProgram } from '../workflow/roles';
-import { listed, oneLine, clipStart } from '../workflow/words';
-import { inspectCodex } from './codex-setup';
-import { inspectCopilot } from './copilot-setup';
-import type { HostReport } from './host';
-import { ask, findIn, homeOf, pathFolders, usualFolders, withNode } from './program';
+import type { HostName } from './catalog';
+import type { HostReport, InspectOptions } from './host';
+import { ADAPTERS } from './registry';
 
 export type { HostReport } from './host';
 
-const PROGRAMS = {
-  codex: { title: 'Codex', npm: '@openai/codex', variable: 'BATON_CODEX_PATH', inspect: inspectCodex },
-  copilot: { title: 'Copilot', npm: '@github/copilot', variable: 'BATON_COPILOT_PATH', inspect: inspectCopilot },
-};
-
-/** Finds a host's program and asks it what it can do, without a model call. The variable outranks `configuredPath`. */
-export async function inspectHost(
-  host: AgentProgram,
-  options: { configuredPath?: string; env: NodeJS.ProcessEnv },
-): Promise<HostReport> {
-  const { title, npm, variable, inspect } = PROGRAMS[host];
-  const unusable = (problem: string): HostReport => ({
-    host,
-    signedIn: 'unknown',
-    models: [],
-    sandbox: false,
-    problem,
-  });
-  const settings = `the setting baton.${host}Path, ${variable}, or programs.${host} in Baton's config.json`;
-  const chosen = options.env[variable]?.trim() || options.configuredPath?.trim();
-  const { name, folders } = whereToLook(chosen || host, options.env);
-  const program = findIn(folders, name);
-  if (!program) {
-    return unusable(
-      chosen
-        ? `There is no ${title} program at ${chosen}. Correct ${settings}.`
-        : `${title} was not found on PATH (${listed(pathFolders(options.env), 12) || 'empty'}) or in ` +
-            `${listed(usualFolders(options.env), 8)}. Install it with "npm install -g ${npm}", or give its path in ${settings}.`,
-    );
-  }
-
-  const cwd = await fs.mkdtemp(path.join(os.tmpdir(), 'baton-inspect-'));
-  try {
-    const installation = { program, env: withNode(options.env, program), cwd };
-    // This goes first and alone, since Copilot unpacks itself on its first start.
-    const answer = await ask(installation, host === 'copilot' ? ['--no-auto-update', '--version'] : ['--version']);
-    const version = /\d+\.\d+\.\d+(-[\w.]*\w)?/.exec(answer.stdout)?.[0];
-    if (!answer.ok || !version) {
-      const said = clipStart(oneLine(answer.stderr || answer.stdout), 300) || 'it gave no version';
-      const fix = findIn(pathFolders(installation.env), 'node') ? 'Install it again' : 'Put Node.js on PATH';
-      return {
-        ...unusable(`${program} does not run as ${title} (${said}). ${fix}, or give another path in ${settings}.`),
-        program,
-      };
-    }
-    return { host, program, version, ...(await inspect(installation)) };
-  } finally {
-    await fs.rm(cwd, { recursive: true, force: true, maxRetries: 3 });
-  }
-}
-
-/** A path may be typed with `~`, or pasted with its quotes. */
-function whereToLook(typed: string, env: NodeJS.ProcessEnv): { name: string; folders: string[] } {
-  const file = typed.replace(/^"(.*)"$/, '$1').replace(/^~(?=[\\/])/, () => homeOf(env));
-  const name = path.basename(file);
-  return { name, folders: name === file ? [...pathFolders(env), ...usualFolders(env)] : [path.resolve(file, '..')] };
+/** Whether a host can be used, and what it can do. It makes no model call. */
+export function inspectHost(host: HostName, options: InspectOptions): Promise<HostReport> {
+  return ADAPTERS[host].inspect(host, options);
 }

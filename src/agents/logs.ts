@@ -26,6 +26,11 @@ export function linesOf(text: string): string[] {
   return text.split(/[\r\n]+/).filter((line) => line.trim());
 }
 
+/** The activity of a host whose output is plain text. */
+export function plainActivity(folder: string, maxBytes: number): string[] {
+  return linesOf(readTailText(stdoutFile(folder), maxBytes));
+}
+
 export function stderrLines(folder: string, maxBytes = 4000): string[] {
   return linesOf(readTailText(stderrFile(folder), maxBytes));
 }

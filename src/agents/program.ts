@@ -9,9 +9,16 @@ import { userEnv } from '../process/environment';
 import { OWN_GROUP } from '../process/shell';
 import { endTagged, leaderOf } from '../process/tree';
 import { messageOf, Refusal } from '../workflow/errors';
-import type { AgentRequest, Installation } from './host';
+import type { AgentRequest } from './host';
 
 const ANSWER_MS = 30_000;
+
+/** A program that was found, with the environment in which it runs, and a folder that belongs to no project. */
+export interface Installation {
+  program: string;
+  env: NodeJS.ProcessEnv;
+  cwd: string;
+}
 
 /** Windows spells it `Path`, and a copy of the environment no longer ignores case. */
 const pathKey = (env: NodeJS.ProcessEnv) => ('PATH' in env ? 'PATH' : 'Path' in env ? 'Path' : 'PATH');
@@ -53,7 +60,7 @@ export function withNode(env: NodeJS.ProcessEnv, program: string): NodeJS.Proces
 /** The agent's own temporary folder: the one place outside its lane where it may write. */
 export const tempFolder = (folder: string) => path.join(folder, 'tmp');
 
-/** What Codex and Copilot both need before a run. */
+/** What every installed program needs before a run. */
 export function prepareProgram({ host, report, folder, env }: AgentRequest) {
   if (!report?.program || report.problem) throw new Refusal(report?.problem ?? `${host} was not found.`);
   const temp = tempFolder(folder);

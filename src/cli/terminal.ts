@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { AGENT_PROGRAMS, type AgentProgram } from '../agents/catalog';
 import { createEngine, type Engine } from '../runner/engine';
 import { Refusal } from '../workflow/errors';
-import { AGENT_PROGRAMS, type AgentProgram } from '../workflow/roles';
 import { EXIT, say, tell } from './output';
 
 export interface AgentFlags {

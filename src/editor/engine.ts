@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { actApart, type ActionName, type InputOf, type OutputOf } from '../actions/own-process';
+import { forEachProgram, pathSetting, pathVariable } from '../agents/catalog';
 import { createEngine, type Engine } from '../runner/engine';
 
 /** Performs an action. Only one that runs in a process of its own can be cancelled. */
@@ -33,8 +34,7 @@ export const settings = () => vscode.workspace.getConfiguration('baton');
 /** The editor's settings, as the engine reads them. One that is not set leaves the choice to `config.json`. */
 export function settingsEnv(): Record<string, string> {
   const variables = {
-    BATON_CODEX_PATH: settings().get<string>('codexPath'),
-    BATON_COPILOT_PATH: settings().get<string>('copilotPath'),
+    ...forEachProgram((program) => [pathVariable(program), settings().get<string>(pathSetting(program))]),
     BATON_DEFAULT_HOST: settings().get<string>('defaultHost')?.replace('auto', ''),
     BATON_MAX_PARALLEL: settings().get<number | null>('maxParallel')?.toString(),
   };

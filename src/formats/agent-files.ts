@@ -1,5 +1,4 @@
 import * as toml from 'smol-toml';
-import * as yaml from 'yaml';
 import { InputError } from '../workflow/errors';
 import { findRole, type Role } from '../workflow/roles';
 import { readFrontMatter } from './front-matter';
@@ -16,18 +15,18 @@ export interface AgentDefinition {
 }
 
 /**
- * A project's own text for a playbook role, from a Codex or Copilot agent file. Tools, sandbox and MCP servers are
+ * A project's own text for a playbook role, from an agent file in TOML or Markdown. Tools, sandbox and MCP servers are
  * never read: a file in the project must not widen what an agent may do.
  */
 export function readAgentFile(text: string, file: string): { role: Role; instructions: string } | undefined {
   if (isGeneratedAgentFile(text)) return undefined;
-  const { name, instructions } = /\.toml$/i.test(file) ? readCodexAgent(text, file) : readCopilotAgent(text, file);
+  const { name, instructions } = /\.toml$/i.test(file) ? readTomlAgent(text, file) : readMarkdownAgent(text, file);
   const stem = nameOf(file).replace(/(\.agent)?\.(md|toml)$/i, '');
   const role = (typeof name === 'string' ? findRole(name) : undefined) ?? findRole(stem);
   return role && instructions ? { role, instructions } : undefined;
 }
 
-function readCodexAgent(text: string, file: string) {
+function readTomlAgent(text: string, file: string) {
   const { name, developer_instructions: instructions = '' } = parseToml(text, file);
   if (typeof instructions !== 'string') throw new InputError(`${file}: developer_instructions must be text.`);
   return { name, instructions: instructions.trim() };
@@ -42,37 +41,9 @@ function parseToml(text: string, file: string) {
   }
 }
 
-function readCopilotAgent(text: string, file: string) {
+function readMarkdownAgent(text: string, file: string) {
   const { header, body } = readFrontMatter(text, file);
   return { name: header.name, instructions: body };
-}
-
-/** A role as `.codex/agents/<role>.toml`. */
-export function codexAgentFile({ role, description, instructions, writes, model, effort }: AgentDefinition): string {
-  const keys = toml.stringify({
-    name: role,
-    description,
-    ...(model && { model }),
-    ...(effort && { model_reasoning_effort: effort }),
-    sandbox_mode: writes ? 'workspace-write' : 'read-only',
-  });
-  return stamped('', `${keys.trimEnd()}\ndeveloper_instructions = ${multiLineToml(instructions)}\n`);
-}
-
-/** The library writes all text on one line, and people edit these files. JSON's escapes are valid in TOML. */
-function multiLineToml(text: string): string {
-  const escape = (line: string) => JSON.stringify(line).slice(1, -1).replaceAll('\x7f', '\\u007f');
-  return `"""\n${plainText(text).trim().split('\n').map(escape).join('\n')}\n"""`;
-}
-
-const READING_TOOLS = ['read/readFile', 'search/codebase', 'search/textSearch'];
-const WRITING_TOOLS = ['edit/editFiles', 'execute/runInTerminal'];
-
-/** A role as `.github/agents/<role>.agent.md`. That format has no key for effort. */
-export function copilotAgentFile({ role, description, instructions, writes, model }: AgentDefinition): string {
-  const tools = writes ? [...READING_TOOLS, ...WRITING_TOOLS] : READING_TOOLS;
-  const header = yaml.stringify({ name: role, description, tools, ...(model && { model }) }, { lineWidth: 0 });
-  return stamped('---\n', `${header}---\n\n${plainText(instructions).trim()}\n`);
 }
 
 const STAMP = /^# Written by Baton, which will not replace this file once you edit it\. ([0-9a-f]{16})\n/m;
@@ -87,7 +58,7 @@ function digestOf(text: string): string {
 }
 
 /** Adds a comment with a digest of the rest of the file, by which any later edit shows. */
-function stamped(before: string, after: string): string {
+export function stamped(before: string, after: string): string {
   const digest = digestOf(before + after);
   return `${before}# Written by Baton, which will not replace this file once you edit it. ${digest}\n${after}`;
 }

@@ -1,6 +1,7 @@
 // What a model is told. Each answer has a bounded size, however large the workflow is.
 import path from 'node:path';
 import which from 'which';
+import { AGENT_PROGRAMS, labelsOf } from '../agents/catalog';
 import type { Listing } from '../store/summaries';
 import type { Engine } from '../runner/engine';
 import type { Need } from '../view/needs';
@@ -37,7 +38,7 @@ export function askForApproval(engine: Engine, id: string, by: 'caller' | 'agent
   const how =
     by === 'caller'
       ? `${command} --inline (without --inline, Baton's own agents may do the work too)`
-      : `${command} (which picks Codex or Copilot; --agent-command names another agent)`;
+      : `${command} (which picks ${labelsOf(AGENT_PROGRAMS, 'or')}; --agent-command names another agent)`;
   return `Only the user can approve; do not do it for them. Ask them to approve workflow ${id} in VS Code's Baton view, or in a terminal of their own with: ${how}`;
 }
 

@@ -1,3 +1,4 @@
+import { HOSTS, isProgram } from '../agents/catalog';
 import type { Route } from '../workflow/events';
 import { isWriter } from '../workflow/plan';
 import { isInlineOnly } from '../workflow/roles';
@@ -8,8 +9,9 @@ import { profileOf, routeUnit, type RoutingFacts } from './routing';
 export interface Estimate {
   /** One for each unit still to do, and one for the review if Baton will add it. */
   calls: number;
-  copilotCalls: number;
-  /** Null when a Copilot call's tier has no `copilot_multiplier`. */
+  /** The calls that may be billed as premium requests. */
+  premiumCalls: number;
+  /** Null when the profile of such a call has no multiplier. */
   premiumRequests: number | null;
   routes: Map<string, Route>;
 }
@@ -30,13 +32,18 @@ export function estimate(workflow: Workflow, facts: RoutingFacts): Estimate {
   }
   const review =
     uncoveredWriters(workflow).length > 0 ? [routeUnit({ role: 'code_reviewer' }, { ...facts, authors })] : [];
-  const multipliers = [...routes.values(), ...review.flatMap((routing) => ('route' in routing ? routing.route : []))]
-    .filter(({ host }) => host === 'copilot')
-    .map(({ tier }) => profileOf(facts.settings, tier)?.copilot_multiplier ?? NaN);
+  const multipliers = [
+    ...routes.values(),
+    ...review.flatMap((routing) => ('route' in routing ? routing.route : [])),
+  ].flatMap(({ host, tier }) =>
+    isProgram(host) && HOSTS[host].billsPremiumRequests
+      ? (profileOf(facts.settings, tier)?.[`${host}_multiplier`] ?? NaN)
+      : [],
+  );
   const premium = multipliers.reduce((sum, each) => sum + each, 0);
   return {
     calls: open.length + review.length,
-    copilotCalls: multipliers.length,
+    premiumCalls: multipliers.length,
     premiumRequests: Number.isNaN(premium) ? null : premium,
     routes,
   };

@@ -1,16 +1,9 @@
+import { DEFAULT_HOST, HOSTS, isProgram, labelOf, type AgentProgram, type HostName } from '../agents/catalog';
 import type { Route } from '../workflow/events';
 import type { Budget, UnitSpec } from '../workflow/plan';
-import { roleOf, type AgentProgram, type ProcessHost, type Tier } from '../workflow/roles';
+import { roleOf, type Tier } from '../workflow/roles';
 import { budgetSize } from './budget';
 import type { Profile, Settings } from './settings';
-
-export const HOST_LABELS = {
-  codex: 'Codex',
-  copilot: 'Copilot',
-  command: 'Agent command',
-  inline: 'Inline',
-  language_model: 'Editor model',
-} as const;
 
 /** What is known of a host just now. */
 export interface HostCondition {
@@ -23,10 +16,10 @@ export interface RoutingFacts {
   settings: Settings;
   budget?: Budget;
   /** The hosts that the user lets see the code, and whether they picked one by name. */
-  allowed: { hosts: ProcessHost[]; named: boolean };
-  condition(host: ProcessHost): HostCondition;
+  allowed: { hosts: HostName[]; named: boolean };
+  condition(host: HostName): HostCondition;
   /** The host that the user asked for, for this unit. */
-  requested?: ProcessHost;
+  requested?: HostName;
   /** The hosts that wrote what a reviewer is to read. */
   authors?: string[];
 }
@@ -34,12 +27,12 @@ export interface RoutingFacts {
 type Routable = Pick<UnitSpec, 'role' | 'tier' | 'tier_reason' | 'agent' | 'origin'>;
 
 /** `unavailable` lists the hosts that could have had the work. */
-export type Routing = { route: Route & { host: ProcessHost } } | { unavailable: ProcessHost[]; reason: string };
+export type Routing = { route: Route } | { unavailable: HostName[]; reason: string };
 
 export function routeUnit(unit: Routable, facts: RoutingFacts): Routing {
   const { first, why: whyHost, fixed } = preferredHost(unit, facts);
   if (!facts.allowed.hosts.includes(first)) {
-    return { unavailable: [], reason: `${HOST_LABELS[first]} is not approved for this workflow.` };
+    return { unavailable: [], reason: `${labelOf(first)} is not approved for this workflow.` };
   }
   const candidates = fixed ? [first] : [...new Set([first, ...facts.allowed.hosts])];
   const host = candidates.find((candidate) => facts.condition(candidate).problem === undefined);
@@ -49,22 +42,22 @@ export function routeUnit(unit: Routable, facts: RoutingFacts): Routing {
   const { tier, why: whyTier } = tierOf(unit, facts.budget);
   const { why: whyModel, ...model } = modelFor(host, tier, facts);
   const whyRole = unit.origin ? `Added by the hand-off ${unit.origin.rule}.` : `The plan gives it to the ${unit.role}.`;
-  const takeover = `${HOST_LABELS[host]} took over from ${HOST_LABELS[first]}: ${facts.condition(first).problem}`;
+  const takeover = `${labelOf(host)} took over from ${labelOf(first)}: ${facts.condition(first).problem}`;
   return { route: { host, tier, ...model, why: [whyRole, host === first ? whyHost : takeover, whyTier, whyModel] } };
 }
 
 function preferredHost(unit: Routable, { allowed, requested, settings, authors = [] }: RoutingFacts) {
-  const choose = (first: ProcessHost, because: string, fixed = false) => ({
+  const choose = (first: HostName, because: string, fixed = false) => ({
     first,
     fixed,
-    why: `${HOST_LABELS[first]}, ${because}.`,
+    why: `${labelOf(first)}, ${because}.`,
   });
   const role = roleOf(unit);
-  const [anyHost = 'codex'] = allowed.hosts;
+  const [anyHost = DEFAULT_HOST] = allowed.hosts;
   const ifAllowed = (host: AgentProgram | undefined) => allowed.hosts.find((each) => each === host);
 
   if (requested) return choose(requested, 'because you dispatched the unit to it', true);
-  if (allowed.named) return choose(anyHost, 'because you chose it for this run', true);
+  if (allowed.named) return choose(anyHost, HOSTS[anyHost].chosenBecause ?? 'because you chose it for this run', true);
   if (unit.agent) return choose(unit.agent, 'because the plan names it', true);
   const mapped = ifAllowed(settings.roles[role]);
   if (mapped) return choose(mapped, `because config.json gives it the role ${role}`);
@@ -101,25 +94,21 @@ export function profileModels(profile: Profile | undefined, host: AgentProgram):
   return [profile?.[`${host}_model`], profile?.default_model].filter((model) => model !== undefined);
 }
 
-/** Copilot's menus show `GPT-5.4 (copilot)` for the model `gpt-5.4`. */
+/** An editor's menus show `GPT-5.4 (vendor)` for the model `gpt-5.4`. */
 const modelKey = (name: string) =>
   name
     .toLowerCase()
-    .replace(/\s*\(copilot\)$/, '')
+    .replace(/\s*\(\w+\)$/, '')
     .replace(/\s+/g, '-');
 
-function modelFor(
-  host: ProcessHost,
-  tier: Tier,
-  facts: RoutingFacts,
-): Pick<Route, 'model' | 'effort'> & { why: string } {
-  if (host === 'command') return { why: 'The command picks its own model.' };
-  const inherit = (because: string) => ({ why: `${HOST_LABELS[host]}'s own model and effort, since ${because}.` });
+function modelFor(host: HostName, tier: Tier, facts: RoutingFacts): Pick<Route, 'model' | 'effort'> & { why: string } {
+  if (!isProgram(host)) return { why: 'It picks its own model.' };
+  const inherit = (because: string) => ({ why: `${labelOf(host)}'s own model and effort, since ${because}.` });
   const profile = profileOf(facts.settings, tier);
   if (!profile) return inherit(`config.json has no ${tier} profile`);
   const wanted = profileModels(profile, host);
   if (wanted.length === 0)
-    return { effort: profile.effort, why: `${HOST_LABELS[host]}'s own model, since the ${tier} profile names none.` };
+    return { effort: profile.effort, why: `${labelOf(host)}'s own model, since the ${tier} profile names none.` };
   const offered = facts.condition(host).models;
   if (offered.length === 0) return inherit('it lists no models to pick from');
   const [model] = wanted.flatMap((name) => offered.filter((each) => modelKey(each) === modelKey(name)));

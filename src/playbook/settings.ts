@@ -1,16 +1,16 @@
 import '../workflow/zod';
 import * as z from 'zod';
-import { AGENT_PROGRAMS, ROLES, TIERS } from '../workflow/roles';
+import { AGENT_PROGRAMS, forEachProgram } from '../agents/catalog';
+import { ROLES, TIERS } from '../workflow/roles';
 
 const name = z.string().trim().min(1).optional();
 
 const profileSchema = z.strictObject({
-  codex_model: name,
-  copilot_model: name,
+  ...forEachProgram((program) => [`${program}_model` as const, name]),
   default_model: name,
   effort: name,
-  /** Premium requests for each Copilot call, used for estimates only. */
-  copilot_multiplier: z.number().min(0).optional(),
+  // Premium requests for each call, used for estimates only.
+  ...forEachProgram((program) => [`${program}_multiplier` as const, z.number().min(0).optional()]),
 });
 
 /** The user's `config.json`. */
@@ -19,7 +19,7 @@ export const settingsSchema = z.strictObject({
   roles: z.partialRecord(z.enum(ROLES), z.enum(AGENT_PROGRAMS)).default({}),
   default_host: z.enum(AGENT_PROGRAMS).optional(),
   max_parallel: z.int().min(1).max(64).optional(),
-  programs: z.strictObject({ codex: name, copilot: name }).default({}),
+  programs: z.strictObject(forEachProgram((program) => [program, name])).default({}),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -1,3 +1,4 @@
+import type { LanguageModel } from '../agents/run';
 import { Catalog } from '../store/catalog';
 import { Store } from '../store/store';
 
@@ -13,7 +14,7 @@ export interface Engine {
   /** Tells the user why nothing seems to be happening. */
   notify?: (text: string) => void;
   /** The editor's language model, which can plan when there is no agent program. */
-  languageModel?: (prompt: string, signal: AbortSignal) => Promise<string>;
+  languageModel?: LanguageModel;
 }
 
 export function createEngine(options: Omit<Engine, 'store' | 'catalog'>): Engine {

@@ -38,7 +38,7 @@ export class RunContext {
     this.id = id;
     this.project = new Project(repo, engine.store.projectFolder(repo), engine.store.home);
     this.content = engine.store.content(id);
-    this.hosts = new HostBoard(engine.env, () => this.settings);
+    this.hosts = new HostBoard(engine.env, () => this.settings, engine.languageModel);
     this.env = { ...engine.env, BATON_WORKFLOW: id };
   }
 

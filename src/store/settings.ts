@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { AGENT_PROGRAMS, forEachProgram, pathVariable } from '../agents/catalog';
 import { readJsonFile } from '../formats/json-file';
 import { settingsSchema, type Settings } from '../playbook/settings';
 import { InputError } from '../workflow/errors';
@@ -14,15 +15,14 @@ export function readSettings(store: Store, env: NodeJS.ProcessEnv): Settings {
     max_parallel: env.BATON_MAX_PARALLEL ? Number(env.BATON_MAX_PARALLEL) : undefined,
   });
   if (!overrides.success) {
-    throw new InputError('BATON_DEFAULT_HOST must be codex or copilot, and BATON_MAX_PARALLEL a number from 1 to 64.');
+    throw new InputError(
+      `BATON_DEFAULT_HOST must be ${AGENT_PROGRAMS.join(' or ')}, and BATON_MAX_PARALLEL a number from 1 to 64.`,
+    );
   }
   return {
     ...stored,
     default_host: overrides.data.default_host ?? stored.default_host,
     max_parallel: overrides.data.max_parallel ?? stored.max_parallel,
-    programs: {
-      codex: env.BATON_CODEX_PATH || stored.programs.codex,
-      copilot: env.BATON_COPILOT_PATH || stored.programs.copilot,
-    },
+    programs: forEachProgram((program) => [program, env[pathVariable(program)] || stored.programs[program]]),
   };
 }

@@ -1,3 +1,4 @@
+import { HOSTS, labelOf, labelsOf } from '../agents/catalog';
 import type { Approval } from '../workflow/events';
 import { count } from '../workflow/words';
 
@@ -16,7 +17,7 @@ export interface ApprovalView {
   units: { unit: string; role: string; goal: string; scope: string[]; host?: string; model?: string; held?: string }[];
   /** The hosts in words, with their programs. */
   hosts: string[];
-  estimate: { calls: number; copilot_calls: number; premium_requests: number | null };
+  estimate: { calls: number; premium_calls: number; premium_requests: number | null };
   call_cap: number;
   /** What keeps it from running at all, and how to fix that. */
   problems: string[];
@@ -34,17 +35,18 @@ export function approvalTerms({
   call_cap,
   repo,
 }: ApprovalView): [label: string, text: string][] {
-  const { calls, copilot_calls, premium_requests } = estimate;
+  const { calls, premium_calls, premium_requests } = estimate;
+  const premiumHosts = approval.hosts.filter((host) => HOSTS[host].billsPremiumRequests);
   const premium =
     premium_requests === null
-      ? `premium requests unknown for ${count(copilot_calls, 'Copilot call')}`
+      ? `premium requests unknown for ${count(premium_calls, `${labelsOf(premiumHosts, 'or')} call`)}`
       : count(premium_requests, 'premium request');
 
-  const network = [
-    approval.hosts.includes('codex') && `${approval.network ? 'Open' : 'Closed'} to the commands that Codex runs.`,
-    approval.hosts.includes('copilot') && 'Copilot runs only listed programs, but those can reach the network.',
-    approval.hosts.includes('command') && 'An agent command is not confined.',
-  ];
+  const network = approval.hosts.map((host) =>
+    HOSTS[host].closesNetwork
+      ? `${approval.network ? 'Open' : 'Closed'} to the commands that ${labelOf(host)} runs.`
+      : HOSTS[host].networkNote,
+  );
   const researches = units.some(({ role }) => role === 'researcher') && 'Researchers search the web.';
   const onlyReads = units.length > 0 && units.every(({ scope, held }) => scope.length === 0 && !held);
   const inline = approval.hosts.length === 0;
@@ -61,7 +63,7 @@ export function approvalTerms({
       'Cost',
       inline
         ? 'No agent call.'
-        : `About ${count(calls, 'agent call')}${copilot_calls > 0 ? `, ${premium}` : ''}. New calls stop at ${call_cap}.`,
+        : `About ${count(calls, 'agent call')}${premium_calls > 0 ? `, ${premium}` : ''}. New calls stop at ${call_cap}.`,
     ],
     ['Rights', "Proof and setup commands run the agents' code with your own rights, outside any sandbox."],
   ];

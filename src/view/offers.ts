@@ -1,3 +1,4 @@
+import { isCallerDriven } from '../agents/catalog';
 import type { UnitStatus } from '../workflow/readiness';
 import { isInlineOnly } from '../workflow/roles';
 import { openAttempt, type UnitState, type Workflow } from '../workflow/state';
@@ -50,7 +51,7 @@ export function unitOffers(workflow: Workflow, unit: UnitState, status: UnitStat
   const last = unit.attempts.at(-1);
   const views: Offer[] = [];
   if (unit.landed.length > 0 || (last && keptChanges(last).some((ref) => ref.files.length > 0))) views.push('diff');
-  if (last && last.route.host !== 'inline') views.push('log');
+  if (last && !isCallerDriven(last.route.host)) views.push('log');
   const undo: Offer[] =
     !openAttempt(unit) && [...changesInFolder(unit), ...changesBeside(unit)].length > 0 ? ['undo'] : [];
   return [...(workflow.status === 'aborted' ? [] : nextSteps(unit, status)), ...views, ...undo];
@@ -64,8 +65,10 @@ function nextSteps(unit: UnitState, status: UnitStatus): Offer[] {
     case 'waiting':
       return ['edit', 'split', 'block', 'cancel'];
     case 'running':
-    case 'verifying':
-      return openAttempt(unit)?.route.host === 'inline' ? ['finish', 'release'] : [];
+    case 'verifying': {
+      const attempt = openAttempt(unit);
+      return attempt && isCallerDriven(attempt.route.host) ? ['finish', 'release'] : [];
+    }
     case 'reconciling':
       return ['resume'];
     case 'failed':

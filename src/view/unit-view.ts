@@ -1,9 +1,9 @@
-import { HOST_LABELS } from '../playbook/routing';
+import { isCallerDriven, labelOf, type HostName } from '../agents/catalog';
 import { costOf, type Cost } from '../workflow/cost';
 import type { Origin, UnitSpec } from '../workflow/plan';
 import { proofStatusOf, weaknessOf, type ProofStatus } from '../workflow/proof-status';
 import { standingOf, type Standing, type UnitStatus } from '../workflow/readiness';
-import { roleOf, type HostName, type Role } from '../workflow/roles';
+import { roleOf, type Role } from '../workflow/roles';
 import { openAttempt, resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import { listed } from '../workflow/words';
 import { unitOffers, type Offer } from './offers';
@@ -92,12 +92,12 @@ export function unitView(workflow: Workflow, unit: UnitState, seen: Observations
 }
 
 export function hostLabel({ approval, fallbackAgent }: Workflow, host: HostName): string {
-  return (host === 'command' && (approval ?? fallbackAgent)?.agentLabel) || HOST_LABELS[host];
+  return labelOf(host, approval ?? fallbackAgent);
 }
 
 /** An attempt that needs a runner and has none. */
 export const isOrphaned = (attempt: Attempt, seen: Observations) =>
-  !seen.runnerAlive && (attempt.route.host !== 'inline' || attempt.reopened === true);
+  !seen.runnerAlive && (!isCallerDriven(attempt.route.host) || attempt.reopened === true);
 
 function observedStanding(workflow: Workflow, unit: UnitState, seen: Observations): Standing {
   const open = openAttempt(unit);

@@ -1,3 +1,4 @@
+import { isCallerDriven } from '../agents/catalog';
 import { callCap } from '../playbook/budget';
 import { costOf, type Cost } from '../workflow/cost';
 import type { Job } from '../workflow/events';
@@ -72,7 +73,7 @@ export function workflowSummary(workflow: Workflow, runnerAlive: boolean): Workf
 
 function observedStatus({ source, status, open }: Workflow, runnerAlive: boolean): WorkflowStatus {
   if (source === 'coordinator' || (status !== 'active' && status !== 'paused')) return status;
-  const claimedInline = [...open].some(({ route }) => route.host === 'inline');
+  const claimedInline = [...open].some(({ route }) => isCallerDriven(route.host));
   return claimedInline || (status === 'active' && runnerAlive) ? 'active' : 'paused';
 }
 

@@ -1,3 +1,4 @@
+import { HOSTS } from '../agents/catalog';
 import type { Attempt } from './state';
 
 /** Null is unknown. A sum is `partial` when some call reported nothing, so the true figure is higher. */
@@ -11,7 +12,7 @@ export interface Cost {
 }
 
 /** Inline work spends nothing of Baton's, and neither does a claim whose agent never started. */
-const isCall = (attempt: Attempt) => attempt.route.host !== 'inline' && !attempt.agent?.unspent;
+const isCall = (attempt: Attempt) => HOSTS[attempt.route.host].spendsCalls && !attempt.agent?.unspent;
 
 export function costOf(attempts: Iterable<Attempt>): Cost {
   const cost: Cost = { calls: 0, tokens: null, premiumRequests: null, partial: false, ms: 0 };

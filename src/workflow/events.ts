@@ -1,6 +1,7 @@
+import type { AgentChoice, HostName } from '../agents/catalog';
 import type { Conflict, Fingerprint, PatchRef } from './patch';
 import type { Draft, Limits, UnitSpec } from './plan';
-import type { HostName, ProcessHost, Tier } from './roles';
+import type { Tier } from './roles';
 
 /** One run of a proof or setup command. `output` is bounded and masked. */
 export interface CommandRun {
@@ -75,16 +76,6 @@ export interface Hold {
 /** Only `failed` uses up one of the unit's attempts. */
 export type Outcome = 'done' | 'failed' | 'blocked' | 'handed_off' | 'interrupted';
 
-/** The hosts that may see the code. */
-export interface AgentChoice {
-  hosts: ProcessHost[];
-  /** The user chose the host, so no other takes over from it. */
-  named: boolean;
-  agentCommand?: string;
-  /** How to name the agent command, such as "Scripted agent". */
-  agentLabel?: string;
-}
-
 /** What the user has allowed. Commands and scopes add to those approved before; the rest replaces it. */
 export interface Approval extends AgentChoice {
   commands: string[];
@@ -113,7 +104,7 @@ export interface Job {
   /** The user's guidance. */
   note?: string;
   /** Planning may come before any approval, so a job carries its own hosts. */
-  agent: AgentChoice | 'language_model';
+  agent: AgentChoice;
   /** Units that come out unfit to run are refined and split in turn, until the workflow has made this many calls. */
   settleWithin?: number;
 }
@@ -138,8 +129,8 @@ export type WorkflowEvent =
   | { type: 'aborted' }
   | { type: 'moved'; repo: string }
   | { type: 'noted'; text: string }
-  | { type: 'host_paused'; host: ProcessHost; reason: string; until?: number }
-  | { type: 'host_resumed'; host: ProcessHost }
+  | { type: 'host_paused'; host: HostName; reason: string; until?: number }
+  | { type: 'host_resumed'; host: HostName }
   // Its plan
   | { type: 'plan_changed'; changes: Partial<Omit<Draft, 'units' | 'limits'>>; limits?: Partial<Limits> }
   | { type: 'units_put'; units: UnitSpec[]; reason: string }
@@ -148,7 +139,7 @@ export type WorkflowEvent =
   | { type: 'unit_held'; unit: string; hold: Hold }
   | { type: 'unit_reopened'; unit: string; note?: string }
   | { type: 'unit_undone'; unit: string; landing: string; outside?: boolean }
-  | { type: 'dispatch_requested'; unit: string; host?: ProcessHost }
+  | { type: 'dispatch_requested'; unit: string; host?: HostName }
   | { type: 'job_queued'; job: Job }
   | { type: 'job_ended'; job: string; error?: string }
   | { type: 'decision_raised'; decision: Decision }

@@ -1,7 +1,8 @@
 import './zod';
 import * as z from 'zod';
+import { AGENT_PROGRAMS } from '../agents/catalog';
 import { MAX_UNITS } from './plan';
-import { AGENT_PROGRAMS, ROLES, ROLE_NAMES, TIERS, roleName, type Tier } from './roles';
+import { ROLES, ROLE_NAMES, TIERS, roleName, type Tier } from './roles';
 import { normaliseScopeEntry, scopeEntryProblem } from './scope';
 import { suggestion } from './words';
 

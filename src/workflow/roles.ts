@@ -37,12 +37,3 @@ export function isInlineOnly(unit: { role: string }): boolean {
 
 export const TIERS = ['deep', 'standard', 'light'] as const;
 export type Tier = (typeof TIERS)[number];
-
-export const AGENT_PROGRAMS = ['codex', 'copilot'] as const;
-export type AgentProgram = (typeof AGENT_PROGRAMS)[number];
-
-/** A host that Baton starts as a process. */
-export type ProcessHost = AgentProgram | 'command';
-
-/** `inline` is whoever claimed the unit in place; `language_model` is the editor's model, which only plans. */
-export type HostName = ProcessHost | 'inline' | 'language_model';

@@ -1,6 +1,6 @@
+import type { AgentChoice, HostName } from '../agents/catalog';
 import { InputError } from './errors';
 import type {
-  AgentChoice,
   AgentEnding,
   AgentResult,
   Approval,
@@ -16,7 +16,6 @@ import type {
 } from './events';
 import type { Fingerprint, PatchRef } from './patch';
 import type { Draft, UnitSpec } from './plan';
-import type { ProcessHost } from './roles';
 import { suggestion } from './words';
 
 export type WorkflowStatus = 'draft' | 'active' | 'paused' | 'stopped' | 'completed' | 'aborted';
@@ -79,7 +78,7 @@ export interface UnitState {
   doneAt?: number;
   children: string[];
   /** The user asked for this one unit to be run now. */
-  dispatch?: { host?: ProcessHost };
+  dispatch?: { host?: HostName };
   /** Its last attempt's work is to be judged, with no new agent call. */
   unjudged?: boolean;
   /** The open job that is refining or splitting it. */
@@ -126,7 +125,7 @@ export interface Workflow {
   open: Set<Attempt>;
   approval?: Omit<Approval, 'commands' | 'scopes'> & { commands: Set<string>; scopes: Set<string> };
   decisions: Map<string, Decision>;
-  pausedHosts: Map<ProcessHost, { reason: string; until?: number }>;
+  pausedHosts: Map<HostName, { reason: string; until?: number }>;
   notes: { at: number; text: string }[];
   /** The ids of landings and undos that took effect, by which a crash in the middle of one is settled. */
   landings: Set<string>;

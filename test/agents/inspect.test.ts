@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { commandStems } from '../../src/agents/copilot-setup';
+import { commandStems } from '../../src/agents/copilot/setup';
 import { retryTime } from '../../src/agents/faults';
-import { HOSTS } from '../../src/agents/hosts';
+import { ADAPTERS } from '../../src/agents/registry';
 import { inspectHost } from '../../src/agents/inspect';
 import { agentRequest, runAgent } from '../support/agents';
 import { scratch } from '../support/scratch';
@@ -104,6 +104,6 @@ describe('reading what hosts say', () => {
 
   it('knows a signed-out Copilot, which prints no event', () => {
     const folder = scratch({ 'stderr.log': 'Error: No authentication information found.\n' });
-    assert.equal(HOSTS.copilot.transcript(folder, 1).fault.kind, 'signed_out');
+    assert.equal(ADAPTERS.copilot.transcript(folder, 1).fault.kind, 'signed_out');
   });
 });

@@ -133,7 +133,7 @@ for (const host of ['codex', 'copilot']) {
       assert.ok(tagged().length >= 3);
       assert.match(await until(() => latestStep(host, request.folder)), /^\$ node -e/);
       assert.equal((await follow(request, AbortSignal.abort())).how, 'stopped');
-      assert.deepEqual([tagged(), isAgentAlive(request.folder)], [[], false]);
+      assert.deepEqual([tagged(), isAgentAlive(request)], [[], false]);
     });
 
     it('is reported as killed when something else ends it, whatever its exit code', async () => {

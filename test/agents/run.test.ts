@@ -59,7 +59,7 @@ describe('an agent command', () => {
     it(`is reported as ${how} when it ${title}`, async () => {
       const request = agentRequest({ command, ...limits });
       const exit = await runAgent(request);
-      assert.deepEqual([exit.how, exit.fault, isAgentAlive(request.folder)], [how, undefined, false]);
+      assert.deepEqual([exit.how, exit.fault, isAgentAlive(request)], [how, undefined, false]);
     });
   }
 
@@ -100,7 +100,7 @@ describe('an agent command', () => {
     assert.equal(processes.filter(isAlive).length, 3);
     stop.abort();
     assert.equal((await following).how, 'stopped');
-    assert.deepEqual([processes.filter(isAlive), isAgentAlive(request.folder)], [[], false]);
+    assert.deepEqual([processes.filter(isAlive), isAgentAlive(request)], [[], false]);
   });
 
   it('spares an agent whose tag only starts like its own', async () => {
@@ -138,7 +138,7 @@ describe('an agent whose runner has died', () => {
   it('is followed to its end by the next one', async () => {
     const { request } = await startAndCrash({ command: WAIT_FOR_GO });
     const following = follow(request);
-    assert.equal(isAgentAlive(request.folder), true);
+    assert.equal(isAgentAlive(request), true);
     go(request);
     assert.deepEqual(await following, { how: 'exited', exitCode: 0, message: `${RESULT}\n`, usage: {} });
   });
@@ -171,7 +171,7 @@ describe('an agent whose runner has died', () => {
       process.kill(launcher.pid, 'SIGKILL');
       await until(() => !isAlive(launcher));
       const following = follow(request);
-      assert.equal(isAgentAlive(request.folder), true);
+      assert.equal(isAgentAlive(request), true);
       then(request, agent);
       assert.deepEqual([(await following).how, isAlive(agent)], [how, false]);
     });
@@ -192,7 +192,7 @@ describe('an agent whose runner has died', () => {
     const request = agentRequest({ command: 'touch started' });
     assert.equal((await follow(request)).how, 'never_started');
     await startAgent(request);
-    await until(() => !isAgentAlive(request.folder));
+    await until(() => !isAgentAlive(request));
     assert.deepEqual(fs.readdirSync(request.cwd), []);
   });
 });

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import * as toml from 'smol-toml';
-import { codexAgentFile, copilotAgentFile, isGeneratedAgentFile, readAgentFile } from '../../src/formats/agent-files';
+import { codexAgentFile } from '../../src/agents/codex/agent-file';
+import { copilotAgentFile } from '../../src/agents/copilot/agent-file';
+import { isGeneratedAgentFile, readAgentFile } from '../../src/formats/agent-files';
 import { readFrontMatter } from '../../src/formats/front-matter';
 import { readSkill } from '../../src/formats/skill';
 import { InputError } from '../../src/workflow/errors';

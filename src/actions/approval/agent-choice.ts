@@ -1,7 +1,6 @@
+import { AGENT_PROGRAMS, commandChoice, type AgentChoice, type AgentProgram } from '../../agents/catalog';
 import type { HostBoard } from '../../runner/scheduling/host-board';
 import { InputError } from '../../workflow/errors';
-import type { AgentChoice } from '../../workflow/events';
-import { AGENT_PROGRAMS, type AgentProgram } from '../../workflow/roles';
 import type { Workflow } from '../../workflow/state';
 
 export interface AgentOptions {
@@ -21,14 +20,13 @@ export async function chooseAgent(
   if (agent && agent_command) throw new InputError('Give --agent or --agent-command, not both.');
   if (agent_command) {
     const agentLabel = agent_command === fallbackAgent?.agentCommand ? fallbackAgent.agentLabel : undefined;
-    return { choice: { hosts: ['command'], named: true, agentCommand: agent_command, agentLabel }, problems: [] };
+    return { choice: commandChoice(agent_command, agentLabel), problems: [] };
   }
   const approved = approval?.hosts.length ? choiceOf(approval) : undefined;
   const settled: AgentChoice | undefined = agent ? { hosts: [agent], named: true } : approved;
   const reports = await board.inspect(settled?.hosts ?? AGENT_PROGRAMS);
   const usable = reports.filter(({ problem }) => problem === undefined).map(({ host }) => host);
-  const problems =
-    usable.length > 0 || settled?.hosts.includes('command') ? [] : reports.flatMap(({ problem }) => problem ?? []);
+  const problems = usable.length > 0 ? [] : reports.flatMap(({ problem }) => problem ?? []);
   if (settled) return { choice: settled, problems };
   return usable.length === 0 && fallbackAgent
     ? { choice: fallbackAgent, problems: [] }

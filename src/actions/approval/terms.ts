@@ -1,15 +1,23 @@
 import * as z from 'zod';
+import {
+  AGENT_PROGRAMS,
+  HOST_NAMES,
+  HOSTS,
+  isCallerDriven,
+  labelOf,
+  type AgentChoice,
+  type AgentProgram,
+  type HostName,
+} from '../../agents/catalog';
 import { signsOfInPlace } from '../../lanes/copies/outside-needs';
 import { defaultCallCap } from '../../playbook/budget';
 import { estimate } from '../../playbook/estimate';
-import { HOST_LABELS } from '../../playbook/routing';
 import { missingSkills } from '../../runner/project/playbook';
 import { openRun, type RunContext } from '../../runner/run-context';
 import type { ApprovalView } from '../../view/approval-view';
-import type { AgentChoice, Approval } from '../../workflow/events';
+import type { Approval } from '../../workflow/events';
 import { commandsOf } from '../../workflow/plan';
 import { missingApproval, unfitness } from '../../workflow/readiness';
-import { AGENT_PROGRAMS, type AgentProgram, type ProcessHost } from '../../workflow/roles';
 import type { Workflow } from '../../workflow/state';
 import { action, agentOptions, change, onWorkflow } from '../action';
 import { ownWorkflow, refuseFromInsideRun, refuseIfAborted } from '../refusals';
@@ -63,13 +71,12 @@ export const preview = action(
       units: open.map((spec) => {
         const { unit, role, goal, scope } = spec;
         const route = costs.routes.get(unit);
-        const host =
-          route && (route.host === 'command' ? (choice.agentLabel ?? HOST_LABELS.command) : HOST_LABELS[route.host]);
+        const host = route && labelOf(route.host, choice);
         const held = unfitness(spec, workflow.plan.limits)?.reason ?? missingSkills(spec.skills_required, run.playbook);
         return { unit, role, goal, scope, host, model: route?.model, held };
       }),
       hosts: choice.hosts.map((host) => describeHost(run, choice, host)),
-      estimate: { calls: costs.calls, copilot_calls: costs.copilotCalls, premium_requests: costs.premiumRequests },
+      estimate: { calls: costs.calls, premium_calls: costs.premiumCalls, premium_requests: costs.premiumRequests },
       call_cap: workflow.plan.limits.agent_calls ?? approval.agentCalls,
       // Reconciling and closeout call no agent.
       problems: costs.calls > workflow.open.size ? problems : [],
@@ -117,16 +124,16 @@ function widens(workflow: Workflow, now: Approval): boolean {
   );
 }
 
-function describeHost(run: RunContext, choice: AgentChoice, host: ProcessHost): string {
-  if (host === 'command') return `${choice.agentLabel ?? HOST_LABELS.command}: ${choice.agentCommand}`;
+function describeHost(run: RunContext, choice: AgentChoice, host: HostName): string {
+  if (HOSTS[host].runsAgentCommand) return `${labelOf(host, choice)}: ${choice.agentCommand}`;
   const { version, program } = run.hosts.report(host) ?? {};
-  return [HOST_LABELS[host], version, program && `(${program})`].filter(Boolean).join(' ');
+  return [labelOf(host), version, program && `(${program})`].filter(Boolean).join(' ');
 }
 
 const approvalSchema = z.object({
   commands: z.array(z.string()),
   scopes: z.array(z.string()),
-  hosts: z.array(z.enum([...AGENT_PROGRAMS, 'command'])),
+  hosts: z.array(z.enum(HOST_NAMES.filter((host) => !isCallerDriven(host) && !HOSTS[host].onlyPlans))),
   named: z.boolean(),
   agentCommand: z.string().optional(),
   agentLabel: z.string().optional(),

@@ -61,7 +61,7 @@ export const log = action({ ...onUnit, attempt: z.int().positive().optional() },
     attempt: attempt.number,
     folder,
     brief: mask(readText(stdinFile(folder)) ?? ''),
-    activity: readActivity(host === 'codex' || host === 'copilot' ? host : 'command', folder).map(mask),
+    activity: readActivity(host, folder).map(mask),
     commands: runs.map((run) => runView(run, outputOf)),
   };
 });

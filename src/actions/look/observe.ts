@@ -29,7 +29,6 @@ export function glance(engine: Engine, workflow: Workflow, changed: ReadonlySet<
   const running = [...workflow.open].filter(({ agent }) => !agent);
   const mask = running.length > 0 ? secretMask(workflow.repo, engine.env) : String;
   for (const { id, route } of running) {
-    if (route.host === 'inline' || route.host === 'language_model') continue;
     // Loaded on first use, since the hosts' schemas would slow down the status of a workflow at rest.
     const { latestStep } = require('../../agents/activity') as typeof Activity;
     const step = latestStep(route.host, engine.store.attemptFolder(workflow.id, id));

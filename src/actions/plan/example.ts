@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
+import { commandChoice } from '../../agents/catalog';
 import { readPlan } from '../../formats/read-plan';
 import { namesIn } from '../../store/files';
 import { InputError } from '../../workflow/errors';
@@ -15,12 +16,7 @@ export const example = action({ folder: z.string() }, async (engine, input) => {
   fs.cpSync(path.join(source, 'shop'), input.folder, { recursive: true });
   const file = path.join(input.folder, 'saved-searches.baton.json');
   const agentCommand = `node "${path.join(source, 'scripted-agent.mjs')}"`;
-  const fallbackAgent = {
-    hosts: ['command' as const],
-    named: true,
-    agentCommand,
-    agentLabel: 'Scripted agent (no model)',
-  };
+  const fallbackAgent = commandChoice(agentCommand, 'Scripted agent (no model)');
   const { id, repo: folder } = await engine.store.create({
     repo: projectFolder(input.folder),
     draft: readPlan(readInput(file), file).draft,

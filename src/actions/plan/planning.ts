@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { editorModelChoice, HOSTS, type AgentChoice } from '../../agents/catalog';
 import { PLANNING_CALLS, queueJobs } from '../../playbook/planning';
 import type { Engine } from '../../runner/engine';
 import { HostBoard } from '../../runner/scheduling/host-board';
@@ -9,7 +10,7 @@ import { submit } from '../../runner/runner';
 import { readSettings } from '../../store/settings';
 import { editableUnit } from '../../workflow/edits';
 import { Refusal } from '../../workflow/errors';
-import type { Job, WorkflowEvent } from '../../workflow/events';
+import type { WorkflowEvent } from '../../workflow/events';
 import { budgetSchema, idSchema, limitsSchema } from '../../workflow/plan-schema';
 import { standingOf } from '../../workflow/readiness';
 import type { Workflow } from '../../workflow/state';
@@ -22,12 +23,12 @@ import { projectFolder, repo } from '../inputs/project-folder';
 import { started } from '../run/run';
 
 /** With no agent program, the editor's language model does the planning. */
-async function plannerFor(engine: Engine, options: AgentOptions, workflow?: Workflow): Promise<Job['agent']> {
+async function plannerFor(engine: Engine, options: AgentOptions, workflow?: Workflow): Promise<AgentChoice> {
   refuseFromInsideRun(engine);
   const settings = readSettings(engine.store, engine.env);
   const { choice, problems } = await chooseAgent(new HostBoard(engine.env, () => settings), options, workflow);
   if (problems.length === 0) return choice;
-  if (engine.languageModel && !options.agent) return 'language_model';
+  if (engine.languageModel && !options.agent) return editorModelChoice();
   throw new Refusal([...problems, 'With no agent, write the plan yourself and add it.'].join('\n'));
 }
 
@@ -35,7 +36,7 @@ async function plannerFor(engine: Engine, options: AgentOptions, workflow?: Work
 async function perform(
   engine: Engine,
   input: AgentOptions & { id: string; background?: boolean },
-  jobs: (workflow: Workflow, agent: Job['agent']) => WorkflowEvent[],
+  jobs: (workflow: Workflow, agent: AgentChoice) => WorkflowEvent[],
 ) {
   const { id, background } = input;
   const known = ownWorkflow(engine, id);
@@ -44,7 +45,7 @@ async function perform(
   const journal = engine.store.journal(id);
   let earlier = 0;
   await submit(engine, id, {
-    background: background && agent !== 'language_model',
+    background: background && agent.hosts.every((host) => HOSTS[host].outlivesRunner),
     events(workflow, runnerAlive) {
       refuseIfAborted(workflow);
       earlier = workflow.jobs.size;

@@ -1,7 +1,8 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { readAgentResult, abandon } from '../../runner/attempt/advance';
+import { CALLER, isCallerDriven } from '../../agents/catalog';
+import { handIn } from '../../agents/run';
+import { readAgentResult, abandon, startUnitAgent } from '../../runner/attempt/advance';
 import { claim as claimInProject, describeOccupant } from '../../runner/scheduling/claims';
 import { judge } from '../../runner/attempt/conclude';
 import { prepare } from '../../runner/attempt/prepare';
@@ -10,7 +11,7 @@ import { openRun, type RunContext } from '../../runner/run-context';
 import { submit } from '../../runner/runner';
 import { tierOf } from '../../playbook/routing';
 import { paragraphs } from '../../playbook/template';
-import { stdinFile, stdoutFile } from '../../process/launch';
+import { stdinFile } from '../../process/launch';
 import { readText } from '../../store/files';
 import { tryLock } from '../../store/lock';
 import { InputError, Refusal } from '../../workflow/errors';
@@ -31,7 +32,7 @@ import { status } from '../look/status';
 const onClaim = { ...onWorkflow, unit: onUnit.unit.optional().describe('Defaults to the unit that is claimed') };
 
 const inlineClaim = ({ open }: Workflow) =>
-  [...open].find(({ route, reopened }) => route.host === 'inline' && !reopened);
+  [...open].find(({ route, reopened }) => isCallerDriven(route.host) && !reopened);
 
 /** The unit to work on: the one that is claimed, else the first that is ready. With none, why not. */
 export const next = action(onWorkflow, async (engine, { id }) => {
@@ -66,7 +67,7 @@ export const claim = action(
       if (obstacle)
         throw new Refusal(`Inline work goes one unit at a time, and ${describeOccupant(obstacle)}, is not finished.`);
       const route = {
-        host: 'inline' as const,
+        host: CALLER,
         tier: tierOf(spec, latest.plan.budget).tier,
         why: ['It was claimed inline.'],
       };
@@ -88,8 +89,7 @@ export const claim = action(
     try {
       const brief = run.mask((await prepare(run, attempt)).brief);
       // Written last: a claim with a brief is one whose snapshot is whole.
-      fs.mkdirSync(folderOf(run, attempt), { recursive: true });
-      fs.writeFileSync(stdinFile(folderOf(run, attempt)), brief);
+      await startUnitAgent(run, attempt, brief);
       return { id: run.id, unit: attempt.task, brief };
     } catch (error) {
       await abandon(run, attempt, error);
@@ -221,7 +221,7 @@ async function close(
   if (!lock) throw new Refusal(`Unit "${attempt.task}" is already being finished.`);
   try {
     if (!run.workflow.open.has(attempt)) throw new Refusal(`Unit "${attempt.task}" has just been finished.`);
-    fs.writeFileSync(stdoutFile(folder), message);
+    handIn(folder, message);
     await run.journal.record({ type: 'agent_ended', attempt: attempt.id, end });
     await judge(run, attempt, { message, usersOwn });
   } finally {

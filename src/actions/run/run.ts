@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { AGENT_PROGRAMS, type AgentProgram } from '../../agents/catalog';
 import { closeoutProblem, isResolved, provableUnits } from '../../playbook/closeout';
 import { endTagged } from '../../process/tree';
 import { leaveProject } from '../../runner/scheduling/claims';
@@ -10,7 +11,7 @@ import { submit } from '../../runner/runner';
 import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { missingApproval, standingOf } from '../../workflow/readiness';
-import { AGENT_PROGRAMS, isInlineOnly, type AgentProgram } from '../../workflow/roles';
+import { isInlineOnly } from '../../workflow/roles';
 import { openAttempt, unitOf, type Workflow } from '../../workflow/state';
 import { action, agentOptions, change, onUnit, onWorkflow } from '../action';
 import { ownWorkflow, refuseFromInsideRun, refuseIfAborted, requireApproval, alreadyRunning } from '../refusals';

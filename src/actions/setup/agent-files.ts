@@ -2,53 +2,49 @@ import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import {
-  codexAgentFile,
-  copilotAgentFile,
-  isGeneratedAgentFile,
-  type AgentDefinition,
-} from '../../formats/agent-files';
+import { AGENT_PROGRAMS, forEachProgram, PROGRAMS, type AgentProgram } from '../../agents/catalog';
+import { ADAPTERS } from '../../agents/registry';
+import { isGeneratedAgentFile, type AgentDefinition } from '../../formats/agent-files';
 import { ROLE_DEFINITIONS } from '../../playbook/role-text';
 import { profileModels, profileOf, tierOf } from '../../playbook/routing';
 import type { Settings } from '../../playbook/settings';
 import { readText } from '../../store/files';
 import { readSettings } from '../../store/settings';
-import { ROLES, type AgentProgram, type Role } from '../../workflow/roles';
+import { ROLES, type Role } from '../../workflow/roles';
 import { action } from '../action';
 import { projectFolder, repo } from '../inputs/project-folder';
 
-/** Writes the five roles as Codex and Copilot agents. Paths in the answer are relative to `repo`. */
-export const exportAgentFiles = action(
-  { repo, copilot_folder: z.enum(['.github/agents', '.copilot/agents']).default('.github/agents') },
-  ({ store, env }, input) => {
-    const root = projectFolder(input.repo);
-    const settings = readSettings(store, env);
-    const files = [
-      ...ROLES.map((role) => ({
-        file: `.codex/agents/${role}.toml`,
-        text: codexAgentFile(definitionOf(role, 'codex', settings)),
-      })),
-      ...ROLES.map((role) => ({
-        file: `${input.copilot_folder}/${role}.agent.md`,
-        text: copilotAgentFile(definitionOf(role, 'copilot', settings)),
-      })),
-    ];
+/** For each program, which of its folders the files go to. */
+const folders = z.object(forEachProgram((program) => [program, z.enum(PROGRAMS[program].agentFolders).optional()]));
 
-    const written: string[] = [];
-    const skipped: { file: string; reason: string }[] = [];
-    for (const { file, text } of files) {
-      const reason = obstacleTo(root, file);
-      if (reason) {
-        skipped.push({ file, reason });
-        continue;
-      }
-      fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
-      writeFileAtomic.sync(path.join(root, file), text);
-      written.push(file);
+/** Writes the five roles as each program's agents. Paths in the answer are relative to `repo`. */
+export const exportAgentFiles = action({ repo, folders: folders.optional() }, ({ store, env }, input) => {
+  const root = projectFolder(input.repo);
+  const settings = readSettings(store, env);
+  const files = AGENT_PROGRAMS.flatMap((program) => {
+    const format = ADAPTERS[program].agentFile;
+    if (!format) return [];
+    const folder = input.folders?.[program] ?? PROGRAMS[program].agentFolders[0];
+    return ROLES.map((role) => ({
+      file: `${folder}/${role}${format.extension}`,
+      text: format.text(definitionOf(role, program, settings)),
+    }));
+  });
+
+  const written: string[] = [];
+  const skipped: { file: string; reason: string }[] = [];
+  for (const { file, text } of files) {
+    const reason = obstacleTo(root, file);
+    if (reason) {
+      skipped.push({ file, reason });
+      continue;
     }
-    return { repo: root, written, skipped };
-  },
-);
+    fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
+    writeFileAtomic.sync(path.join(root, file), text);
+    written.push(file);
+  }
+  return { repo: root, written, skipped };
+});
 
 function definitionOf(role: Role, host: AgentProgram, settings: Settings): AgentDefinition {
   const { description, instructions } = ROLE_DEFINITIONS[role];
@@ -57,7 +53,7 @@ function definitionOf(role: Role, host: AgentProgram, settings: Settings): Agent
   return { role, description, instructions, writes: role === 'implementer', model, effort: profile?.effort };
 }
 
-/** No link is followed, since a project's `.codex` may well point at the user's own. */
+/** No link is followed, since a host's folder in a project may well point at the user's own. */
 function obstacleTo(root: string, file: string): string | undefined {
   const names = file.split('/');
   for (const part of names.map((_, at) => names.slice(0, at + 1).join('/'))) {

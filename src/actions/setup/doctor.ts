@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { AGENT_PROGRAMS } from '../../agents/catalog';
 import { HostBoard } from '../../runner/scheduling/host-board';
 import { namesIn } from '../../store/files';
 import { readSettings } from '../../store/settings';
-import { AGENT_PROGRAMS } from '../../workflow/roles';
 import { action } from '../action';
 
 /** What is installed, signed in and on disk. It makes no model call. */

@@ -36,7 +36,7 @@ function installedVersion(folder: string): string | undefined {
   throw new Refusal(`${folder} is not Baton's skill, so it is left as it is. Move it away first.`);
 }
 
-/** Installs the skill with its own copy of Baton, for Codex and Copilot alike. `replaced` is the version it found. */
+/** Installs the skill with its own copy of Baton, where agent programs look for it. `replaced` is the version it found. */
 export const installSkill = action({}, (engine) => {
   const folder = skillFolder(engine);
   const replaced = installedVersion(folder);

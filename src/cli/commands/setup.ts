@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { Option, type Command } from 'commander';
+import { AGENT_PROGRAMS, labelOf, labelsOf, PROGRAMS, WITH_FOLDER_CHOICE } from '../../agents/catalog';
 import type { HostReport } from '../../agents/inspect';
 import type * as Mcp from '../../mcp/main';
-import { HOST_LABELS } from '../../playbook/routing';
 import { count } from '../../workflow/words';
 import { columns } from '../output';
 import { actions, handle } from '../terminal';
@@ -20,7 +20,7 @@ export function setupCommands(program: Command): void {
         terminal.answer(found, () =>
           columns([
             ['Node', found.node],
-            ...found.hosts.map((report) => [HOST_LABELS[report.host], hostText(report)]),
+            ...found.hosts.map((report) => [labelOf(report.host), hostText(report)]),
             [
               'Store',
               `${found.store}: ${count(found.workflows, 'workflow')} in ${megabytes(found.bytes.workflows)}, lanes in ${megabytes(found.bytes.lanes)}`,
@@ -37,7 +37,7 @@ export function setupCommands(program: Command): void {
     // A bundle of its own, so that no other command pays for loading the SDK.
     .action(() => (createRequire(__filename)('./mcp.js') as typeof Mcp).serve());
 
-  const skill = program.command('skill').description('install or uninstall the $baton skill for Codex and Copilot');
+  const skill = program.command('skill').description('install or uninstall the $baton skill for your agent programs');
 
   skill
     .command('install')
@@ -47,7 +47,7 @@ export function setupCommands(program: Command): void {
         terminal.answer(
           await (await actions()).installSkill(terminal.engine, {}),
           ({ path, version, replaced }) =>
-            `Installed the Baton skill ${version} in ${path}${replaced ? `, in place of ${replaced}` : ''}.\nIn a new Codex or Copilot session, ask: $baton what you want`,
+            `Installed the Baton skill ${version} in ${path}${replaced ? `, in place of ${replaced}` : ''}.\nIn a new session of your agent, ask: $baton what you want`,
         ),
       ),
     );
@@ -63,27 +63,31 @@ export function setupCommands(program: Command): void {
       ),
     );
 
-  program
+  const folderOptions = WITH_FOLDER_CHOICE.map((host) => ({
+    host,
+    option: new Option(`--${host}-folder <folder>`, `where ${labelOf(host)}'s files go`).choices(
+      PROGRAMS[host].agentFolders,
+    ),
+  }));
+  const exportAgents = program
     .command('export-agents')
-    .description('write the five roles as Codex and Copilot agent files')
-    .option('--repo <dir>', "the project's folder (default: the current one)")
-    .addOption(
-      new Option('--copilot-folder <folder>', "where Copilot's files go").choices([
-        '.github/agents',
-        '.copilot/agents',
-      ]),
-    )
-    .action(
-      handle(async (terminal, flags: { repo?: string; copilotFolder?: '.github/agents' | '.copilot/agents' }) => {
-        const input = { repo: flags.repo ?? '.', copilot_folder: flags.copilotFolder };
-        terminal.answer(await (await actions()).exportAgentFiles(terminal.engine, input), ({ written, skipped }) =>
-          columns([
-            ...written.map((file) => ['Wrote', file]),
-            ...skipped.map(({ file, reason }) => ['Skipped', `${file}: ${reason}`]),
-          ]),
-        );
-      }),
-    );
+    .description(`write the five roles as ${labelsOf(AGENT_PROGRAMS, 'and')} agent files`)
+    .option('--repo <dir>', "the project's folder (default: the current one)");
+  for (const { option } of folderOptions) exportAgents.addOption(option);
+  exportAgents.action(
+    handle(async (terminal, flags: Record<string, string | undefined>) => {
+      const folders = Object.fromEntries(
+        folderOptions.map(({ host, option }) => [host, flags[option.attributeName()]]),
+      );
+      const input = { repo: flags.repo ?? '.', folders };
+      terminal.answer(await (await actions()).exportAgentFiles(terminal.engine, input), ({ written, skipped }) =>
+        columns([
+          ...written.map((file) => ['Wrote', file]),
+          ...skipped.map(({ file, reason }) => ['Skipped', `${file}: ${reason}`]),
+        ]),
+      );
+    }),
+  );
 }
 
 function hostText({ problem, version, program, signedIn, sandbox, models }: HostReport): string {

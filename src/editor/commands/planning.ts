@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { HOSTS } from '../../agents/catalog';
 import { Refusal } from '../../workflow/errors';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
@@ -55,7 +56,8 @@ export async function plan(services: Services, { id }: Target): Promise<void> {
   await followJobs(services, id, 'Planning', () => services.act('plan', { id, background: true }));
   const { units, jobs } = services.workflows.get(id).state;
   if (units.size === 0) return;
-  if ([...jobs.values()].at(-1)?.agent !== 'language_model') return start(services, { id });
+  const planners = [...jobs.values()].at(-1)?.agent.hosts ?? [];
+  if (!planners.some((host) => HOSTS[host].onlyPlans)) return start(services, { id });
   // No agent program could plan it, so none can run it.
   await obtainApproval(services, id, { inline: true });
   services.panel.showGraph(id);

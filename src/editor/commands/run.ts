@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { AGENT_PROGRAMS, pathSetting, type AgentProgram } from '../../agents/catalog';
 import type { ApprovalView } from '../../view/approval-view';
 import { Refusal } from '../../workflow/errors';
-import type { AgentProgram } from '../../workflow/roles';
 import { count, listed } from '../../workflow/words';
 import { settings } from '../engine';
 import { unsavedIn } from '../model/folders';
@@ -83,7 +83,8 @@ async function withoutAgent(
 }
 
 export async function openProgramSettings(): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.openSettings', '@id:baton.codexPath,baton.copilotPath');
+  const ids = AGENT_PROGRAMS.map((program) => `baton.${pathSetting(program)}`);
+  await vscode.commands.executeCommand('workbench.action.openSettings', `@id:${ids.join(',')}`);
 }
 
 /** Runs a workflow, or one unit of it, in a runner that outlives this window. */

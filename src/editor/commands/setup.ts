@@ -2,11 +2,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { AGENT_PROGRAMS, labelOf, PROGRAMS, WITH_FOLDER_CHOICE, type AgentProgram } from '../../agents/catalog';
 import type { HostReport } from '../../agents/inspect';
-import { HOST_LABELS } from '../../playbook/routing';
 import { HostBoard } from '../../runner/scheduling/host-board';
 import { readSettings } from '../../store/settings';
-import { AGENT_PROGRAMS } from '../../workflow/roles';
 import { count, listed } from '../../workflow/words';
 import type { Services } from '../services';
 import { setOnTerminalPath } from '../terminal-path';
@@ -19,7 +18,7 @@ export async function runExample(services: Services): Promise<void> {
   const { act, engine, workflows } = services;
   const board = new HostBoard(engine.env, () => readSettings(engine.store, engine.env));
   const reports = await busy('Looking for agents', board.inspect(AGENT_PROGRAMS));
-  const usable = reports.filter(({ problem }) => !problem).map(({ host }) => HOST_LABELS[host]);
+  const usable = reports.filter(({ problem }) => !problem).map(({ host }) => labelOf(host));
   const scripted =
     usable.length === 0 ||
     (await pick('Who is to do the work?', [
@@ -42,7 +41,7 @@ export async function runExample(services: Services): Promise<void> {
 
 export async function findAgents({ act }: Services): Promise<void> {
   const { hosts, store, workflows, bytes } = await busy('Looking for agents', act('doctor', {}));
-  const usable = hosts.filter(({ problem }) => !problem).map(({ host }) => HOST_LABELS[host]);
+  const usable = hosts.filter(({ problem }) => !problem).map(({ host }) => labelOf(host));
   const megabytes = ((bytes.workflows + bytes.lanes) / 2 ** 20).toFixed(1);
   const detail = [...hosts.map(hostText), `${store} holds ${count(workflows, 'workflow')} in ${megabytes} MB.`];
   const verdict =
@@ -57,19 +56,18 @@ export async function findAgents({ act }: Services): Promise<void> {
 function hostText({ host, problem, version, program, signedIn, sandbox }: HostReport): string {
   const signIn = signedIn === 'unknown' ? 'Its sign-in is checked at the first call' : 'It is signed in';
   return (
-    problem ?? `${HOST_LABELS[host]} ${version} is at ${program}. ${signIn}${sandbox ? ', and its sandbox works' : ''}.`
+    problem ?? `${labelOf(host)} ${version} is at ${program}. ${signIn}${sandbox ? ', and its sandbox works' : ''}.`
   );
 }
 
 export async function exportAgentFiles({ act }: Services): Promise<void> {
   const repo = await chooseProject();
-  const folders = (['.github/agents', '.copilot/agents'] as const).map((folder) => ({
-    value: folder,
-    label: folder,
-    icon: 'folder',
-  }));
-  const copilot_folder = await pick('Export Agent Files', folders, "Where Copilot's go. Codex's go to .codex/agents");
-  const { written, skipped } = await act('exportAgentFiles', { repo, copilot_folder });
+  const folders: Partial<Record<AgentProgram, string>> = {};
+  for (const host of WITH_FOLDER_CHOICE) {
+    const choices = PROGRAMS[host].agentFolders.map((folder) => ({ value: folder, label: folder, icon: 'folder' }));
+    folders[host] = await pick('Export Agent Files', choices, `Where ${labelOf(host)}'s files go`);
+  }
+  const { written, skipped } = await act('exportAgentFiles', { repo, folders });
   const left =
     skipped.length > 0 ? ` Left as they are: ${listed(skipped.map(({ file }) => file))}. ${skipped[0]?.reason}` : '';
   tell(skipped.length > 0 ? 'warning' : 'info', `Wrote ${count(written.length, 'agent file')}.${left}`);
@@ -79,7 +77,7 @@ export async function installSkill({ act }: Services): Promise<void> {
   const installed = await act('installSkill', {});
   tell(
     'info',
-    `The skill, version ${installed.version}, is in ${installed.path}. Type "$baton" and a task in Codex or Copilot.`,
+    `The skill, version ${installed.version}, is in ${installed.path}. Type "$baton" and a task in your agent.`,
   );
 }
 

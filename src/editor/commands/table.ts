@@ -1,3 +1,4 @@
+import { forEachProgram } from '../../agents/catalog';
 import type { TargetCommand } from '../model/available';
 import { addPlan, runPlan } from './add-plan';
 import { busy } from './ask';
@@ -19,8 +20,10 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
   resume: onWorkflow('resume', (services, { id }) => start(services, { id })),
   approve: onWorkflow('approve', (services, { id }) => start(services, { id }, {}, true)),
   dispatch: onUnit('dispatch', start),
-  dispatch_codex: onUnit('dispatch', (services, target) => start(services, target, { host: 'codex' })),
-  dispatch_copilot: onUnit('dispatch', (services, target) => start(services, target, { host: 'copilot' })),
+  ...forEachProgram((host) => [
+    `dispatch_${host}` as const,
+    onUnit('dispatch', (services, target) => start(services, target, { host })),
+  ]),
   stop: onWorkflow('stop', ({ act }, { id }) => busy('Stopping', act('stop', { id }))),
   prove: onWorkflow('prove', prove),
   claim: onUnit('work on', claim),

@@ -1,4 +1,5 @@
 // Which commands make sense where. The tree's menus and the palette's pickers both come from here.
+import { AGENT_PROGRAMS, isCallerDriven, type AgentProgram } from '../../agents/catalog';
 import type { Offer } from '../../view/offers';
 import type { UnitView } from '../../view/unit-view';
 import type { LiveWorkflow } from './live-workflow';
@@ -12,8 +13,7 @@ export type TargetCommand =
   | 'show_graph'
   | 'show_timeline'
   | 'show_unit'
-  | 'dispatch_codex'
-  | 'dispatch_copilot'
+  | `dispatch_${AgentProgram}`
   | 'note'
   | 'abort'
   | 'delete'
@@ -29,7 +29,7 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
   if (summary.source === 'coordinator') return [...when(!isFinished, 'run'), ...views];
   const canRun = !isFinished && planned && !(busy && state.runsAll);
   return [
-    ...when(busy || [...state.open].some(({ route }) => route.host !== 'inline'), 'stop'),
+    ...when(busy || [...state.open].some(({ route }) => !isCallerDriven(route.host)), 'stop'),
     ...when(canRun, 'run'),
     ...when(!isFinished && !planned && !busy, 'replan'),
     ...when(
@@ -51,7 +51,8 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
 
 /** The most likely first. */
 export function unitCommands({ offers }: UnitView): TargetCommand[] {
-  return [...offers, ...when(offers.includes('dispatch'), 'dispatch_codex', 'dispatch_copilot'), 'show_unit'];
+  const toEachProgram = AGENT_PROGRAMS.map((program) => `dispatch_${program}` as const);
+  return [...offers, ...when(offers.includes('dispatch'), ...toEachProgram), 'show_unit'];
 }
 
 /** `raise_cap` is the command `baton.raiseCap`. */

@@ -23,7 +23,6 @@ export async function carryOut(run: RunContext, attempt: Attempt, fresh: boolean
       return abandon(run, attempt, error);
     }
   }
-  if (attempt.route.host === 'inline') return judge(run, attempt, { message: '' });
 
   const exit = await awaitAgent(run, attempt);
   if (!attempt.agent) {
@@ -40,6 +39,11 @@ export async function carryOut(run: RunContext, attempt: Attempt, fresh: boolean
 
 async function launch(run: RunContext, attempt: Attempt): Promise<Prepared> {
   const prepared = await prepare(run, attempt);
+  await startUnitAgent(run, attempt, prepared.brief);
+  return prepared;
+}
+
+export async function startUnitAgent(run: RunContext, attempt: Attempt, brief: string): Promise<void> {
   const { workflow } = run;
   const { approval } = workflow;
   if (!approval) throw new Error('An attempt was claimed with no approval.');
@@ -49,7 +53,7 @@ async function launch(run: RunContext, attempt: Attempt): Promise<Prepared> {
     ? [spec]
     : [spec, ...spec.depends_on.slice(0, 50).map((id) => unitOf(workflow, id).spec)];
   await callAgent(run, attempt, {
-    brief: prepared.brief,
+    brief,
     agent: approval,
     output: spec.origin?.revises === undefined ? 'result' : 'revision',
     access: isWriter(spec) ? 'write' : 'read',
@@ -57,7 +61,6 @@ async function launch(run: RunContext, attempt: Attempt): Promise<Prepared> {
     network: approval.network,
     webSearch: spec.role === 'researcher',
   });
-  return prepared;
 }
 
 /** A result as Baton keeps it: secrets masked, and the workspace's own path taken off the paths in it. */

@@ -1,9 +1,9 @@
 import path from 'node:path';
+import type { AgentChoice } from '../../agents/catalog';
 import { followAgent, startAgent, type AgentExit, type AgentRequest } from '../../agents/run';
 import { outputSchema, type OutputKind } from '../../playbook/output-schemas';
 import { lastObjectWith } from '../../playbook/result';
-import type { AgentChoice, AgentEnding, WorkflowEvent } from '../../workflow/events';
-import type { ProcessHost } from '../../workflow/roles';
+import type { AgentEnding, WorkflowEvent } from '../../workflow/events';
 import type { Attempt, Workflow } from '../../workflow/state';
 import { clip, oneLine } from '../../workflow/words';
 import { STOPPED, notStarted } from '../endings';
@@ -17,7 +17,6 @@ interface Call extends Pick<AgentRequest, 'brief' | 'access' | 'commands' | 'net
 /** Where an attempt's agent is, to whichever process asks. */
 function whereabouts({ engine: { store }, id }: RunContext, attempt: Attempt) {
   const { host } = attempt.route;
-  if (host === 'inline' || host === 'language_model') throw new Error(`Attempt ${attempt.id} has no process.`);
   return { host, folder: store.attemptFolder(id, attempt.id), tag: store.processTag(id, `agent-${attempt.id}`) };
 }
 
@@ -35,6 +34,7 @@ export async function callAgent(
     ...rights,
     report: run.hosts.report(place.host),
     command: agent.agentCommand,
+    languageModel: run.engine.languageModel,
     name: `${run.id}-${attempt.task}`,
     launcher: path.join(run.engine.dist, 'launcher.js'),
     cwd: workspace.path,
@@ -108,7 +108,7 @@ const LONGEST_PAUSE_MS = 3_600_000;
 export function hostPause(run: RunContext, workflow: Workflow, attempt: Attempt, exit: AgentExit): WorkflowEvent[] {
   const { fault } = exit;
   if (!fault || fault.kind === 'error') return [];
-  const host: ProcessHost = whereabouts(run, attempt).host;
+  const { host } = attempt.route;
   const earlier = workflow.attempts.filter(
     (each) => each.route.host === host && each.agent && each.agent.at < attempt.claimedAt,
   );

@@ -1,10 +1,8 @@
-import fs from 'node:fs';
 import type { AgentExit } from '../../agents/run';
 import { parsePlanValue, parseUnitsValue } from '../../formats/baton-plan';
 import { JOB_ATTEMPTS, adoptPlan, adoptRefinement, adoptSplit } from '../../playbook/planning';
 import { jobPrompt } from '../../playbook/planning-prompts';
 import { planIn } from '../../playbook/result';
-import { stdinFile, stdoutFile } from '../../process/launch';
 import { BatonError, InputError, messageOf } from '../../workflow/errors';
 import type { Ending, WorkflowEvent } from '../../workflow/events';
 import type { Attempt, JobState, Workflow } from '../../workflow/state';
@@ -47,7 +45,6 @@ export async function carryOutJob(run: RunContext, attempt: Attempt, fresh: bool
 }
 
 async function answer(run: RunContext, job: JobState, attempt: Attempt, fresh: boolean): Promise<AgentExit> {
-  if (job.agent === 'language_model') return askLanguageModel(run, job, attempt, fresh);
   if (fresh) {
     if (attempt.place.kind === 'lane') await run.project.lane(attempt.place.lane).sync(run.signal);
     const output = job.kind === 'plan' ? 'plan' : 'units';
@@ -62,19 +59,6 @@ async function answer(run: RunContext, job: JobState, attempt: Attempt, fresh: b
     });
   }
   return awaitAgent(run, attempt);
-}
-
-/** The model answers in the editor's own process, so its call does not outlive the runner. */
-async function askLanguageModel(run: RunContext, job: JobState, attempt: Attempt, fresh: boolean): Promise<AgentExit> {
-  const { languageModel, store } = run.engine;
-  if (!fresh || !languageModel) return { how: 'lost', exitCode: null, message: '', usage: {} };
-  const folder = store.attemptFolder(run.id, attempt.id);
-  const prompt = run.mask(promptFor(run, job));
-  fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(stdinFile(folder), prompt);
-  const message = await languageModel(prompt, run.signal);
-  fs.writeFileSync(stdoutFile(folder), message);
-  return { how: 'exited', exitCode: null, message, usage: {} };
 }
 
 function promptFor(run: RunContext, job: JobState): string {

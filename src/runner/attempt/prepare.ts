@@ -1,3 +1,4 @@
+import { isCallerDriven } from '../../agents/catalog';
 import { unifiedDiff } from '../../lanes/capture/diff';
 import type { Workspace } from '../../lanes/workspace';
 import { briefFor } from '../../playbook/brief';
@@ -43,7 +44,7 @@ export async function prepare(run: RunContext, attempt: Attempt): Promise<Prepar
     playbook: run.playbook,
     platform: process.platform,
     inPlace: place.kind !== 'lane',
-    inline: attempt.route.host === 'inline',
+    inline: isCallerDriven(attempt.route.host),
     diff: unifiedDiff(composePatches(reviewed.map((ref) => run.content.getPatch(ref))), run.content),
     carried: earlier.map((change) => change.path),
     outputOf: run.outputOf,

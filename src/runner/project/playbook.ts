@@ -1,5 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
+import { PROGRAMS } from '../../agents/catalog';
 import { readAgentFile } from '../../formats/agent-files';
 import { readJsonFile } from '../../formats/json-file';
 import { readSkill } from '../../formats/skill';
@@ -10,14 +11,11 @@ import { namesIn, readText } from '../../store/files';
 import { ROLES, findRole, type Role } from '../../workflow/roles';
 import { clip } from '../../workflow/words';
 
-const AGENT_FOLDERS = ['.codex/agents', '.github/agents', '.copilot/agents'];
+const AGENT_FOLDERS = Object.values(PROGRAMS).flatMap((program) => program.agentFolders);
 const SKILL_FOLDERS = [
   'skills',
   '.agents/skills',
-  '.codex/skills',
-  '.github/skills',
-  '.claude/skills',
-  '.copilot/skills',
+  ...Object.values(PROGRAMS).flatMap((program) => program.skillFolders),
 ];
 const MOST_ROLE_TEXT = 16_000;
 
@@ -60,8 +58,7 @@ function findSkills(root: string, env: NodeJS.ProcessEnv): Skill[] {
   const home = env.HOME || os.homedir();
   const personal = [
     path.join(home, '.agents'),
-    env.CODEX_HOME || path.join(home, '.codex'),
-    env.COPILOT_HOME || path.join(home, '.copilot'),
+    ...Object.values(PROGRAMS).map((program) => env[program.home.variable] || path.join(home, program.home.folder)),
   ];
   const skills = new Map<string, Skill>();
   for (const folder of [...SKILL_FOLDERS, ...personal.map((each) => path.join(each, 'skills'))]) {

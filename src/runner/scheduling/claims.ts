@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isCallerDriven } from '../../agents/catalog';
 import { isAgentAlive } from '../../agents/run';
 import { namesIn } from '../../store/files';
 import { lockHolder, withLock } from '../../store/lock';
@@ -35,9 +36,8 @@ export class Occupancy {
       ({ workflow, attempt }) =>
         !attempt.isJob &&
         (workflow === own ||
-          attempt.route.host === 'inline' ||
           lockHolder(store.lease(workflow.id)) ||
-          isAgentAlive(store.attemptFolder(workflow.id, attempt.id))),
+          isAgentAlive({ host: attempt.route.host, folder: store.attemptFolder(workflow.id, attempt.id) })),
     );
   }
 
@@ -74,7 +74,7 @@ function lowestUnused(used: number[]): number {
 }
 
 export function describeOccupant({ workflow, attempt }: Occupant): string {
-  return `unit ${attempt.task} of workflow ${workflow.id}${attempt.route.host === 'inline' ? ', which is claimed inline' : ''}`;
+  return `unit ${attempt.task} of workflow ${workflow.id}${isCallerDriven(attempt.route.host) ? ', which is claimed inline' : ''}`;
 }
 
 const roster = (run: RunContext) => path.join(run.project.folder, 'workflows');

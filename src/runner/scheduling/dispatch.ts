@@ -1,10 +1,11 @@
+import { HOSTS, isCallerDriven, type HostName } from '../../agents/catalog';
 import { parallelism, reachedCap } from '../../playbook/budget';
 import { isReviewer, writersUnder } from '../../playbook/review';
 import { routeUnit, type Routing } from '../../playbook/routing';
 import type { Place, WorkflowEvent } from '../../workflow/events';
 import { commandsOf, isWriter } from '../../workflow/plan';
 import { readyUnits } from '../../workflow/readiness';
-import { isInlineOnly, roleOf, type HostName } from '../../workflow/roles';
+import { isInlineOnly, roleOf } from '../../workflow/roles';
 import { openAttempt, type JobState, type UnitState, type Workflow } from '../../workflow/state';
 import { describeOccupant, type Occupancy } from './claims';
 import { missingSkills } from '../project/playbook';
@@ -67,16 +68,6 @@ export class Dispatcher {
     if (job.settleWithin !== undefined && workflow.attempts.length >= job.settleWithin)
       return giveUp(`Planning has used its ${job.settleWithin} calls.`);
     const role = job.kind === 'plan' ? 'planner' : 'technical_analyst';
-    if (job.agent === 'language_model') {
-      if (!run.engine.languageModel)
-        return giveUp("It was asked of the editor's language model, which is not at hand here.");
-      const why = ["The editor's language model, since no agent program can be used."];
-      return {
-        ...this.claimed(job.id, role, { kind: 'read_only' }),
-        job: true,
-        route: { host: 'language_model', tier: 'standard', why },
-      };
-    }
     const routing = routeUnit({ role: 'technical_analyst' }, run.hosts.facts(workflow, job.agent));
     if (!('route' in routing))
       return this.isTemporary(routing) ? this.delay(routing.reason, true) : giveUp(routing.reason);
@@ -95,7 +86,7 @@ export class Dispatcher {
     const inPlace = kept ? kept.place.kind === 'in_place' : approval.inPlace;
     const obstacle = occupancy.obstacle(spec, inPlace);
     if (obstacle) {
-      const inline = obstacle.attempt.route.host === 'inline';
+      const inline = isCallerDriven(obstacle.attempt.route.host);
       if (obstacle.workflow === workflow && !inline) return undefined;
       return this.delay(`Unit ${spec.unit} waits for ${describeOccupant(obstacle)}.`, !inline);
     }
@@ -128,9 +119,9 @@ export class Dispatcher {
     return { ...this.claimed(spec.unit, roleOf(spec), where), route: routing.route };
   }
 
-  /** Codex and Copilot can be held to reading. An arbitrary command cannot, so it gets a copy. */
+  /** A host that cannot be held to reading gets a copy. */
   private readingPlace(host: HostName): Place {
-    return host === 'command' ? this.occupancy.freeLane() : { kind: 'read_only' };
+    return HOSTS[host].heldToReading ? { kind: 'read_only' } : this.occupancy.freeLane();
   }
 
   private claimed(task: string, role: string, place: Place) {

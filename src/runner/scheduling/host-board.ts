@@ -1,42 +1,42 @@
+import { isProgram, labelOf, type AgentChoice, type HostName } from '../../agents/catalog';
 import { inspectHost, type HostReport } from '../../agents/inspect';
-import { HOST_LABELS, type HostCondition, type RoutingFacts } from '../../playbook/routing';
+import type { LanguageModel } from '../../agents/run';
+import type { HostCondition, RoutingFacts } from '../../playbook/routing';
 import type { Settings } from '../../playbook/settings';
-import type { AgentChoice } from '../../workflow/events';
-import type { AgentProgram, ProcessHost } from '../../workflow/roles';
 import type { Workflow } from '../../workflow/state';
 
-/** What is known of the agent programs. Each is asked once. */
+/** What is known of the hosts. Each is asked once. */
 export class HostBoard {
-  private readonly reports = new Map<ProcessHost, HostReport>();
+  private readonly reports = new Map<HostName, HostReport>();
 
   constructor(
     private readonly env: NodeJS.ProcessEnv,
     private readonly settings: () => Settings,
+    private readonly languageModel?: LanguageModel,
   ) {}
 
-  async inspect(hosts: readonly ProcessHost[]): Promise<HostReport[]> {
-    const programs = hosts.filter((host): host is AgentProgram => host !== 'command');
+  async inspect(hosts: readonly HostName[]): Promise<HostReport[]> {
     return Promise.all(
-      programs.map(async (host) => {
-        const report =
-          this.reports.get(host) ??
-          (await inspectHost(host, { configuredPath: this.settings().programs[host], env: this.env }));
+      hosts.map(async (host) => {
+        const { env, languageModel } = this;
+        const configuredPath = isProgram(host) ? this.settings().programs[host] : undefined;
+        const report = this.reports.get(host) ?? (await inspectHost(host, { configuredPath, env, languageModel }));
         this.reports.set(host, report);
         return report;
       }),
     );
   }
 
-  report(host: ProcessHost): HostReport | undefined {
+  report(host: HostName): HostReport | undefined {
     return this.reports.get(host);
   }
 
   /** For routing among hosts that have been inspected. */
   facts(workflow: Workflow, allowed: AgentChoice, pauses = workflow.pausedHosts): RoutingFacts {
-    const condition = (host: ProcessHost): HostCondition => {
+    const condition = (host: HostName): HostCondition => {
       const { models = [], problem } = this.reports.get(host) ?? {};
       const pause = pauses.get(host);
-      return { models, problem: problem ?? (pause && `${HOST_LABELS[host]} is paused: ${pause.reason}`) };
+      return { models, problem: problem ?? (pause && `${labelOf(host)} is paused: ${pause.reason}`) };
     };
     return { settings: this.settings(), budget: workflow.plan.budget, allowed, condition };
   }

@@ -1,3 +1,4 @@
+import { isCallerDriven } from '../../agents/catalog';
 import { followUpJobs } from '../../playbook/planning';
 import { integratedReview } from '../../playbook/review';
 import type { WorkflowEvent } from '../../workflow/events';
@@ -32,7 +33,7 @@ export class Scheduler {
   async drain(): Promise<string | undefined> {
     // Reconciling is no special case: each attempt goes on from where the journal and its folder say it was.
     for (const attempt of this.run.workflow.open)
-      if (attempt.route.host !== 'inline' || attempt.reopened) this.start(attempt, false);
+      if (!isCallerDriven(attempt.route.host) || attempt.reopened) this.start(attempt, false);
 
     for (let told: string | undefined; ;) {
       this.isWoken = false;
@@ -60,7 +61,7 @@ export class Scheduler {
     for (let workflow = run.workflow; hasRoom(run, workflow);) {
       const jobs = pendingJobs(workflow);
       if (jobs.length === 0 && wantedUnits(workflow).next().done) return;
-      const jobHosts = jobs.flatMap(({ agent }) => (agent === 'language_model' ? [] : agent.hosts));
+      const jobHosts = jobs.flatMap(({ agent }) => agent.hosts);
       await run.hosts.inspect([...new Set([...(workflow.approval?.hosts ?? []), ...jobHosts])]);
 
       let chosen: WorkflowEvent | undefined;

@@ -1,5 +1,6 @@
 import './review.css';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { HOSTS, labelsOf } from '../../agents/catalog';
 import { approvalTerms, type ApprovalView } from '../../view/approval-view';
 import { exactly, printable } from '../../view/escape';
 import { roleLabel } from '../../view/labels';
@@ -32,6 +33,7 @@ export function ReviewPage({ review, workflow }: { review: Review; workflow: Wor
   }, []);
   useLayoutEffect(() => keep('review', { edition, revision }), [edition]);
   const callsAgents = approval.hosts.length > 0;
+  const closingNetwork = approval.hosts.filter((host) => HOSTS[host].closesNetwork);
 
   return (
     <>
@@ -59,10 +61,10 @@ export function ReviewPage({ review, workflow }: { review: Review; workflow: Wor
             {view.in_place_signs.length > 0 && (
               <Notice kind="warning" text={`This project may not run from a copy. ${view.in_place_signs.join(' ')}`} />
             )}
-            {approval.hosts.includes('codex') && (
+            {closingNetwork.length > 0 && (
               <Option
                 label="Allow network access"
-                hint="The commands that Codex runs can reach the network, to install a package for example."
+                hint={`The commands that ${labelsOf(closingNetwork, 'or')} runs can reach the network, to install a package for example.`}
                 checked={options.network}
                 onChange={(network) => revise({ network })}
               />

@@ -1,17 +1,20 @@
 // Copilot's command line in prompt mode, which a brief on stdin selects.
-import '../workflow/zod';
+import '../../workflow/zod';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { readTail } from '../process/excerpt';
-import { workFolderOf } from '../process/follow';
-import { stdoutFile } from '../process/launch';
-import type { Usage } from '../workflow/events';
-import { permissionArgs } from './copilot-setup';
-import { rateLimit, startupFault } from './faults';
-import type { Fault, Host } from './host';
-import { commandLine, linesOf, parseJson, readEvents, shortPath, stderrLines, TRANSCRIPT_BYTES } from './logs';
-import { prepareProgram } from './program';
+import { readTail } from '../../process/excerpt';
+import { workFolderOf } from '../../process/follow';
+import { stdoutFile } from '../../process/launch';
+import type { Usage } from '../../workflow/events';
+import { rateLimit, startupFault } from '../faults';
+import type { Fault } from '../host';
+import { inspectProgram } from '../installed';
+import { commandLine, linesOf, parseJson, readEvents, shortPath, stderrLines, TRANSCRIPT_BYTES } from '../logs';
+import { processAdapter } from '../process-host';
+import { prepareProgram } from '../program';
+import { copilotAgentFile } from './agent-file';
+import { inspectCopilot, permissionArgs } from './setup';
 
 const callSchema = z.object({
   toolCallId: z.string(),
@@ -54,7 +57,15 @@ const usageSchema = z.object({
 
 const usageFile = (folder: string) => path.join(folder, 'usage.json');
 
-export const copilot: Host = {
+export const copilot = processAdapter({
+  inspect: (_, options) =>
+    inspectProgram('copilot', options, {
+      versionArgs: ['--no-auto-update', '--version'],
+      capabilities: inspectCopilot,
+    }),
+
+  agentFile: { extension: '.agent.md', text: copilotAgentFile },
+
   prepare(request) {
     const { program, env } = prepareProgram(request);
     // Either would approve tools that the rules below do not.
@@ -104,7 +115,7 @@ export const copilot: Host = {
         : [];
     });
   },
-};
+});
 
 /** The npm launcher turns a signal into exit code 1. */
 function wasKilled(folder: string): boolean {

@@ -1,10 +1,10 @@
 // What this installation of Codex can do, and the permissions that Baton gives it.
-import '../workflow/zod';
+import '../../workflow/zod';
 import * as z from 'zod';
-import { clipStart, oneLine } from '../workflow/words';
-import type { Capabilities, Installation } from './host';
-import { linesOf, parseJson } from './logs';
-import { ask } from './program';
+import { clipStart, oneLine } from '../../workflow/words';
+import type { Capabilities } from '../installed';
+import { linesOf, parseJson } from '../logs';
+import { ask, type Installation } from '../program';
 
 /** These act outside the sandbox, or wait without end. Codex refuses a name it does not know, so it is asked first. */
 const FEATURES_OFF = ['apps', 'plugins', 'browser_use', 'computer_use', 'unbounded_connection_retries'];

@@ -1,15 +1,18 @@
 // `codex exec --json`, always inside Codex's own sandbox.
-import '../workflow/zod';
+import '../../workflow/zod';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { workFolderOf } from '../process/follow';
-import { stdoutFile } from '../process/launch';
-import { permissionArgs, PROFILE } from './codex-setup';
-import { rateLimit, startupFault } from './faults';
-import type { Fault, Host } from './host';
-import { commandLine, linesOf, readEvents, shortPath, TRANSCRIPT_BYTES } from './logs';
-import { prepareProgram } from './program';
+import { workFolderOf } from '../../process/follow';
+import { stdoutFile } from '../../process/launch';
+import { rateLimit, startupFault } from '../faults';
+import type { Fault } from '../host';
+import { inspectProgram } from '../installed';
+import { commandLine, linesOf, readEvents, shortPath, TRANSCRIPT_BYTES } from '../logs';
+import { processAdapter } from '../process-host';
+import { prepareProgram } from '../program';
+import { codexAgentFile } from './agent-file';
+import { inspectCodex, permissionArgs, PROFILE } from './setup';
 
 const itemSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('agent_message'), text: z.string() }),
@@ -39,7 +42,11 @@ const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('error'), message: z.string() }),
 ]);
 
-export const codex: Host = {
+export const codex = processAdapter({
+  inspect: (_, options) => inspectProgram('codex', options, { versionArgs: ['--version'], capabilities: inspectCodex }),
+
+  agentFile: { extension: '.toml', text: codexAgentFile },
+
   prepare(request) {
     const { program, report, env } = prepareProgram(request);
     const schemaFile = path.join(request.folder, 'result-schema.json');
@@ -97,7 +104,7 @@ export const codex: Host = {
         : [];
     });
   },
-};
+});
 
 /** Codex gives a failure as text only. */
 function faultOf(message: string, folder: string): Fault {

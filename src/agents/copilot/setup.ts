@@ -1,7 +1,8 @@
 // What this installation of Copilot can do, and the permissions that Baton gives it.
 import fs from 'node:fs';
-import type { AgentRequest, Capabilities, Installation } from './host';
-import { ask, findIn, pathFolders } from './program';
+import type { AgentRequest } from '../host';
+import type { Capabilities } from '../installed';
+import { ask, findIn, pathFolders, type Installation } from '../program';
 
 /** No `task`: that is the tool for sub-agents. The model's name decides which of the others it is offered. */
 const READING = ['view', 'rg', 'grep', 'glob', 'skill'];
