@@ -35,7 +35,7 @@ export const ROLE_DEFINITIONS: Record<Role, RoleDefinition> = {
     description: 'Read-only review of a defined patch',
     instructions: codeReviewer.trim(),
     output:
-      'Your `findings`, each with its path and line: `defect` for wrong behaviour, which is sent to be fixed; `test_gap`, `regression_risk` or `manual_check` for what a person should check; `note` for the rest. Your status is `done` even if you found defects.',
+      'Your `findings`, each with its path and line: `defect` for wrong behaviour, which is sent to be fixed; `test_gap`, `regression_risk` or `manual_check` only for what a person must check by hand before release, since that costs a call for a checklist; `note` for the rest. Your status is `done` even if you found defects.',
   },
   test_writer: {
     description: 'Manual checklists, smoke scenarios and regression plans; writes no code',

@@ -12,8 +12,9 @@ export function section(title: string, body: string | undefined): string | undef
   return body ? `## ${title}\n\n${body}` : undefined;
 }
 
+/** An item's later lines are indented, so that they stay part of it. */
 export function bullets(items: readonly string[]): string {
-  return items.map((item) => `- ${item}`).join('\n');
+  return items.map((item) => `- ${item.replace(/\n(?=.)/g, '\n  ')}`).join('\n');
 }
 
 /** A code block whose fence is longer than any run of backticks inside it. */

@@ -82,6 +82,7 @@ describe('The brief', () => {
       ),
     );
     assert.match(brief, /\nOutput: .*\nConstraints: .*\nDone when: .*`test -f a\.txt` exits 0/);
+    assert.match(brief, /It is all the work for "Test".*## Acceptance criteria\n\n- One\n- Two\n/s);
     assert.equal(role, 'implementer');
     // An agent that only echoes its brief has given no result.
     assert.equal(readResult(brief).result, undefined);

@@ -1,7 +1,7 @@
 import type { AgentExit } from '../../agents/run';
 import { parsePlanValue, parseUnitsValue } from '../../formats/baton-plan';
 import { JOB_ATTEMPTS, adoptPlan, adoptRefinement, adoptSplit } from '../../playbook/planning';
-import { jobPrompt } from '../../playbook/planning-prompts';
+import { jobPrompt } from '../../playbook/briefs/job-prompt';
 import { planIn } from '../../playbook/result';
 import { BatonError, InputError, messageOf } from '../../workflow/errors';
 import type { Ending, WorkflowEvent } from '../../workflow/events';
@@ -9,6 +9,7 @@ import type { Attempt, JobState, Workflow } from '../../workflow/state';
 import { clip } from '../../workflow/words';
 import { awaitAgent, callAgent, endingOf, faultText, hostPause } from './agent-call';
 import { failed } from '../endings';
+import { projectFacts } from '../project/brief-facts';
 import { outlineOf } from '../project/outline';
 import type { RunContext } from '../run-context';
 
@@ -49,7 +50,7 @@ async function answer(run: RunContext, job: JobState, attempt: Attempt, fresh: b
     if (attempt.place.kind === 'lane') await run.project.lane(attempt.place.lane).sync(run.signal);
     const output = job.kind === 'plan' ? 'plan' : 'units';
     await callAgent(run, attempt, {
-      brief: promptFor(run, job),
+      brief: await promptFor(run, job),
       agent: job.agent,
       output,
       access: 'read',
@@ -61,12 +62,11 @@ async function answer(run: RunContext, job: JobState, attempt: Attempt, fresh: b
   return awaitAgent(run, attempt);
 }
 
-function promptFor(run: RunContext, job: JobState): string {
+async function promptFor(run: RunContext, job: JobState): Promise<string> {
   const last = job.attempts.findLast((attempt) => attempt.end?.outcome === 'failed');
   return jobPrompt(run.workflow, job, {
-    playbook: run.playbook,
+    ...(await projectFacts(run)),
     outline: outlineOf(run.project.root),
-    platform: process.platform,
     rejected: last && { answer: run.content.getText(last.agent?.answer), reason: last.end?.reason ?? '' },
   });
 }

@@ -1,15 +1,15 @@
 import { isCallerDriven } from '../../agents/catalog';
-import { unifiedDiff } from '../../lanes/capture/diff';
 import type { Workspace } from '../../lanes/workspace';
-import { briefFor } from '../../playbook/brief';
+import { briefFor } from '../../playbook/briefs/brief';
 import { isReviewer, writersUnder } from '../../playbook/review';
 import { splitAncestors } from '../../workflow/edits';
 import type { ProofRun, WorkflowEvent } from '../../workflow/events';
-import { composePatches, type Patch } from '../../workflow/patch';
+import type { Patch } from '../../workflow/patch';
 import { commandsOf, type UnitSpec } from '../../workflow/plan';
 import { unitOf, type Attempt, type UnitState } from '../../workflow/state';
 import { landedInOrder } from '../../workflow/changes';
 import { loadChanges } from './capture';
+import { fileDiffs, projectFacts } from '../project/brief-facts';
 import { recoverProject } from '../project/landing';
 import { executor, prove } from '../commands/proofs';
 import type { RunContext } from '../run-context';
@@ -41,11 +41,10 @@ export async function prepare(run: RunContext, attempt: Attempt): Promise<Prepar
   const { workflow } = run;
   const reviewed = isReviewer(unit) ? landedInOrder(writersUnder(workflow, unit)) : [];
   const brief = briefFor(workflow, unit, {
-    playbook: run.playbook,
-    platform: process.platform,
+    ...(await projectFacts(run)),
     inPlace: place.kind !== 'lane',
     inline: isCallerDriven(attempt.route.host),
-    diff: unifiedDiff(composePatches(reviewed.map((ref) => run.content.getPatch(ref))), run.content),
+    reviewed: fileDiffs(run, reviewed),
     carried: earlier.map((change) => change.path),
     outputOf: run.outputOf,
   });

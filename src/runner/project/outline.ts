@@ -4,11 +4,14 @@ import path from 'node:path';
 import ignore from 'ignore';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
-import type { ProjectOutline } from '../../playbook/planning-prompts';
+import { PROGRAMS } from '../../agents/catalog';
+import type { ProjectOutline } from '../../playbook/briefs/facts';
 import { readText } from '../../store/files';
 
-const INSTRUCTION_FILES = ['AGENTS.md', '.github/copilot-instructions.md'];
+const INSTRUCTION_FILES = [...new Set(Object.values(PROGRAMS).flatMap(({ instructionFiles }) => instructionFiles))];
 const MOST_FILES = 400;
+/** Version control's own data, and what tools install or cache, whether or not the project ignores it. */
+const NEVER_LISTED = ['.git', '.hg', '.svn', '.jj', 'node_modules', '.yarn', '__pycache__', '.venv', '.tox', '.*cache'];
 
 const TEST_COMMANDS = {
   'Cargo.toml': 'cargo test',
@@ -51,14 +54,14 @@ export function outlineOf(root: string): ProjectOutline {
 
 function shallowFiles(root: string): string[] {
   const ignored = ignore()
-    .add(['node_modules', '__pycache__'])
+    .add(NEVER_LISTED)
     .add(readText(path.join(root, '.gitignore')) ?? '');
   const found: string[] = [];
   const folders = [''];
   for (const folder of folders) {
     for (const entry of fs.readdirSync(path.join(root, folder), { withFileTypes: true })) {
       const name = `${folder}${entry.name}${entry.isDirectory() ? '/' : ''}`;
-      if (entry.name.startsWith('.') || ignored.ignores(name)) continue;
+      if (ignored.ignores(name)) continue;
       if (found.push(name) === MOST_FILES) return found.sort();
       if (entry.isDirectory()) folders.push(name);
     }

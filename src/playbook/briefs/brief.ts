@@ -1,0 +1,37 @@
+import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
+import { isReviewer } from '../review';
+import { roleText } from '../role-text';
+import { paragraphs, section } from '../template';
+import { acceptanceList, assignment, unitLines } from './assignment';
+import { dependencyResults } from './dependency-results';
+import type { BriefFacts } from './facts';
+import { revisionPrompt } from './job-prompt';
+import { lastAttempt } from './last-attempt';
+import { toolsAndChecks } from './project';
+import { requestSection, requirementsSection } from './request';
+import { resultFormat } from './result-format';
+import { skillsFor } from './skills';
+import { underReview } from './under-review';
+
+/** All that an agent is told about a unit. Each part bounds its own length, far below what any host accepts. */
+export function briefFor(workflow: Workflow, unit: UnitState, facts: BriefFacts): string {
+  const { spec } = unit;
+  const revised = spec.origin?.revises;
+  return `${paragraphs(
+    roleText(spec.role, facts.playbook.roleAdditions),
+    unitLines(spec),
+    assignment(workflow, spec, facts),
+    section('Acceptance criteria', acceptanceList(spec)),
+    requestSection(workflow),
+    requirementsSection(workflow, spec.requirements),
+    section('From the user', unit.guidance),
+    toolsAndChecks(facts),
+    section('Skills', skillsFor(spec, facts.playbook)),
+    section('Results of the units that this one depends on', dependencyResults(workflow, spec)),
+    isReviewer(unit) && section('The patch under review', underReview(workflow, unit, facts)),
+    revised !== undefined &&
+      revisionPrompt(workflow, unitOf(workflow, revised), spec.origin?.reason ?? '', facts.platform),
+    section('The last attempt', lastAttempt(unit, facts)),
+    section('Your result', resultFormat(workflow, unit, facts.playbook)),
+  )}\n`;
+}
