@@ -1,5 +1,8 @@
 export const MAX_PLAN_BYTES = 64 * 1024 * 1024;
 
+/** The parser keeps a whole file in memory, at many times its size. */
+export const MAX_MARKDOWN_LINES = 200_000;
+
 /** Levels of nesting in a file, or of tasks within tasks. A Baton plan needs five. */
 export const MAX_DEPTH = 64;
 

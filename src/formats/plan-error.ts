@@ -53,3 +53,6 @@ export function planError({ file, text }: Source, problems: PlacedProblem[]): Pl
 export function errorAt(source: Source, message: string, span: Span = [0, 0]): PlanError {
   return planError(source, [{ span, message }]);
 }
+
+/** The line on which a span starts, counted from 1. */
+export const lineOf = (source: Source, span: Span) => errorAt(source, '', span).diagnostics[0]?.line ?? 1;

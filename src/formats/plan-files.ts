@@ -1,8 +1,11 @@
 /** Where plan files of every supported format usually lie in a workspace. */
 export const PLAN_FILE_GLOBS: string[] = [
   '**/*.baton.{json,jsonc,yaml,yml}',
-  '**/specs/*/tasks.md',
-  '**/.kiro/specs/*/tasks.md',
+  '**/{plans,exec-plans,execplans}/*.md',
+  '**/*.plan.md',
+  '**/plan-*.prompt.md',
+  '**/{TODO,PLAN,todo,tasks}.md',
+  '**/prd.json',
   '**/tasks/tasks.json',
   '**/.taskmaster/tasks/tasks.json',
   '**/.beads/issues.jsonl',

@@ -4,19 +4,22 @@ import { readBatonPlan } from './baton-plan';
 import { continueCoordinator, readCoordinator } from './coordinator';
 import { isCoordinatorDocument } from './coordinator-document';
 import { isList, isRecord, type Document } from './document';
+import { frontMatterEnd } from './front-matter';
 import type { ImportedPlan } from './imported-plan';
+import { isBacklogTask, readBacklog } from './imports/backlog';
 import { isBeads, readBeads } from './imports/beads';
-import { isBriefText, readBriefText, readBriefs } from './imports/briefs';
-import { hasTasks } from './imports/checklist';
+import { isBriefText, readBriefText, readBriefs, startsBrief } from './imports/briefs';
+import { isCursorPlan, readCursorPlan } from './imports/cursor';
 import { draftOf } from './imports/draft';
-import { readFencedJson } from './imports/fenced';
-import { readMarkdownTasks } from './imports/markdown-tasks';
+import { fencesIn, readFencedJson } from './imports/fenced';
+import { readTaskList } from './imports/markdown/task-list';
+import { readRalph, storiesPathOf } from './imports/ralph';
 import { readSteps } from './imports/steps';
 import { isTaskMaster, readTaskMaster } from './imports/task-master';
 import { readVibeFlow } from './imports/vibeflow';
 import { readJson, readJsonPart } from './json-document';
 import { PlanError, errorAt, type Source } from './plan-error';
-import { nameOf, plainText } from './text';
+import { nameOf, plainText, segmentsOf, withPlainSpaces } from './text';
 import { readYaml } from './yaml-document';
 
 export type { ImportedPlan };
@@ -26,9 +29,9 @@ export interface ReadOptions {
   tag?: string;
 }
 
-const UNKNOWN_FORMAT =
-  'This is not a plan that Baton can read. It reads its own plans (title and units, in JSON or YAML), step plans, ' +
-  'briefs, Spec Kit and Kiro tasks with ids, Task Master, Beads, VibeFlow and Agent Coordinator files.';
+/** The file is sound, and holds nothing that Baton takes for tasks. A planner could still make a plan from it. */
+export const NO_TASKS =
+  'This is not a plan that Baton can read, and it lists no tasks. To have the planner make a plan from it, use baton plan --from.';
 
 /** Reads a plan in any supported format, told from its content and name. Throws a `PlanError` if it is not sound. */
 export function readPlan(written: string, file: string, options: ReadOptions = {}): ImportedPlan {
@@ -38,25 +41,52 @@ export function readPlan(written: string, file: string, options: ReadOptions = {
   if (text.trim() === '') throw errorAt(source, 'The file is empty.');
   if (text.includes('\0')) throw errorAt(source, 'The file is not UTF-8 text. Save it as UTF-8.');
 
+  const isJson = /^\s*(\{|\[\s*([{[/]|\]\s*$)|\/[/*])/.test(text);
+  const isYaml = /\.ya?ml$/.test(name) && !/^\s*\{\s*"/.test(text);
+  if (/\.baton\.(jsonc?|ya?ml)$/.test(name)) return batonPlan(isYaml ? readYaml(source) : readJson(source));
   if (name === 'issues.jsonl' || isBeads(text)) return draftOf(source, readBeads(source));
-  if (/\.ya?ml$/.test(name) && !/^\s*\{\s*"/.test(text)) return readDocument(readYaml(source), options);
-  if (/^\s*(\{|\[\s*[{[\]/]|\/[/*])/.test(text)) return readDocument(readLeadingJson(source), options);
-  if (!name.endsWith('.md') && /^(units|steps):/m.test(text)) return readDocument(readYaml(source), options);
-
-  if (hasTasks(text)) return draftOf(source, readMarkdownTasks(source));
-  const embedded = readEmbeddedJson(source);
-  if (embedded) return readDocument(embedded, options);
-  if (isBriefText(text)) return draftOf(source, readBriefs(readBriefText(source)));
-  if (!name.endsWith('.md') && /^(- )?[a-z_]+:(\s|$)/m.test(text)) return readDocument(readYaml(source), options);
-  if (/\.jsonc?$/.test(name)) return readDocument(readJson(source), options);
-  throw errorAt(source, UNKNOWN_FORMAT);
+  if (isYaml) return readDocument(readYaml(source), options);
+  if (isJson) return readDocument(readLeadingJson(source), options);
+  return readText(source, options);
 }
 
-/** A file that is all one code fence, as pasted from a chat, without the fence. Its lines keep their numbers. */
+/** A folder of Backlog.md tasks, one to a file. */
+export function readPlanFolder(files: Source[], folder: string): ImportedPlan {
+  const tasks = files.map(({ file, text }) => ({ file, text: plainText(text) }));
+  const project = segmentsOf(folder).findLast((name) => !/^(\.*|\.?backlog|tasks)$/.test(name));
+  return draftOf({ file: folder, text: '' }, readBacklog(tasks, project ? `Backlog of ${project}` : 'Backlog'));
+}
+
+/** Markdown, or text whose name does not say what it is. */
+function readText(source: Source, options: ReadOptions): ImportedPlan {
+  const { text, file } = source;
+  if (isBacklogTask(source)) return draftOf(source, readBacklog([source]));
+  const frontMatter = withPlainSpaces(text.slice(0, frontMatterEnd(text)));
+  const header = /^todos:/m.test(frontMatter) && readYaml({ file, text: frontMatter });
+  if (header && isCursorPlan(header)) return draftOf(source, readCursorPlan(header, text.slice(frontMatter.length)));
+
+  const mayBeYaml = !/\.(md|markdown)$/i.test(file);
+  if (mayBeYaml && /^(units|steps):/m.test(text)) return readDocument(readYaml(source), options);
+  const list = readTaskList(source);
+  if (list.hasNumberedBoxes) return draftOf(source, list);
+
+  // A model's answer may list its steps in words, and then give the plan itself.
+  const hasTasks = list.tasks.length > 0;
+  const embedded = (!hasTasks || /"(agent|unit)"\s*:/.test(text)) && readEmbeddedJson(source);
+  if (embedded) return readDocument(embedded, options);
+  if (hasTasks ? startsBrief(text) : isBriefText(text)) return draftOf(source, readBriefs(readBriefText(source)));
+  if (mayBeYaml && /^[ -]*(unit|goal|tasks|work_units):(\s|$)/m.test(text))
+    return readDocument(readYaml(source), options);
+  if (hasTasks) return draftOf(source, list);
+  if (/\.jsonc?$/i.test(file)) return readDocument(readJson(source), options);
+  throw errorAt(source, [NO_TASKS, ...list.warnings].join(' '));
+}
+
+/** A file that is all one code fence, as pasted from a chat, with blanks for the fence so that nothing moves. */
 function unfenced(text: string): string {
-  const opening = /^```\w*(?=\n)/.exec(text)?.[0];
-  const end = opening === undefined ? -1 : text.indexOf('\n```');
-  return end >= 0 && text.slice(end).trim() === '```' ? text.slice(opening?.length, end) : text;
+  const [fence] = /^\s*(```|~~~)/.test(text) ? fencesIn(text) : [];
+  if (!fence?.isClosed || text.slice(fence.whole[1]).trim() !== '') return text;
+  return text.slice(0, fence.code[0]).replace(/./g, ' ') + text.slice(...fence.code);
 }
 
 /** JSON, or a model's step plan with its closing remarks after it. */
@@ -94,19 +124,26 @@ function readBareJson(source: Source, keys: string[]): Document | undefined {
 
 function readDocument(document: Document, { tag }: ReadOptions): ImportedPlan {
   const root = document.value;
+  const stories = storiesPathOf(root);
+  if (stories) return draftOf(document, readRalph(document, stories));
   if (isList(root)) return draftOf(document, readBriefs(document));
-  if (!isRecord(root)) throw errorAt(document, UNKNOWN_FORMAT);
+  if (!isRecord(root)) throw errorAt(document, NO_TASKS);
   if (!hasUnits(root)) {
     if (isCoordinatorDocument(root)) return readCoordinatorPlan(document);
     if ('work_units' in root) return draftOf(document, readVibeFlow(document));
     if ('steps' in root) return draftOf(document, readSteps(document));
     if (isTaskMaster(root)) return draftOf(document, readTaskMaster(document, root, tag));
     if (isBrief(root)) return draftOf(document, readBriefs(document));
-    const isBatons = /\.baton\.\w+$/i.test(document.file) || 'title' in root || 'unit' in root;
-    if (!isBatons) throw errorAt(document, UNKNOWN_FORMAT);
+    if (!('title' in root || 'unit' in root)) throw errorAt(document, NO_TASKS);
   }
-  return { format: 'Baton plan', draft: readBatonPlan(document), warnings: [] };
+  return batonPlan(document);
 }
+
+const batonPlan = (document: Document): ImportedPlan => ({
+  format: 'Baton plan',
+  draft: readBatonPlan(document),
+  warnings: [],
+});
 
 /** A list of units makes a Baton plan under any key, so that a mistyped `units` is reported as just that. */
 function hasUnits(root: Record<string, unknown>): boolean {

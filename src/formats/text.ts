@@ -38,3 +38,6 @@ export function labelled(label: string, items: string | string[] | undefined): s
   const text = [items ?? []].flat().join('; ').trim();
   return text ? `${label}: ${text}` : undefined;
 }
+
+/** One plain space for each no-break or zero-width one, as pasted from a web page, so that nothing moves. */
+export const withPlainSpaces = (text: string) => text.replace(/[\p{Zs}\u200B\u2060\uFEFF]/gu, ' ');

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readPlanFolder } from '../../src/formats/read-plan';
 import { lines, read, refusal } from './support';
 
 describe('A step plan', () => {
@@ -113,6 +114,17 @@ describe('Task Master tasks', () => {
     assert.match(warnings.join(), /"2" depends on "77"/);
   });
 
+  it('mean a task by a bare id that is no sibling', () => {
+    const subtasks = [{ id: 1 }, { id: 2, dependencies: [1, 7, 2] }];
+    assert.equal(read({ tasks: [{ id: 2 }, { id: 7 }, { id: 8, subtasks }] }).edges['8.2'], '8.1 7 2');
+  });
+
+  it("are never read from a file that is named as Baton's", () => {
+    const written = lines('title: Prices', 'tasks:', '  - id: label', '    goal: Show cents');
+    assert.match(refusal(written, 'plan.baton.yaml').message, /:2:1: .*Did you mean "units"/);
+    assert.match(refusal({ steps: [] }, 'plan.baton.json').message, /Did you mean "units"/);
+  });
+
   it('come from master, or from the tag asked for', () => {
     const tagged = { search: { tasks: [{ id: 9, title: 'Index' }] }, master: { tasks } };
     assert.deepEqual(read(tagged).edges, read({ tasks }).edges);
@@ -155,12 +167,23 @@ describe('Beads issues', () => {
     assert.equal(read(text, 'issues.jsonl').units.a.prior.status, 'done');
   });
 
-  it("are refused at a torn line, or when they are each other's parent", () => {
-    assert.match(refusal(lines(issue('a'), '{"id": "b", "ti'), 'issues.jsonl').message, /:2:1: .*cut off/);
-    assert.match(
-      refusal(lines(issue('a', {}, ['parent-child', 'b']), issue('b', {}, ['parent-child', 'a']))).message,
-      /cycle/,
+  it('skip a record of another type, wherever it is', () => {
+    const { edges, warnings } = read(
+      lines('{"_type":"memory","key":"prices"}', '', issue('a', { _type: 'issue' })),
+      'export',
     );
+    assert.deepEqual([edges, warnings], [{ a: '' }, ['Left out 1 record of another type than an issue, on line 1.']]);
+  });
+
+  it("are read when they are each other's parent", () => {
+    const { edges, warnings } = read(
+      lines(issue('a', {}, ['parent-child', 'b']), issue('b', {}, ['parent-child', 'a'])),
+    );
+    assert.deepEqual([edges, warnings], [{ b: '' }, ['The parents of "a" form a cycle, so it has none here.']]);
+  });
+
+  it('are refused at a torn line', () => {
+    assert.match(refusal(lines(issue('a'), '{"id": "b", "ti'), 'issues.jsonl').message, /:2:1: .*cut off/);
   });
 });
 
@@ -179,5 +202,90 @@ describe('A VibeFlow workflow', () => {
 
   it('is refused when it has no units', () => {
     assert.match(refusal({ goal: 'x', work_units: [] }).message, /no tasks to import/);
+  });
+});
+
+describe('Ralph stories', () => {
+  it('run in the order of their priority, with their criteria as acceptance', () => {
+    const userStories = [
+      {
+        id: 'US-2',
+        title: 'Show it',
+        acceptanceCriteria: [{ text: 'A date is in src/list.js' }],
+        priority: 2,
+        passes: false,
+      },
+      { id: 'US-1', title: 'Store it', acceptanceCriteria: ['It survives'], priority: 1, passes: true },
+    ];
+    const { draft, units, edges } = read({ project: 'Library', userStories }, 'prd.json');
+    assert.deepEqual([draft.title, edges], ['Library', { 'US-1': '', 'US-2': 'US-1' }]);
+    assert.deepEqual(units['US-1'].prior, { status: 'done', proof: 'claimed' });
+    assert.deepEqual([units['US-2'].acceptance, units['US-2'].scope], [['A date is in src/list.js'], ['src/list.js']]);
+  });
+
+  it('may be a bare list without ids', () => {
+    const { units } = read([{ description: 'A new chat opens', steps: ['Click New'], passes: false }], 'prd.json');
+    assert.deepEqual(units['new-chat-opens'].acceptance, ['Click New']);
+  });
+});
+
+describe('A Cursor plan', () => {
+  it('has a unit for each to-do, which gets the text below', () => {
+    const todo = (id, content, status) => [`  - id: ${id}`, `    content: ${content}`, `    status: ${status}`];
+    const todos = [
+      ...todo('keep', 'Keep it', 'completed'),
+      ...todo('mail', 'Mail it', 'cancelled'),
+      ...todo('show', 'Show it in list.js', 'in_progress'),
+    ];
+    const { units, edges } = read(
+      lines('---', 'name: Due', 'todos:', ...todos, '---', '- [ ] See `src/list.js`'),
+      'a.plan.md',
+    );
+    assert.deepEqual(edges, { keep: '', mail: 'keep', show: 'keep' });
+    assert.deepEqual(
+      [units.keep.prior.status, units.mail.prior.status, units.show.prior],
+      ['done', 'cancelled', undefined],
+    );
+    assert.deepEqual([units.show.scope, units.show.spec], [['src/list.js'], '- [ ] See `src/list.js`']);
+  });
+});
+
+describe('Backlog.md tasks', () => {
+  const task = (id, ...header) => ({
+    file: `shop/backlog/tasks/${id} - Work.md`,
+    text: lines(
+      '---',
+      `id: ${id}`,
+      'title: Work',
+      ...header,
+      '---',
+      '## Acceptance Criteria',
+      '- [ ] #1 It works',
+      '## Definition of Done',
+      '- [ ] #1 Tidy',
+    ),
+  });
+
+  it('are one unit to a file', () => {
+    const { file, text } = task('task-2', 'status: To Do', 'assignee: @kim');
+    assert.deepEqual(read(text, file).units['task-2'].acceptance, ['It works']);
+  });
+
+  it('are one plan to a folder, where a broken file costs a warning', () => {
+    const files = [
+      task('task-1', 'status: Done'),
+      task('task-2', 'status: To Do', 'dependencies: [TASK-1]'),
+      task('task-3', 'status: ['),
+    ];
+    const { draft, warnings } = readPlanFolder(files, 'shop/backlog/tasks');
+    assert.equal(draft.title, 'Backlog of shop');
+    assert.deepEqual(
+      draft.units.map(({ unit, depends_on, prior }) => [unit, depends_on, prior?.status]),
+      [
+        ['task-1', [], 'done'],
+        ['task-2', ['task-1'], undefined],
+      ],
+    );
+    assert.match(warnings.join(), /^Left out task-3 - Work\.md\. On line \d/);
   });
 });

@@ -108,13 +108,30 @@ describe('Spec Kit tasks', () => {
     assert.deepEqual([units['T2.0'].depends_on.length, units['T2.999'].depends_on], [1000, ['T2.0']]);
   });
 
-  it('are refused at the line of a repeated id or a written cycle, and without any id', () => {
-    assert.match(refusal(lines('- [ ] T1 A', '- [ ] T1 B'), 'tasks.md').message, /:2:1: The id "T1" is repeated/);
+  it('give a repeated id one of its own, and mean the nearest by it', () => {
+    const { units, warnings } = tasks('- [x] T1 A', '- [ ] T1 B', '- [ ] T1-2 C', '- [ ] T2 D (depends on T1)');
+    assert.deepEqual(Object.keys(units), ['T1', 'T1-3', 'T1-2', 'T2']);
+    assert.deepEqual([units.T2.depends_on, units.T2.inferred], [['T1-3', 'T1-2'], ['T1-2']]);
+    assert.deepEqual(warnings, ['The id "T1" is repeated on line 2. That task is now "T1-3".']);
+  });
+
+  it('lose a cycle through a finished task, and keep the edges around it', () => {
+    const { edges, warnings } = tasks('- [x] T1 depends on T2', '- [x] T2 depends on T1', '- [x] T3 depends on T1');
+    assert.deepEqual(edges, { T1: '', T2: 'T1', T3: 'T1 T2' });
+    assert.match(warnings[0], /cycle .* finished tasks: T1, T2\./);
+  });
+
+  it('do not wait for a task that is struck out', () => {
+    const { units, edges } = tasks('- [ ] T1 A', '- [ ] ~~T2 B~~', '- [ ] T3 C');
+    assert.deepEqual([units.T2.prior.status, edges.T3], ['cancelled', 'T1']);
+  });
+
+  it('are refused at a cycle of open tasks, or a merge conflict', () => {
     assert.match(
       refusal(lines('- [ ] T1 depends on T2', '- [ ] T2 depends on T1'), 'tasks.md').message,
       /:1:1: .*cycle/,
     );
-    assert.match(refusal(lines('- [ ] Buy milk'), 'tasks.md').message, /tasks with ids/);
+    assert.match(refusal(lines('- [ ] T1 A', '<<<<<<< HEAD', '- [x] T2 B'), 'tasks.md').message, /:2:1: .*conflict/);
   });
 });
 

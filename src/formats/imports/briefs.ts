@@ -51,6 +51,12 @@ function tidied(brief: unknown): unknown {
 const FIELD =
   /^(?:[-*] )?\*{0,2}(Unit|Goal|Scope|Spec|Acceptance|Skills required|Fallback|Role|Depends on)\*{0,2}:\*{0,2}(.*)/i;
 
+/** A task list may have a line such as "Unit: the parser" too, but no other field of a brief follows it. */
+export function startsBrief(text: string): boolean {
+  const [, next = ''] = /^(?:[-*] )?\*{0,2}Unit\*{0,2}:.*\n+(.*)/m.exec(text) ?? [];
+  return FIELD.test(next);
+}
+
 export const isBriefText = (text: string) => /^(?:[-*] )?\*{0,2}Unit\*{0,2}:/m.test(text);
 
 /** Briefs as they are handed to an agent: `Unit:`, `Goal:` and the rest, one to a line. */

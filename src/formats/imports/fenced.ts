@@ -1,23 +1,45 @@
 import type { Document } from '../document';
 import { readJsonPart } from '../json-document';
-import type { Source } from '../plan-error';
+import type { Source, Span } from '../plan-error';
 import { linesOf } from '../text';
+
+export interface Fence {
+  /** With its fence lines. */
+  whole: Span;
+  code: Span;
+  isClosed: boolean;
+}
+
+const FENCE_LINE = /^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/;
+
+/**
+ * Fenced code as its writer meant it. CommonMark ends a fence where the indentation drops, and lets a fence inside a
+ * Markdown example end the example. Models write both, and the tasks that follow would be taken for code.
+ */
+export function* fencesIn(text: string): Generator<Fence> {
+  let open: { span: Span; marker: string; indent: number; holdsMarkdown: boolean; inner: number } | undefined;
+  for (const { text: line, span } of linesOf(text)) {
+    const [, margin = '', marker, rest = ''] = FENCE_LINE.exec(line) ?? [];
+    const language = rest.trim();
+    if (marker === undefined) continue;
+    if (!open) {
+      open = { span, marker, indent: margin.length, holdsMarkdown: /^(md|markdown)$/i.test(language), inner: 0 };
+    } else if (!marker.startsWith(open.marker) || margin.length > open.indent + 3) continue;
+    else if (language !== '') open.inner += open.holdsMarkdown ? 1 : 0;
+    else if (open.inner > 0) open.inner--;
+    else {
+      yield { whole: [open.span[0], span[1]], code: [open.span[1], span[0]], isClosed: true };
+      open = undefined;
+    }
+  }
+  if (open) yield { whole: [open.span[0], text.length], code: [open.span[1], text.length], isClosed: false };
+}
 
 /** The last fenced JSON object that has one of these keys. Its problems are placed in the whole file. */
 export function readFencedJson(source: Source, keys: string[]): Document | undefined {
-  const { text } = source;
-  const blocks: [start: number, end: number][] = [];
-  let start: number | undefined;
-  for (const { text: line, span } of linesOf(text)) {
-    if (!/^\s*(```|~~~)/.test(line)) continue;
-    if (start !== undefined) blocks.push([start, span[0]]);
-    start = start === undefined ? span[1] : undefined;
-  }
-  if (start !== undefined) blocks.push([start, text.length]);
-
-  const block = blocks.findLast((span) => {
-    const code = text.slice(...span);
-    return /^\s*\{/.test(code) && keys.some((key) => code.includes(`"${key}"`));
+  const fence = [...fencesIn(source.text)].findLast(({ code }) => {
+    const json = source.text.slice(...code);
+    return /^\s*\{/.test(json) && keys.some((key) => json.includes(`"${key}"`));
   });
-  return block && readJsonPart(source, block);
+  return fence && readJsonPart(source, fence.code);
 }

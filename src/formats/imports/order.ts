@@ -1,6 +1,8 @@
 import { dependentsOf } from '../../workflow/graph';
 import type { UnitSpec } from '../../workflow/plan';
-import type { Stage } from './task';
+
+/** The ids of units that may run together. */
+type Stage = string[];
 
 /** Above this many edges between two stages, one unit of the later stage stands between them. */
 const WIDEST_BARRIER = 2500;
@@ -11,7 +13,8 @@ export function* impliedOrder(
   stages: Stage[],
   optional = new Set<string>(),
 ): Generator<[UnitSpec, UnitSpec[]]> {
-  const isAwaited = (unit: UnitSpec) => !optional.has(unit.unit);
+  // A task that was cancelled or put off would hold back all that follow it.
+  const isAwaited = (unit: UnitSpec) => !optional.has(unit.unit) && (!unit.prior || unit.prior.status === 'done');
   const isOpen = (unit: UnitSpec) => !unit.prior;
   let previous: UnitSpec[] = [];
   // A ticked task holds nothing back, so open work must be awaited directly, however many ticked tasks follow it.

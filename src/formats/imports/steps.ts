@@ -6,7 +6,8 @@ import { clip, oneLine } from '../../workflow/words';
 import { subjectOf } from '../baton-plan';
 import { documentError, type Document } from '../document';
 import { headline, labelled, prose } from '../text';
-import { pathsIn, proofIn } from './prose';
+import { listedPlacesIn } from './places';
+import { commandsIn, proofOf } from './proofs';
 import { looseText, looseTexts, parsed, requiredText, type Task, type TaskList } from './task';
 
 const planSchema = z.object({
@@ -65,8 +66,8 @@ function taskOf(document: Document, value: unknown, index: number, warnings: str
     dependsOn: [...step.depends_on, ...step.dependencies],
     fields: {
       role,
-      scope: step.scope.length === 0 && writes ? pathsIn(allowed ?? '') : step.scope,
-      proof: step.proof ?? (writes ? proofIn(doneWhen ?? '') : undefined),
+      scope: step.scope.length === 0 && writes ? listedPlacesIn(allowed ?? '') : step.scope,
+      proof: step.proof ?? (writes ? proofOf(commandsIn(doneWhen ?? '')) : undefined),
       acceptance: [doneWhen ?? output ?? []].flat(),
       spec: prose(
         objective !== undefined && intro,

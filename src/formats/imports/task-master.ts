@@ -5,7 +5,9 @@ import { subjectOf } from '../baton-plan';
 import { isList, isRecord, type Document, type Path } from '../document';
 import { errorAt } from '../plan-error';
 import { headline, labelled, prose } from '../text';
-import { looseText, looseTexts, parsed, requiredText, type Task, type TaskList } from './task';
+import { statusOf } from './status';
+import { looseText, looseTexts, parsed, priorityOf, requiredText, type Task, type TaskList } from './task';
+import { setting } from './ticks';
 
 const taskSchema = z.object({
   id: requiredText,
@@ -18,14 +20,6 @@ const taskSchema = z.object({
   dependencies: looseTexts,
   subtasks: z.array(z.unknown()).default([]),
 });
-
-const STATUSES = new Map<string, Task['status']>([
-  ['done', 'done'],
-  ['completed', 'done'],
-  ['cancelled', 'cancelled'],
-  ['deferred', 'deferred'],
-]);
-const PRIORITIES = new Map(Object.entries({ critical: 2, high: 1, low: -1 }));
 
 const tasksIn = (value: unknown) => (isRecord(value) && isList(value.tasks) ? value.tasks : undefined);
 const tagsIn = (root: Record<string, unknown>) => Object.keys(root).filter((tag) => tasksIn(root[tag]));
@@ -50,11 +44,12 @@ export function readTaskMaster(document: Document, root: Record<string, unknown>
   const content = contentOf(tag);
   const at = isLegacy ? ['tasks'] : [tag, 'tasks'];
   const others = filled.filter((other) => other !== tag);
+  const tasks = (tasksIn(content) ?? []).flatMap((value, index) => tasksOf(document, value, [...at, index]));
   const name = projectName(content) ?? 'Task Master tasks';
   return {
     format: 'Task Master tasks',
     title: clip(tag === 'master' ? name : `${name} (${tag})`, 120),
-    tasks: (tasksIn(content) ?? []).flatMap((value, index) => tasksOf(document, value, [...at, index])),
+    tasks: withSiblingsMeant(tasks),
     warnings: asked === undefined && others.length > 0 ? [`Read the tag "${tag}", and not ${listed(others)}.`] : [],
   };
 }
@@ -67,24 +62,39 @@ function projectName(content: unknown): string | undefined {
   );
 }
 
+/** A subtask's ids restart under each parent. */
+const fullId = (id: string, parent?: string) => (parent !== undefined && !id.includes('.') ? `${parent}.${id}` : id);
+
+/** In a subtask's dependencies a bare id means a sibling or, where there is no such sibling, a task. */
+function withSiblingsMeant(tasks: Task[]): Task[] {
+  const ids = new Set(tasks.map(({ id }) => id));
+  return tasks.map((task) => {
+    const dependsOn = task.dependsOn.map((id) => {
+      const sibling = fullId(id, task.parent);
+      const isSibling = ids.has(sibling) && sibling !== task.id;
+      return isSibling || !ids.has(id) ? sibling : id;
+    });
+    return { ...task, dependsOn };
+  });
+}
+
 function tasksOf(document: Document, value: unknown, at: Path, parent?: Task): Task[] {
   const subject = subjectOf(parent ? `Task "${parent.id}", subtask` : 'Task', value, 'id', Number(at.at(-1)));
   const written = parsed(document, taskSchema, value, { subject, at });
-  // A subtask's ids restart under each parent, so a bare one means a sibling.
-  const fullId = (id: string) => (parent && !id.includes('.') ? `${parent.id}.${id}` : id);
   const steps = written.subtasks.filter((subtask) => typeof subtask === 'string');
   const task: Task = {
-    id: fullId(written.id),
+    id: fullId(written.id, parent?.id),
     title: written.title || headline(written.description ?? ''),
-    status: STATUSES.get(written.status.toLowerCase()),
+    status: statusOf(written.status),
     parent: parent?.id,
-    dependsOn: written.dependencies.map(fullId),
+    dependsOn: written.dependencies,
     fields: {
       acceptance: written.testStrategy,
       spec: prose(written.description, ...written.details, labelled('Steps', steps)),
-      priority: PRIORITIES.get(written.priority ?? '') ?? parent?.fields.priority ?? 0,
+      priority: priorityOf(written.priority) ?? parent?.fields.priority ?? 0,
     },
     span: () => document.locate([...at, 'id']),
+    ticks: () => setting(document, at, 'status', 'done'),
   };
   const members = written.subtasks.flatMap((subtask, index) =>
     typeof subtask === 'string' ? [] : tasksOf(document, subtask, [...at, 'subtasks', index], task),

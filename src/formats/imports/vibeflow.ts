@@ -7,6 +7,7 @@ import { subjectOf } from '../baton-plan';
 import type { Document } from '../document';
 import { headline, labelled, prose } from '../text';
 import { looseText, looseTexts, parsed, requiredText, type Task, type TaskList } from './task';
+import { setting } from './ticks';
 
 const stateSchema = z.object({
   task_id: looseText.optional(),
@@ -53,6 +54,7 @@ export function readVibeFlow(document: Document): TaskList {
         acceptance: state.work_units.length === 1 ? state.success_criteria : [],
       },
       span: () => document.locate([...at, 'name']),
+      ticks: () => setting(document, at, 'status', 'done'),
     };
   });
   return {
