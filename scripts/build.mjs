@@ -31,7 +31,7 @@ const common = {
   outdir: 'dist',
   bundle: true,
   write: false,
-  loader: { '.md': 'text', '.ttf': 'file' },
+  loader: { '.md': 'text', '.inline.cjs': 'text', '.ttf': 'file' },
 };
 
 function write(file, contents) {

@@ -1,7 +1,9 @@
-// Lets Mocha load the TypeScript source, and the Markdown that the bundler inlines.
+// Lets Mocha load the TypeScript source, and the texts that the bundler inlines.
 const { readFileSync } = require('node:fs');
 
 require('tsx/cjs');
-require.extensions['.md'] = (module, file) => {
-  module.exports = readFileSync(file, 'utf8');
-};
+for (const extension of ['.md', '.inline.cjs']) {
+  require.extensions[extension] = (module, file) => {
+    module.exports = readFileSync(file, 'utf8');
+  };
+}

@@ -1,0 +1,95 @@
+import escapeRegExp from 'escape-string-regexp';
+import type { CheckFailure } from '../../workflow/checks';
+import { INSIDE, testKey, type Report, type TestOutcome, type TestResult } from '../report';
+import { groupedBy, type Change } from './change';
+import { failingLines } from './failing-lines';
+
+type ByKey = Map<string, TestResult[]>;
+
+const titleOf = ({ name }: TestResult) => name.split(INSIDE).at(-1) ?? name;
+const those = (tests: TestResult[] | undefined, outcome: TestOutcome) =>
+  (tests ?? []).filter((test) => test.outcome === outcome);
+
+/** Two runs' tests, side by side. Several tests may share a name, so each name's results are counted. */
+export class TestComparison {
+  private readonly before: ByKey;
+  private readonly now: ByKey;
+
+  constructor(before: Report, now: Report) {
+    this.before = groupedBy(before.tests, testKey);
+    this.now = groupedBy(now.tests, testKey);
+  }
+
+  /** Tests that ran before, and fail now but did not then. */
+  broken(): CheckFailure[] {
+    const known = [...this.now].filter(([key]) => this.before.has(key));
+    const failing = known.flatMap(([key, tests]) =>
+      those(tests, 'failed').slice(those(this.before.get(key), 'failed').length),
+    );
+    return failing.map((test) => failureOf('test_fails', test));
+  }
+
+  /** Failing tests that the earlier run did not name. An old failure whose file or suite was renamed is not one. */
+  firstSeen(): CheckFailure[] {
+    const renamed = groupedBy(those(onlyIn(this.before, this.now), 'failed'), titleOf);
+    const failing = those(onlyIn(this.now, this.before), 'failed');
+    return failing.filter((test) => !renamed.get(titleOf(test))?.pop()).map((test) => failureOf('test_fails', test));
+  }
+
+  /** Tests that passed and are skipped now, by themselves or with their suite. */
+  skipped(): CheckFailure[] {
+    const gone = those(onlyIn(this.before, this.now), 'passed');
+    const goneTitles = new Set(gone.map(titleOf));
+    const newlySkipped = [...this.now].flatMap(([key, tests]) => {
+      const earlier = this.before.get(key);
+      const skipped = those(tests, 'skipped').slice(those(earlier, 'skipped').length);
+      if (earlier) return those(tests, 'passed').length < those(earlier, 'passed').length ? skipped : [];
+      return skipped.filter((test) => goneTitles.has(titleOf(test)) || gone.some((other) => isInside(other, test)));
+    });
+    return newlySkipped.map((test) => failureOf('test_skipped', test));
+  }
+
+  /** Tests that passed and are still written but no longer run, as after `.only` or a change to the runner's settings. */
+  notRun(change: Change): CheckFailure[] {
+    const renamed = new Set(onlyIn(this.now, this.before).map(titleOf));
+    const gone = those(onlyIn(this.before, this.now), 'passed').filter((test) => !renamed.has(titleOf(test)));
+    const changedText = gone.some((test) => !test.file) ? change.paths.map((path) => change.read(path)).join('\n') : '';
+    const stillWritten = [...groupedBy(gone, (test) => test.file ?? '')].flatMap(([file, tests]) => {
+      const source = file ? (change.read(file) ?? '') : changedText;
+      return tests.filter((test) => this.isWrittenMoreThanRun(test, source));
+    });
+    return stillWritten.map((test) => failureOf('test_not_run', test));
+  }
+
+  /** A test that was removed may have shared its title with others, which still run. */
+  private isWrittenMoreThanRun(test: TestResult, source: string): boolean {
+    const title = titleOf(test);
+    const bare = escapeRegExp(title.replace(/^.*::|\(\)$/g, ''));
+    const declaration = String.raw`\b(?:it|test|specify)[\w.]*\(\s*['"\x60]${escapeRegExp(title)}['"\x60]|\b(?:def|fn|func|void|fun) ${bare}\s*\(`;
+    const written = source.match(new RegExp(declaration, 'g'))?.length ?? 0;
+    if (written === 0) return false;
+    const namesakes = [...this.now.values()]
+      .flat()
+      .filter((other) => other.file === test.file && isNamed(other, title));
+    return written > namesakes.length;
+  }
+}
+
+function onlyIn(one: ByKey, other: ByKey): TestResult[] {
+  return [...one].flatMap(([key, tests]) => (other.has(key) ? [] : tests));
+}
+
+/** Whether a test has this title, or is a case or a subtest of one that has. */
+function isNamed({ name }: TestResult, title: string): boolean {
+  return name
+    .split(INSIDE)
+    .some((part) => part === title || part.startsWith(`${title}[`) || part.startsWith(`${title}/`));
+}
+
+function isInside(test: TestResult, suite: TestResult): boolean {
+  return test.name.startsWith(suite.name) && /^( > |[./[])/.test(test.name.slice(suite.name.length));
+}
+
+function failureOf(kind: CheckFailure['kind'], { name, file, detail }: TestResult): CheckFailure {
+  return { kind, name, file, detail: failingLines(detail) };
+}

@@ -1,0 +1,44 @@
+// What Baton knows of the programs that a project's scripts run.
+
+const program = (names: string) => new RegExp(String.raw`(?:^|[\s/\\])(?:${names})(?:\.js)?(?:\s|$)`);
+
+const TEST_RUNNERS = program(
+  String.raw`_?mocha|jest|vitest|ava|tape?|uvu|jasmine|borp|pytest|unittest|(?:node|tsx)\b.* --test|(?:bun|go|cargo) test`,
+);
+const TYPE_CHECKERS = program('tsc|tsgo|vue-tsc|svelte-check|mypy|pyright');
+const LINTERS = program(
+  'eslint|xo|standard|biome|oxlint|stylelint|prettier|tsd|ruff|flake8|pylint|go vet|cargo clippy',
+);
+
+export const runsTests = (step: string) => TEST_RUNNERS.test(step);
+export const checksTypes = (step: string) => TYPE_CHECKERS.test(step);
+
+/** Whether a step judges the project, as one that builds or cleans it does not. */
+export function isJudging(step: string): boolean {
+  const runsOwnCheck = /^(node|tsx|python3?|sh|bash) .*(test|spec|lint|check)/.test(step);
+  return runsTests(step) || checksTypes(step) || LINTERS.test(step) || runsOwnCheck;
+}
+
+const REWRITES = [
+  /\s--(fix|write|apply|apply-unsafe|fix-only|in-place|autocorrect(-all)?|auto-correct)(=true)?(?=[\s"']|$)/,
+  /\s--(updateSnapshot|update-snapshots?|snapshot-update|test-update-snapshots)\b/,
+  /\b(jest|vitest|ava)\b.*\s(-u|--update)(\s|$)/,
+  /\b(prettier|gofmt|gofumpt|goimports|shfmt)\b.*\s-[a-z]?w[a-z]?(\s|$)/,
+  /\b(clang-format|autopep8|yapf|sed)\b.*\s-i(\s|$)/,
+  /(^|[\s/])(black|isort|ruff format|cargo( \+\S+)? fmt|rustfmt|deno fmt|oxfmt)(?=\s|$)(?!.*\s(--check|--diff|-c\b))/,
+  /\b(go fmt|go mod tidy(?! -diff)|dprint fmt|gts fix|pre-commit run|lint-staged)\b/,
+];
+
+const WATCHES = [
+  /\s--(watch|watchAll|ui|looponfail)(=true)?(?![\w-]|[= ]false)/,
+  /\b(tsc|mocha|vitest|ava|tap|rollup)\b.*\s-w(\s|$)/,
+  /\b(nodemon|ptw|watchexec|entr|(vitest|tsx|cargo) (watch|dev)|cypress open)\b/,
+];
+
+export const rewritesFiles = (step: string) => REWRITES.some((pattern) => pattern.test(step));
+export const watches = (step: string) => WATCHES.some((pattern) => pattern.test(step));
+
+/** Whether steps end by themselves and leave the source as it is. */
+export function onlyLooks(steps: string[]): boolean {
+  return !steps.some((step) => rewritesFiles(step) || watches(step));
+}

@@ -1,0 +1,128 @@
+import path from 'node:path';
+import type { CheckStatus } from '../workflow/checks';
+import type { CommandRun } from '../workflow/events';
+import { ProjectFiles } from './finding/project-files';
+import { isJudging, onlyLooks, runsTests } from './programs';
+import { plainOutput, readOutput, type Readings, type Tool } from './read-output';
+import { combined, hasFailures, merged, withTexts, type Reading, type Report } from './report';
+import { withFullReport } from './reporting/flags';
+import { readJavaReports } from './reporting/java-reports';
+import { ReportFolder } from './reporting/report-folder';
+import { scriptsIn, stepsOf } from './scripts';
+
+type Ending = Pick<CommandRun, 'exitCode' | 'error' | 'ms'>;
+
+export interface Execution {
+  env: NodeJS.ProcessEnv;
+  /** A folder outside the project that the command must be able to write to. */
+  writable: string;
+  onOutput(chunk: Buffer): void;
+}
+
+/** Where a check runs. */
+export interface CheckSite {
+  /** The project's files, as Baton reads them. */
+  path: string;
+  /** The same folder, as a command sees it. */
+  seenAt: string;
+  /** Where what a command wrote to a path of the project can be read. */
+  fileOf: (path: string) => string;
+  env: NodeJS.ProcessEnv;
+  /** A folder of Baton's own, for the tools' reports. */
+  reports: string;
+  execute(command: string, execution: Execution): Promise<Ending>;
+}
+
+/** A command that failed without naming a test or a line. */
+export interface Unexplained {
+  command: string;
+  output: string;
+}
+
+export interface CheckRun extends Ending {
+  command: string;
+  status: Exclude<CheckStatus, 'pending'>;
+  /** All that it printed, with paths from the project's root. */
+  output: string;
+  report: Report;
+  unexplained: Unexplained[];
+  /** A build tool has left out work that it had done before, so a test that is not named may well pass. */
+  isFromCache: boolean;
+}
+
+/** Past this, the rest of a command's output is not read. */
+const MOST_OUTPUT_BYTES = 64 * 1024 * 1024;
+const CACHE_SIGNS =
+  /^> Task \S*[tT]est (UP-TO-DATE|FROM-CACHE)$|cache hit, suppressing|Ran \d+ scripts? and skipped [1-9]|^make.*(is up to date|Nothing to be done)/m;
+/** After one of these, a step cannot be run by itself. */
+const SHAPES_THE_SHELL = /^(cd|pushd|export|set|source|\.|test|\[|if|for)\s|^\w+=\S*$|\|\||;|^\(/;
+
+/** Runs one check and reads what its tools report. */
+export async function runCheck(command: string, site: CheckSite): Promise<CheckRun> {
+  const whole = await runAndRead(command, site, site.env);
+  if (whole.status !== 'fails') return whole;
+
+  // In `eslint . && mocha`, an old lint error would hide every test.
+  const programs = path.join(site.seenAt, 'node_modules', '.bin');
+  const pathName = Object.keys(site.env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  const env = { ...site.env, [pathName]: `${programs}${path.delimiter}${site.env[pathName]}` };
+  for (const step of stepsLeftOut(whole, site)) {
+    const part = await runAndRead(step, site, env);
+    whole.report = merged(whole.report, part.report);
+    whole.unexplained.push(...part.unexplained);
+    whole.ms += part.ms;
+  }
+  return whole;
+}
+
+/** The judging steps of a failed chain that it may not have got to. */
+function stepsLeftOut({ command, report }: CheckRun, site: CheckSite): string[] {
+  const steps = stepsOf(command, scriptsIn(new ProjectFiles(site.path).read('package.json')));
+  if (steps.some((step) => SHAPES_THE_SHELL.test(step))) return [];
+  const lastKnownToRun = report.tally ? Math.max(0, steps.findIndex(runsTests)) : 0;
+  return steps.slice(lastKnownToRun + 1).filter((step) => isJudging(step) && onlyLooks([step]));
+}
+
+async function runAndRead(command: string, site: CheckSite, env: NodeJS.ProcessEnv): Promise<CheckRun> {
+  const folder = new ReportFolder(site.reports);
+  try {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    const onOutput = (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes <= MOST_OUTPUT_BYTES) chunks.push(chunk);
+    };
+    const startedAt = Date.now();
+    const execution = { env: folder.asking(env), writable: folder.path, onOutput };
+    const { exitCode, error, ms } = await site.execute(withFullReport(command), execution);
+    const printed = Buffer.concat(chunks).toString();
+    const plain = plainOutput(printed);
+
+    const fromFiles = { ...folder.read(), ...readJavaReports({ ...site, root: site.path, output: plain, startedAt }) };
+    const relative = (text: string) => withoutRoot(text, site.seenAt);
+    const report = withTexts(preferring(fromFiles, readOutput(printed)), relative);
+    const output = relative(plain);
+    const status = error !== undefined ? 'error' : exitCode === 0 ? 'passes' : 'fails';
+    const unexplained = status !== 'passes' && !hasFailures(report) ? [{ command, output }] : [];
+    return { command, status, exitCode, error, ms, output, report, unexplained, isFromCache: CACHE_SIGNS.test(plain) };
+  } finally {
+    folder.remove();
+  }
+}
+
+/** A tool's report file names every test, and takes the place of what it printed. */
+function preferring(fromFiles: Readings, printed: Readings): Report {
+  const readings = Object.entries(printed).map(([tool, reading]): Reading => {
+    const report = fromFiles[tool as Tool];
+    if (!report) return reading;
+    // No report file says that the code did not compile.
+    return report.unloaded?.length ? report : { ...report, unloaded: reading.unloaded };
+  });
+  return combined(readings);
+}
+
+/** Two runs may be in different lanes, and must name the same file alike. */
+function withoutRoot(text: string, root: string): string {
+  const forward = root.replaceAll('\\', '/');
+  return text.replaceAll(`file://${forward}/`, '').replaceAll(`${forward}/`, '').replaceAll(`${root}\\`, '');
+}
