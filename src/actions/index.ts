@@ -23,7 +23,9 @@ export {
 } from './plan/edit';
 export { example } from './plan/example';
 export { claim, claimedChanges, finish, next, release } from './run/inline';
-export { changes, diff, history, log, report, show, timeline } from './look/inspect';
+export { changes, diff, history, log, show, timeline } from './look/inspect';
+export { readAnswer, report } from './look/reports';
+export { commit, previewCommit } from './hand-over/commit';
 
 export { abort, move, remove } from './run/lifecycle';
 export { plan, refine, request, split } from './plan/planning';

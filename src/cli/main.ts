@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { BatonError, InputError, messageOf } from '../workflow/errors';
 import { editCommands } from './commands/edit';
+import { handOverCommands } from './commands/hand-over';
 import { inlineCommands } from './commands/inline';
 import { internalCommands } from './commands/internal';
 import { readCommands } from './commands/read';
@@ -19,7 +20,15 @@ const program = new Command('baton')
   .addHelpText('after', '\nExit codes: 0 done, 1 stopped short, 2 bad input.')
   .exitOverride();
 
-for (const addCommands of [runCommands, readCommands, editCommands, inlineCommands, setupCommands, internalCommands]) {
+for (const addCommands of [
+  runCommands,
+  readCommands,
+  handOverCommands,
+  editCommands,
+  inlineCommands,
+  setupCommands,
+  internalCommands,
+]) {
   addCommands(program);
 }
 

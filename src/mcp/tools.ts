@@ -28,6 +28,8 @@ import { READS, RECORDS, RUNS, tool, type Tool } from './tool';
 
 // Clients commonly give a call up after 60 s.
 const LONGEST_WAIT_S = 50;
+// In characters. A pull request's description on GitHub holds 65,536.
+const LONGEST_REPORT = 60_000;
 
 const standing = async (engine: Engine, id: string) => workflowAnswer(engine, await act.status(engine, { id }));
 
@@ -100,6 +102,17 @@ export const TOOLS: Record<string, Tool> = {
     },
     act.show.input.pick({ id: true, unit: true }).shape,
     async (engine, input) => unitAnswer(await act.show(engine, input)),
+  ),
+
+  report: tool(
+    {
+      title: 'Report',
+      description:
+        "Gives a workflow's Markdown report. With pr, it describes the change for a pull request. Only the user commits, with baton commit.",
+      annotations: READS,
+    },
+    act.report.input.pick({ id: true, pr: true }).shape,
+    async (engine, input) => clip((await act.report(engine, { ...input, graph: false })).markdown, LONGEST_REPORT),
   ),
 
   next: tool(

@@ -12,9 +12,17 @@ export function section(title: string, body: string | undefined): string | undef
   return body ? `## ${title}\n\n${body}` : undefined;
 }
 
-/** An item's later lines are indented, so that they stay part of it. */
 export function bullets(items: readonly string[]): string {
-  return items.map((item) => `- ${item.replace(/\n(?=.)/g, '\n  ')}`).join('\n');
+  return items.map((item) => listItem('- ', item)).join('\n');
+}
+
+export function numbered(items: readonly string[]): string {
+  return items.map((item, at) => listItem(`${at + 1}. `, item)).join('\n');
+}
+
+/** An item's later lines are indented, so that they stay part of it. */
+function listItem(marker: string, item: string): string {
+  return marker + item.replace(/\n(?=[^\n])/g, `\n${' '.repeat(marker.length)}`);
 }
 
 /** A code block whose fence is longer than any run of backticks inside it. */

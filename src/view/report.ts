@@ -1,6 +1,7 @@
-import { citationText } from '../playbook/findings';
 import { bullets, fenced, paragraphs, section } from '../playbook/template';
 import { clipStart, count } from '../workflow/words';
+import { whatWasFound } from './answer';
+import { inertMarkdown, quoted } from './authored';
 import { markdownText as text, printable } from './escape';
 import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText, proofLook, workflowLook } from './labels';
 import type { ProofView, UnitDetail } from './unit-detail';
@@ -9,15 +10,14 @@ import type { WorkflowView } from './workflow-view';
 // Mermaid refuses to draw more edges than this.
 const MERMAID_EDGES = 500;
 
-/** A workflow and its evidence as Markdown, fit for a pull request. */
+/** A workflow and its evidence as Markdown. */
 export function report(view: WorkflowView, units: UnitDetail[], withGraph = true): string {
   const { done, total } = view.progress;
-  const goal = view.request ?? view.goal;
   const overview = section('Units', paragraphs(table(units), withGraph && units.length > 1 && graph(units)));
   const found = section('Evidence', paragraphs(...units.map(evidence)));
   return `${paragraphs(
     `# ${text(view.title)}`,
-    goal && text(goal),
+    view.request ? quoted(inertMarkdown(view.request)) : view.goal && text(view.goal),
     `**${workflowLook(view).label}** · ${done} of ${count(total, 'unit')} done · ${costText(view.cost)}`,
     section(
       'Needs you',
@@ -57,17 +57,8 @@ function graph(units: UnitDetail[]): string {
 }
 
 function evidence(unit: UnitDetail): string | undefined {
-  const marked = (statement: string, bad: boolean) =>
-    `${text(statement)}${bad ? ' *(this citation points at nothing)*' : ''}`;
-  const findings = unit.findings.map(({ kind, path, line, text: finding, bad }) =>
-    marked(`${kind.replace('_', ' ')}${path ? ` at ${citationText({ path, line })}` : ''}: ${finding}`, bad),
-  );
-  const doubt = unit.status === 'done' && unit.history.at(-1)?.result?.uncertainty;
   const body = paragraphs(
-    bullets(unit.evidence.map((entry) => marked(entry.text, entry.bad))),
-    findings.map((finding, at) => `${at + 1}. ${finding}`).join('\n'),
-    bullets(unit.checklist.map((check) => `[${check.ticked ? 'x' : ' '}] ${text(check.text)}`)),
-    doubt && `Uncertain: ${text(doubt)}`,
+    whatWasFound(unit, inertMarkdown),
     unit.files_changed.length > 0 && `Changed: ${text(unit.files_changed.join(', '))}`,
     unit.after &&
       fenced(printable([...proofLines('before', unit.before), ...proofLines('after', unit.after)].join('\n'))),

@@ -48,6 +48,7 @@ export interface AttemptView extends AttemptSummary, Omit<Route, 'host'> {
 
 export interface UnitDetail extends UnitView {
   acceptance: string[];
+  requirements: string[];
   spec?: string;
   fallback?: string;
   open_questions: string[];
@@ -98,6 +99,7 @@ export function unitDetail(workflow: Workflow, unit: UnitState, seen: Observatio
   return {
     ...unitView(workflow, unit, seen),
     acceptance: spec.acceptance,
+    requirements: spec.requirements,
     spec: spec.spec,
     fallback: spec.fallback,
     open_questions: spec.open_questions,

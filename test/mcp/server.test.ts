@@ -43,6 +43,7 @@ describe('The MCP server', () => {
         claim: 'id,unit',
         finish: 'id,result,summary,unit',
         release: 'id,unit',
+        report: 'id,pr',
         prove: 'id,unit',
         note: 'expect_revision,id,mutation_id,text',
         run: 'id,unit',

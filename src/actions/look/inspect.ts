@@ -1,26 +1,23 @@
 import * as z from 'zod';
 import { readActivity } from '../../agents/activity';
+import { netChanges } from '../../commits/replay';
 import { unifiedDiff } from '../../lanes/capture/diff';
-import { stringReviver } from '../../playbook/json-objects';
 import { stdinFile } from '../../process/launch';
 import { secretMask } from '../../process/secrets';
 import type { Engine } from '../../runner/engine';
 import { readText } from '../../store/files';
 import { historyOf, type HistoryEntry } from '../../view/history';
-import { report as markdownReport } from '../../view/report';
 import type { LogView } from '../../view/log';
 import { attemptSummary, runView, unitDetail } from '../../view/unit-detail';
-import { workflowView } from '../../view/workflow-view';
 import { InputError } from '../../workflow/errors';
 import type { RecordedRun } from '../../workflow/events';
-import { composePatches } from '../../workflow/patch';
 import { unitOf, type Workflow } from '../../workflow/state';
 import { keptChanges, landedInOrder } from '../../workflow/changes';
 import { action, onUnit, onWorkflow } from '../action';
 import { ownWorkflow } from '../refusals';
 import { observe } from './observe';
 
-function outputReader({ store }: Engine, { id }: Workflow) {
+export function outputReader({ store }: Engine, { id }: Workflow) {
   const content = store.content(id);
   return (run: RecordedRun) => content.getText(run.log);
 }
@@ -78,7 +75,8 @@ export const changes = action(ofUnitOrAll, (engine, input) => {
       ? undefined
       : unit?.attempts.findLast((each) => keptChanges(each).some((ref) => ref.files.length > 0));
   const refs = last ? keptChanges(last) : landedInOrder(unit ? [unit] : [...workflow.units.values()]);
-  return { landed: !last, patch: composePatches(refs.map((ref) => content.getPatch(ref))) };
+  const patches = refs.map((ref) => content.getPatch(ref));
+  return { landed: !last, patch: netChanges(patches, content) };
 });
 
 export const diff = action(ofUnitOrAll, async (engine, input) => {
@@ -86,18 +84,7 @@ export const diff = action(ofUnitOrAll, async (engine, input) => {
   const mask = secretMask(ownWorkflow(engine, input.id).repo, engine.env);
   return {
     landed,
-    files: patch.map((change) => change.path),
+    files: [...new Set(patch.map((change) => change.path))],
     diff: mask(unifiedDiff(patch, engine.store.content(input.id))),
   };
-});
-
-export const report = action({ ...onWorkflow, graph: z.boolean().optional() }, async (engine, { id, graph }) => {
-  const workflow = engine.catalog.workflow(id);
-  const seen = await observe(engine, workflow);
-  const outputOf = outputReader(engine, workflow);
-  const units = Array.from(workflow.units.values(), (unit) => unitDetail(workflow, unit, seen, outputOf));
-  const mask = secretMask(workflow.repo, engine.env);
-  // Before escaping, which would change how a secret is spelled.
-  const masked = <Value>(value: Value) => JSON.parse(JSON.stringify(value), stringReviver(mask)) as Value;
-  return { markdown: markdownReport(masked(workflowView(workflow, seen)), masked(units), graph) };
 });

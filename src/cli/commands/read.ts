@@ -68,9 +68,10 @@ export function readCommands(program: Command): void {
   program
     .command('report <id>')
     .description('print a Markdown report with the graph and the evidence')
+    .option('--pr', 'describe the change for a pull request instead')
     .action(
-      handle(async (terminal, id: string) =>
-        terminal.answer(await (await actions()).report(terminal.engine, { id }), ({ markdown }) => markdown),
+      handle(async (terminal, id: string, { pr }: { pr?: boolean }) =>
+        terminal.answer(await (await actions()).report(terminal.engine, { id, pr }), ({ markdown }) => markdown),
       ),
     );
 }

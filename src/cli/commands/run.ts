@@ -205,7 +205,7 @@ const previewInput = (id: string, flags: RunFlags) => ({
 });
 
 async function runWorkflow(terminal: Terminal, id: string, flags: RunFlags): Promise<void> {
-  const { run, report } = await actions();
+  const { run, readAnswer } = await actions();
   const { engine } = terminal;
   const { unit } = flags;
   const workflow = engine.catalog.workflow(id);
@@ -224,5 +224,5 @@ async function runWorkflow(terminal: Terminal, id: string, flags: RunFlags): Pro
   await showStatus(terminal, id, (view) => (unit === undefined ? view.status === 'completed' : isDone(view, unit)));
   // For a workflow that changes nothing, the findings are the point.
   if (!terminal.json && engine.catalog.workflow(id).status === 'completed' && !specsOf(workflow).some(isWriter))
-    say(`\n${(await report(engine, { id })).markdown}`);
+    say(`\n${(await readAnswer(engine, { id })).text}`);
 }

@@ -18,9 +18,9 @@ export async function showReport({ workflows }: Services, { id }: Target): Promi
   await vscode.commands.executeCommand('markdown.showPreview', reportUri(id, workflows.get(id).summary.revision));
 }
 
-/** As an untitled document, to be saved or copied into a pull request. Baton writes no file into the project. */
-export async function exportReport({ act }: Services, { id }: Target): Promise<void> {
-  const { markdown } = await busy('Writing the report', act('report', { id }));
+/** As an untitled document, to be saved or copied. Baton writes no file into the project. */
+export async function exportReport({ act }: Services, input: { id: string; pr?: boolean }): Promise<void> {
+  const { markdown } = await busy('Writing the report', act('report', input));
   await vscode.window.showTextDocument(
     await vscode.workspace.openTextDocument({ language: 'markdown', content: markdown }),
   );

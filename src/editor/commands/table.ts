@@ -4,6 +4,7 @@ import { addPlan, runPlan } from './add-plan';
 import { busy } from './ask';
 import { prove, showChanges, showConflicts, undo } from './changes';
 import { command, onNeed, onUnit, onUnitOrAll, onWorkflow, viewing, type Command } from './command';
+import { commit } from './commit';
 import { addUnit, applyForm, editUnit } from './forms';
 import { claim, finish } from './inline';
 import { abort, addNote, relocate, remove, tick } from './lifecycle';
@@ -53,6 +54,12 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
   note: onWorkflow('add a note to', addNote),
   abort: onWorkflow('abort', abort),
   delete: onWorkflow('delete', remove),
+
+  // Handing over
+  commit: onWorkflow('commit', commit),
+  describe_pull_request: viewing(
+    onWorkflow('describe', (services, { id }) => exportReport(services, { id, pr: true })),
+  ),
 
   // Looking
   show_graph: viewing(onWorkflow('show', ({ panel }, { id, unit }) => panel.showGraph(id, unit))),

@@ -8,6 +8,8 @@ import type { LiveWorkflow } from './live-workflow';
 export type TargetCommand =
   | Offer
   | 'stop'
+  | 'commit'
+  | 'describe_pull_request'
   | 'report'
   | 'read_report'
   | 'show_graph'
@@ -27,15 +29,14 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
   const planned = state.units.size > 0;
   const views: TargetCommand[] = ['show_graph', 'show_timeline', 'report', 'read_report', 'open_folder'];
   if (summary.source === 'coordinator') return [...when(!isFinished, 'run'), ...views];
+  const hasLanded = [...state.units.values()].some(({ landed }) => landed.length > 0);
   const canRun = !isFinished && planned && !(busy && state.runsAll);
   return [
     ...when(busy || [...state.open].some(({ route }) => !isCallerDriven(route.host)), 'stop'),
     ...when(canRun, 'run'),
     ...when(!isFinished && !planned && !busy, 'replan'),
-    ...when(
-      [...state.units.values()].some(({ landed }) => landed.length > 0),
-      'diff',
-    ),
+    ...when(hasLanded, 'diff', 'describe_pull_request'),
+    ...when(hasLanded && !busy, 'commit'),
     ...views,
     ...when(canRun && status !== 'draft', 'resume'),
     ...when(!isFinished && planned, 'approve', 'waive_review'),

@@ -1,0 +1,69 @@
+import * as z from 'zod';
+import { commitPatches, type WantedCommit } from '../../commits/commit';
+import { contentsOf } from '../../commits/contents';
+import { commitMessage } from '../../commits/message';
+import { Repository } from '../../commits/repository';
+import { styleOfRepository } from '../../commits/style';
+import { groupsByUnit, sharedTopic, type PatchGroup } from '../../commits/topics';
+import { secretMask } from '../../process/secrets';
+import type { Engine } from '../../runner/engine';
+import { requireFolder } from '../../runner/run-context';
+import { InputError, Refusal } from '../../workflow/errors';
+import { listed } from '../../workflow/words';
+import { action, onWorkflow, words } from '../action';
+import { isRunnerAlive } from '../look/observe';
+import { ownWorkflow, refuseFromInsideRun } from '../refusals';
+
+const onBranch = { ...onWorkflow, branch: words.optional().describe('A new branch to commit on') };
+
+/** The commits that could be made of what is not yet committed: all in one, or one for each unit. */
+async function draftCommits(engine: Engine, id: string, branch: string | undefined) {
+  refuseFromInsideRun(engine);
+  const workflow = ownWorkflow(engine, id);
+  requireFolder(workflow);
+  if (isRunnerAlive(engine, workflow)) throw new Refusal(`Workflow ${id} is running. Stop it, or wait for it to end.`);
+  const groups = groupsByUnit(workflow);
+  if (groups.length === 0) throw new Refusal(`Nothing to commit: workflow ${id} has landed no change.`);
+
+  const repository = await Repository.holding(workflow.repo, engine);
+  await repository.requireNoOperation();
+  const content = engine.store.content(id);
+  const patchesOf = ({ patches }: Pick<PatchGroup, 'patches'>) => patches.map((ref) => content.getPatch(ref));
+  const contents = await contentsOf(repository, groups.map(patchesOf), content);
+  const pending = groups.filter((_, at) => contents.commits[at]?.length);
+  if (pending.length === 0) throw nothingLeft(contents.leftOut);
+
+  const style = await styleOfRepository(repository, branch);
+  const mask = secretMask(workflow.repo, engine.env);
+  const wanted = (group: PatchGroup): WantedCommit => ({
+    message: mask(commitMessage(group.topic, style)),
+    patches: patchesOf(group),
+  });
+  const whole = wanted({ topic: sharedTopic(workflow, pending), patches: groups.flatMap(({ patches }) => patches) });
+  return { repository, content, whole, byUnit: groups.map(wanted), unitsLeft: pending.length };
+}
+
+function nothingLeft(leftOut: { path: string }[]): Refusal {
+  if (leftOut.length === 0) return new Refusal("Nothing to commit: Baton's changes are already committed.");
+  const paths = listed(leftOut.map(({ path }) => path));
+  return new Refusal(`Nothing to commit: the changes to ${paths} are discarded, ignored or in another repository.`);
+}
+
+/** What a front end needs to offer a commit. It refuses whatever `commit` would refuse before it starts. */
+export const previewCommit = action(onBranch, async (engine, { id, branch }) => {
+  const { repository, whole, unitsLeft } = await draftCommits(engine, id, branch);
+  return { branch: (await repository.branch()) ?? null, message: whole.message, units: unitsLeft };
+});
+
+/** Commits what a workflow has landed, and nothing else. */
+export const commit = action(
+  { ...onBranch, each: z.boolean().optional(), message: words.optional() },
+  async (engine, { id, branch, each, message }) => {
+    if (each && message) throw new InputError('A message is for one commit, so it cannot go with one for each unit.');
+    const { repository, content, whole, byUnit } = await draftCommits(engine, id, branch);
+    const wanted = each ? byUnit : [{ ...whole, message: message ?? whole.message }];
+    const made = await commitPatches(repository, wanted, { content, branch });
+    if (made.commits.length === 0) throw nothingLeft(made.left_out);
+    return { id, ...made };
+  },
+);

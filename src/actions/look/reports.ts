@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import { stringReviver } from '../../playbook/json-objects';
+import { secretMask } from '../../process/secrets';
+import type { Engine } from '../../runner/engine';
+import { answerText } from '../../view/answer';
+import { pullRequest, type Described } from '../../view/pull-request';
+import { report as runReport } from '../../view/report';
+import { unitDetail } from '../../view/unit-detail';
+import { workflowView } from '../../view/workflow-view';
+import { action, onWorkflow } from '../action';
+import { outputReader } from './inspect';
+import { observe } from './observe';
+
+async function described(engine: Engine, id: string): Promise<Described> {
+  const workflow = engine.catalog.workflow(id);
+  const seen = await observe(engine, workflow);
+  const outputOf = outputReader(engine, workflow);
+  const whole = {
+    view: workflowView(workflow, seen),
+    units: Array.from(workflow.units.values(), (unit) => unitDetail(workflow, unit, seen, outputOf)),
+    requirements: workflow.plan.requirements,
+  };
+  // Masked before escaping, which would change how a secret is spelled.
+  return JSON.parse(JSON.stringify(whole), stringReviver(secretMask(workflow.repo, engine.env))) as Described;
+}
+
+export const report = action(
+  {
+    ...onWorkflow,
+    graph: z.boolean().optional(),
+    pr: z.boolean().optional().describe("Describe the change for a pull request's reviewer, instead of the run"),
+  },
+  async (engine, { id, graph, pr }) => {
+    const whole = await described(engine, id);
+    return { markdown: pr ? pullRequest(whole) : runReport(whole.view, whole.units, graph) };
+  },
+);
+
+/** What a workflow that changes nothing has found, as plain text. */
+export const readAnswer = action(onWorkflow, async (engine, { id }) => {
+  const { units } = await described(engine, id);
+  return { text: answerText(units) };
+});

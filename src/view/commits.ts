@@ -1,0 +1,25 @@
+import { count, listed } from '../workflow/words';
+
+const WHY_LEFT_OUT = {
+  ignored: 'Git ignores them',
+  discarded: 'your folder no longer has the change',
+  other_repository: 'they belong to a submodule or another repository',
+};
+
+interface CommitsMade {
+  branch: string | null;
+  commits: unknown[];
+  left_out: { path: string; reason: keyof typeof WHY_LEFT_OUT }[];
+}
+
+/** What a commit came to, a sentence each. */
+export function commitSentences({ branch, commits, left_out }: CommitsMade): string[] {
+  const omissions = Object.entries(WHY_LEFT_OUT).flatMap(([reason, why]) => {
+    const paths = left_out.filter((file) => file.reason === reason).map(({ path }) => path);
+    return paths.length > 0 ? `Left out, since ${why}: ${listed(paths)}.` : [];
+  });
+  return [
+    `Made ${count(commits.length, 'commit')} on ${branch ?? 'a detached HEAD'}. Nothing was pushed.`,
+    ...omissions,
+  ];
+}
