@@ -51,7 +51,7 @@ describe('The MCP server', () => {
       },
     );
     const reading = tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name);
-    assert.deepEqual(reading, ['list', 'status', 'show', 'next']);
+    assert.deepEqual(reading, ['list', 'status', 'show', 'report', 'next']);
     assert.match(await server.refusal('run', { id: 'k3f9x', agent_command: 'true' }), /agent_command/);
   });
 
