@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { secretMask } from '../../src/process/secrets';
-import { scratch } from '../support/scratch';
+import { scratch, writeFiles } from '../support/scratch';
 
 const RANDOM = 'q7Zp2Lx9Vb4Nc8Rt1Ky6Wd3H';
 
@@ -15,6 +16,42 @@ describe('masking secrets', () => {
     const secrets = ['plain-words', 'two words+$', 'two%20words%2B%24', 's3cr%40t', 's3cr@t', RANDOM, `x${RANDOM}`];
     for (const secret of [...secrets, 'from-a-package', 'from-the-shell'])
       assert.equal(mask(`<${secret}>`), '<[masked]>');
+  });
+
+  it('reads headers, .npmrc, .dev.vars, and .env at any depth', () => {
+    const repo = scratch({
+      '.env': 'AUTH_HEADER=Bearer one-1-one\nOTLP_HEADERS=Authorization=Basic dHdvOnR3bw==,team=shop',
+      '.npmrc':
+        '//packages.example.test/:_authToken=three-3\n//other.example.test/:_authToken=${TOKEN}\nsave-exact=true',
+      '.dev.vars': 'MODEL_KEY=four-4',
+      'apps/web/config/deep/.env': 'DB_PASSWORD=five-5',
+    });
+    assert.equal(
+      secretMask(repo, {})('one-1-one dHdvOnR3bw== three-3 four-4 five-5 ${TOKEN} team=shop'),
+      `${'[masked] '.repeat(5)}\${TOKEN} team=shop`,
+    );
+  });
+
+  it('masks tokens of a known form from anywhere, and no test’s own password', () => {
+    const mask = secretMask(scratch(), {});
+    const tail = `${RANDOM}${RANDOM}`;
+    const texts = [`ghp_${tail.slice(0, 36)}`, `Authorization: Bearer ${RANDOM}`, `https://ci:${RANDOM}@git.example`];
+    for (const text of [...texts, `AWS_SECRET_ACCESS_KEY=${tail.slice(0, 40)}`]) {
+      assert.doesNotMatch(mask(`saw ${text} here`), /q7Zp|Wd3H|Nc8R/, text);
+    }
+    const harmless = 'postgres://app:testing@localhost/shop Bearer test-token, Basic authentication';
+    assert.equal(mask(harmless), harmless);
+  });
+
+  it('keeps masking a value that has left .env, without storing it', () => {
+    const [repo, memory] = [scratch({ '.env': 'API_KEY=the-first-key' }), scratch()];
+    secretMask(repo, {}, { memory });
+    writeFiles(repo, { '.env': 'API_KEY=the-second-key' });
+    assert.equal(
+      secretMask(repo, {}, { memory })('the-first-key, the-second-key, the rest'),
+      '[masked], [masked], the rest',
+    );
+    assert.doesNotMatch(fs.readFileSync(`${memory}/secret-traces`, 'utf8'), /first|second/);
   });
 
   it('masks each line of a key, and a value as JSON spells it', () => {
