@@ -8,7 +8,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { thirdPartyNotices } from './lib/notices.mjs';
-import { root } from './lib/project.mjs';
+import { readJson, root } from './lib/project.mjs';
 
 const node = { platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
 const browser = { platform: 'browser', format: 'iife', target: 'es2023' };
@@ -67,6 +67,14 @@ async function writePlanSchema() {
   write('dist/plan.schema.json', `${JSON.stringify(planJsonSchema(), null, 2)}\n`);
 }
 
+/** The parsers are read from beside the bundles, each only when a patch is in its language. */
+function copyParsers() {
+  const { runtime, grammars } = readJson('src/probes/syntax/wasm-files.json');
+  for (const file of [runtime, ...Object.values(grammars)]) {
+    write(`dist/${file}`, fs.readFileSync(path.join(root, 'node_modules/@vscode/tree-sitter-wasm/wasm', file)));
+  }
+}
+
 async function buildOnce() {
   // Every bundle is tried, so that one run shows all errors. esbuild prints them itself.
   const outcomes = await Promise.allSettled(names.map((name) => esbuild.build(optionsFor(name))));
@@ -102,4 +110,5 @@ if (unknown) {
   process.exit(2);
 }
 if (isFullBuild) await writePlanSchema();
+copyParsers();
 await (values.watch ? watch() : buildOnce());

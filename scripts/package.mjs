@@ -3,7 +3,7 @@ import { createVSIX } from '@vscode/vsce';
 import fs from 'node:fs';
 import { root, vsixPath } from './lib/project.mjs';
 
-const MAX_BYTES = 2_000_000;
+const MAX_BYTES = 3_000_000;
 
 try {
   await createVSIX({

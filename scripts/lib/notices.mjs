@@ -5,6 +5,19 @@ import { readJson, root } from './project.mjs';
 // These are published with their dependencies already inlined, where esbuild cannot see them.
 const PREBUNDLED = ['node_modules/d3-dag'];
 
+// What is compiled into the parsers' WebAssembly files. Their package has the MIT licence's text, but not these lines.
+const COMPILED_IN = {
+  '@vscode/tree-sitter-wasm': [
+    'It includes the following, under the same licence:',
+    'tree-sitter: Copyright (c) 2018 Max Brunsfeld',
+    'tree-sitter-javascript and tree-sitter-go: Copyright (c) 2014 Max Brunsfeld',
+    'tree-sitter-python: Copyright (c) 2016 Max Brunsfeld',
+    'tree-sitter-typescript: Copyright (c) 2017 Max Brunsfeld',
+    'tree-sitter-rust: Copyright (c) 2017 Maxim Sokolov',
+    'tree-sitter-java: Copyright (c) 2017 Ayman Nadeem',
+  ].join('\n'),
+};
+
 const RULE = '-'.repeat(80);
 
 const manifestOf = (folder) => readJson(`${folder}/package.json`);
@@ -38,6 +51,7 @@ function noticeFor(folder) {
     .readdirSync(path.join(root, folder))
     .filter((file) => /^(licen[cs]e|unlicense|copying|notice)/i.test(file))
     .map((file) => fs.readFileSync(path.join(root, folder, file), 'utf8').trim());
+  if (COMPILED_IN[name]) texts.push(COMPILED_IN[name]);
   const body = texts.join('\n\n') || `The package declares the ${license} licence and includes no copy of it.`;
   return `${RULE}\n${name} ${version} (${license})\n${RULE}\n\n${body}\n`;
 }

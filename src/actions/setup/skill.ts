@@ -5,6 +5,7 @@ import '../../workflow/zod';
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import skillText from '../../playbook/prompts/skill.md';
+import { WASM_FILES } from '../../probes/syntax/parsers';
 import type { Engine } from '../../runner/engine';
 import { readText, retryWhileLocked } from '../../store/files';
 import { Refusal } from '../../workflow/errors';
@@ -48,7 +49,8 @@ export const installSkill = action({}, (engine) => {
     const fresh = path.join(staging, 'new');
     fs.mkdirSync(path.join(fresh, 'scripts'), { recursive: true });
     // A development build has no notices.
-    for (const name of [...BUNDLES, ...(fs.existsSync(path.join(engine.dist, NOTICES)) ? [NOTICES] : [])])
+    const notices = fs.existsSync(path.join(engine.dist, NOTICES)) ? [NOTICES] : [];
+    for (const name of [...BUNDLES, ...WASM_FILES, ...notices])
       fs.copyFileSync(path.join(engine.dist, name), path.join(fresh, 'scripts', name));
     for (const [name, text] of Object.entries(OWN_FILES)) fs.writeFileSync(path.join(fresh, name), text);
     if (replaced !== undefined) retryWhileLocked(() => fs.renameSync(folder, path.join(staging, 'old')));

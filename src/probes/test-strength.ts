@@ -1,0 +1,95 @@
+// What a file's tests demand, in a form that survives renaming, reformatting and moving them.
+import type { Line } from './source';
+import { closestFinder, type SyntaxNode } from './syntax/node';
+import { calleeOf, isBoolean, isNumber, isText } from './syntax/tokens';
+
+export interface TestStrength {
+  /** Each assertion without its names, and each value and comparison outside one. Where not parsed, each line. */
+  demands: string[];
+  /** How many marks keep a test from running, or its failure from counting. */
+  skips: number;
+}
+
+const ASSERTS =
+  /^(assert|expect|should|verify|raises$|(Error|Fatal)f?$|Fail(Now)?$)|^(not)?(deep|strict|loose)*(equals?|same)$|^(ok|notOk|throws|doesNotThrow|rejects|ifError)$/i;
+const QUALIFIES_ASSERTION =
+  /^(to[A-Z]\w*|not|is(Not)?[A-Z]\w*|match(es)?|contains?|includes?|null|nil|None|undefined)$/;
+const COMPARISON = /^([=!]==?|<=|>=)$/;
+const STATEMENT = /(statement|declaration|definition|_item|block)$/;
+
+/** Calls whose first argument is a title, a message or the name of a module. */
+const TAKES_A_NAME =
+  /^(require|import|(\w+\.)?(test|it|describe|suite|Run|Errorf?|Fatalf?|Logf?))$|mock|patch|spyOn|stub/i;
+
+/** These are matched against lines whose tokens stand one space apart. */
+const SKIPS = [
+  /\. ?(skip\w*|Skip\w*|todo|fixme|only|failing|xfail|expectedFailure|importorskip)\b/,
+  /\b(skip|todo) ?: ?(?! |false)/,
+  /^\s*(xit|xtest|xdescribe|fit|fdescribe|skip|pending|GTEST_SKIP)\b ?[("']/,
+  /(^|\s)@ ?(skip\w*|expectedFailure|Disabled\w*|Ignore)\b/,
+  /# ?\[ ?(ignore|should_panic)\b/,
+  /\b(process ?\. ?exit|sys ?\. ?exit|os ?\. ?Exit) ?\( ?0? ?\)|^\s*exit 0\b/,
+  /^\s*(raise )?(unittest \. )?SkipTest\b|\bcollect_ignore\b/,
+];
+
+export function strengthOf(lines: Line[]): TestStrength {
+  const tokens = lines.flatMap((line) => line.tokens);
+  const marks = lines.filter(({ content }) => SKIPS.some((pattern) => pattern.test(content)));
+  return {
+    demands: tokens.length > 0 ? demandsOf(tokens) : lines.map(({ content }) => content.trim()).filter(Boolean),
+    skips: marks.length + tokens.filter(returnsEarly).length,
+  };
+}
+
+function demandsOf(tokens: SyntaxNode[]): string[] {
+  const statements = new Map<SyntaxNode | undefined, SyntaxNode[]>();
+  const statementAround = closestFinder(({ type }) => STATEMENT.test(type));
+  for (const token of tokens.filter(isDemanding)) {
+    const statement = statementAround(token);
+    const own = statements.get(statement) ?? [];
+    own.push(token);
+    statements.set(statement, own);
+  }
+  return [...statements].flatMap(([statement, own]) => {
+    if (statement?.type.includes('import')) return [];
+    const words = own.map(({ text }) => text.replaceAll(/['`]/g, '"'));
+    // A table of cases is one statement, and may grow. So outside an assertion each value stands for itself.
+    return own.some(({ text }) => ASSERTS.test(text)) ? [words.join(' ')] : words;
+  });
+}
+
+function isDemanding(token: SyntaxNode): boolean {
+  if (isText(token)) return !isName(token);
+  const { text } = token;
+  return isNumber(token) || isBoolean(token) || [ASSERTS, QUALIFIES_ASSERTION, COMPARISON].some((is) => is.test(text));
+}
+
+function isName(text: SyntaxNode): boolean {
+  const call = text.parent?.parent;
+  return call !== undefined && TAKES_A_NAME.test(calleeOf(call) ?? '');
+}
+
+/** A `return` that other statements follow in the same block. */
+function returnsEarly({ type, parent }: SyntaxNode): boolean {
+  const statement = type === 'return' ? parent?.closest((node) => node.type.endsWith('statement')) : undefined;
+  const following = statement?.parent?.parts.filter((part) => part.start > statement.start && part.role === null);
+  return following?.some((part) => part.type.endsWith('statement')) ?? false;
+}
+
+/** The files that lost a demand which no file of the patch gained, or that skip more than they did. */
+export function weakened(files: { path: string; before: TestStrength; after: TestStrength }[]): string[] {
+  const remaining = new Map<string, number>();
+  for (const demand of files.flatMap(({ after }) => after.demands))
+    remaining.set(demand, (remaining.get(demand) ?? 0) + 1);
+  const isKept = (demand: string) => {
+    const left = remaining.get(demand) ?? 0;
+    remaining.set(demand, left - 1);
+    return left > 0;
+  };
+  return files
+    .filter(({ before, after }) => {
+      const lost = before.demands.filter((demand) => !isKept(demand));
+      return lost.length > 0 || (before.demands.length > 0 && after.skips > before.skips);
+    })
+    .map(({ path }) => path);
+}
