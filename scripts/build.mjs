@@ -13,11 +13,18 @@ import { readJson, root } from './lib/project.mjs';
 const node = { platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
 const browser = { platform: 'browser', format: 'iife', target: 'es2023' };
 
+// See those files for why the extension has its own `fs`.
+const PLAIN_FS = {
+  fs: './src/editor/plain-fs/fs.cjs',
+  'node:fs': './src/editor/plain-fs/fs.cjs',
+  'node:fs/promises': './src/editor/plain-fs/promises.cjs',
+};
+
 const bundles = {
   baton: { ...node, entry: 'src/cli/main.ts' },
   launcher: { ...node, entry: 'src/process/launcher.ts' },
   mcp: { ...node, entry: 'src/mcp/main.ts' },
-  extension: { ...node, entry: 'src/editor/extension.ts', external: ['vscode'] },
+  extension: { ...node, entry: 'src/editor/extension.ts', external: ['vscode'], alias: PLAIN_FS },
   webview: { ...browser, entry: 'src/webview/main.tsx', jsx: 'automatic', jsxImportSource: 'preact' },
   'layout-worker': { ...browser, entry: 'src/webview/layout-worker.ts' },
 };

@@ -6,22 +6,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { manifest, root, vsixPath } from './lib/project.mjs';
-
-// `npm run` puts the checkout on PATH and into npm's variables, and a user has neither.
-const outside = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(?!config_)|^npm_config_local_prefix$/i.test(name)),
-);
-const pathName = Object.keys(outside).find((name) => name.toUpperCase() === 'PATH');
-outside[pathName] = outside[pathName]
-  .split(path.delimiter)
-  .filter((folder) => !folder.startsWith(root + path.sep))
-  .join(path.delimiter);
+import { manifest, root, usersEnv, vsixPath } from './lib/project.mjs';
 
 function output([program, ...args], cwd, env = {}) {
   const { status, stdout, stderr, error } = spawn.sync(program, args, {
     cwd,
-    env: { ...outside, ...env },
+    env: { ...usersEnv(), ...env },
     encoding: 'utf8',
   });
   if (status !== 0) throw new Error(`${[program, ...args].join(' ')} failed:\n${error?.message ?? stdout + stderr}`);

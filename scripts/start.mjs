@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { cliPath, installDependencies, runNode, vsixPath } from './lib/project.mjs';
+import { cliPath, installDependencies, runNode, usersEnv, vsixPath } from './lib/project.mjs';
 
 if (!installDependencies() || !runNode(['scripts/build.mjs'])) process.exit(1);
 
@@ -15,7 +15,8 @@ const { startCodeServer } = await import('./editor/code-server.mjs');
 
 const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'baton-example-')));
 const shop = path.join(folder, 'shop');
-const env = { ...process.env, BATON_HOME: path.join(folder, 'store') };
+// The Codex and Copilot that the clone installs for its tests must not be taken for the user's.
+const env = { ...usersEnv(), BATON_HOME: path.join(folder, 'store') };
 
 const baton = (...args) => runNode([cliPath, ...args], { env });
 const interrupted = () => Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
@@ -62,7 +63,8 @@ async function showInEditor(editor) {
   if (!baton('example', shop)) return false;
   const profile = await createProfile(editor, {
     vsix: vsixPath,
-    env: { BATON_HOME: env.BATON_HOME, BATON_REVEAL: 'graph' },
+    inherited: env,
+    env: { BATON_REVEAL: 'graph' },
   });
   try {
     await (editor.kind === 'desktop' ? showDesktop : showServer)(editor, profile);

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { installDependencies, readJson, root, runNode, vsixPath } from './lib/project.mjs';
 
-const EDITOR_SUITES = path.join(root, 'test', 'editor');
+const EDITOR_SUITES = ['test/editor/', 'test/platforms/electron'].map((start) => path.join(root, start));
 
 let passed = 0;
 let failed = 0;
@@ -49,9 +49,8 @@ function mocha(files, args) {
 function testFilesIn(part) {
   const target = path.resolve(root, part);
   if (!fs.existsSync(target)) return [];
-  const inside = fs.statSync(target).isDirectory()
-    ? fs.readdirSync(target, { recursive: true, encoding: 'utf8' }).sort()
-    : [''];
+  if (!fs.statSync(target).isDirectory()) return [target];
+  const inside = fs.readdirSync(target, { recursive: true, encoding: 'utf8' }).sort();
   return inside.map((name) => path.join(target, name)).filter((file) => file.endsWith('.test.ts'));
 }
 
@@ -71,7 +70,7 @@ function runAll(parts) {
   step('Build', () => runNode(['scripts/build.mjs']));
 
   const files = [...new Set((parts.length > 0 ? parts : ['test']).flatMap(testFilesIn))];
-  const inEditor = files.filter((file) => file.startsWith(EDITOR_SUITES + path.sep));
+  const inEditor = files.filter((file) => EDITOR_SUITES.some((start) => file.startsWith(start)));
   const others = files.filter((file) => !inEditor.includes(file));
   if (parts.length === 0 || inEditor.length > 0) {
     // A package from an earlier run must not stand in for one that fails to build.

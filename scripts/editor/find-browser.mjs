@@ -1,6 +1,6 @@
 import path from 'node:path';
 import which from 'which';
-import { run } from '../lib/project.mjs';
+import { installFromDebian } from '../lib/debian.mjs';
 
 const CANDIDATES = [
   'chromium',
@@ -17,21 +17,9 @@ const CANDIDATES = [
 
 const installed = () => CANDIDATES.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
 
-function installedByApt() {
-  if (process.getuid?.() !== 0 || !which.sync('apt-get', { nothrow: true })) return undefined;
-  console.log("Installing Debian's chromium");
-  const options = {
-    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-    stdio: ['ignore', 'ignore', 'inherit'],
-  };
-  run('apt-get', ['update', '-qq'], options);
-  run('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium', 'fonts-dejavu-core'], options);
-  return installed();
-}
-
 /** The path of a browser that Playwright can drive. Without any, the error names what to install. */
 export function findBrowser() {
-  const browser = installed() ?? installedByApt();
+  const browser = installed() ?? (installFromDebian(['chromium', 'fonts-dejavu-core']) && installed());
   if (!browser) throw new Error('No browser was found. Install Chromium and put it on PATH.');
   return browser;
 }

@@ -30,14 +30,14 @@ const QUIET_SETTINGS = {
 const INHERITED = /^(VSCODE_|CODE_SERVER_|(ELECTRON_RUN_AS_NODE|PORT|PASSWORD|HASHED_PASSWORD)$)/;
 
 /** Returns the `args` and `env` that start the editor on a new profile, with these settings and packages. */
-export async function createProfile(editor, { vsix = [], settings = {}, env = {} }) {
+export async function createProfile(editor, { vsix = [], settings = {}, env = {}, inherited = process.env }) {
   // A short name, because the editor puts a socket in here and macOS limits its path to 103 bytes.
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'code-'));
-  const inherited = Object.entries(process.env).filter(([name]) => !INHERITED.test(name));
+  const kept = Object.entries(inherited).filter(([name]) => !INHERITED.test(name));
   const profile = {
     folder,
     args: [`--user-data-dir=${folder}`, `--extensions-dir=${path.join(folder, 'extensions')}`, '--disable-telemetry'],
-    env: { ...Object.fromEntries(inherited), ...env },
+    env: { ...Object.fromEntries(kept), ...env },
     password: randomBytes(12).toString('hex'),
     remove: () => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }),
   };

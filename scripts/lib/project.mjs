@@ -9,6 +9,15 @@ export const manifest = readJson('package.json');
 export const vsixPath = path.join(root, `${manifest.name}-${manifest.version}.vsix`);
 export const cliPath = path.join(root, manifest.bin.baton);
 
+/** The environment as the user has it. `npm run` adds the checkout to PATH, and variables that describe it. */
+export function usersEnv() {
+  const isNpms = (name) => /^npm_(?!config_)|^npm_config_local_prefix$/i.test(name);
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !isNpms(name)));
+  const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH');
+  const folders = env[pathName].split(path.delimiter).filter((folder) => !folder.startsWith(root + path.sep));
+  return { ...env, [pathName]: folders.join(path.delimiter) };
+}
+
 /** Runs a program at the project's root, on this terminal, and tells whether it succeeded. */
 export function run(program, args, options = {}) {
   return spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options }).status === 0;

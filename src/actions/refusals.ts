@@ -1,8 +1,10 @@
 // The reasons for which many actions refuse.
+import { shellMisreading } from '../process/shell';
 import type { Engine } from '../runner/engine';
 import { lockHolder } from '../store/lock';
-import { Refusal } from '../workflow/errors';
+import { InputError, Refusal } from '../workflow/errors';
 import type { Workflow } from '../workflow/state';
+import { listed } from '../workflow/words';
 
 /** A workflow that Baton may change. */
 export function ownWorkflow({ catalog }: Engine, id: string): Workflow {
@@ -37,4 +39,13 @@ export function refuseFromInsideRun({ env }: Engine): void {
       `This is inside a run of Baton workflow ${env.BATON_WORKFLOW}, from which nothing can be approved, started or changed.`,
     );
   }
+}
+
+/** Refuses, before anything is approved or spent, commands whose exit code would mean nothing on this platform. */
+export function refuseMisreadCommands(commands: { command: string; units: string[] }[]): void {
+  const problems = commands.flatMap(({ command, units }) => {
+    const misreading = shellMisreading(command);
+    return misreading ? [`A command of ${listed(units)} cannot be run: ${command.trim()}\n${misreading}`] : [];
+  });
+  if (problems.length > 0) throw new InputError(problems.join('\n\n'));
 }

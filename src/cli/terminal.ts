@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { AGENT_PROGRAMS, type AgentProgram } from '../agents/catalog';
+import { keyboard } from '../process/keyboard';
 import { createEngine, type Engine } from '../runner/engine';
 import { Refusal } from '../workflow/errors';
 import { EXIT, say, tell } from './output';
@@ -35,9 +36,10 @@ export class Terminal {
 
   /** Undefined when there is no terminal to ask on. */
   async confirm(question: string): Promise<boolean | undefined> {
-    if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+    const input = keyboard();
+    if (!input) return undefined;
     const { createInterface } = await import('node:readline/promises');
-    const reader = createInterface({ input: process.stdin, output: process.stderr });
+    const reader = createInterface({ input, output: process.stderr });
     try {
       // Ctrl-C and Ctrl-D reject the question.
       return /^y(es)?$/i.test((await reader.question(`${question} [y/N] `).catch(() => '')).trim());

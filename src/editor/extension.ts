@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { setPatience } from '../process/identity';
 import { perform, registerCommands } from './commands/register';
 import { provideContents } from './documents/contents';
 import { Findings } from './documents/findings';
@@ -17,6 +18,8 @@ import { WorkflowTree } from './tree/tree';
 
 /** Reads no workflow itself: `Workflows` does that afterwards, in slices. */
 export function activate(context: vscode.ExtensionContext): void {
+  // To wait for PowerShell or `ps` here would hold up every extension.
+  setPatience('never_waits');
   const log = vscode.window.createOutputChannel('Baton', { log: true });
   const engine = editorEngine(context);
   const act = actOn(engine);

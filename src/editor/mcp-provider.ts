@@ -7,6 +7,8 @@ import { projectFolders } from './model/folders';
 /** Gives Copilot Chat Baton's tools: one server for each folder, since a server's folder is its project. */
 export function provideMcpServers(context: vscode.ExtensionContext): vscode.Disposable {
   const { workspace, lm } = vscode;
+  // Some editors that are built on VS Code lack this API.
+  if (!lm?.registerMcpServerDefinitionProvider) return vscode.Disposable.from();
   const changes = new vscode.EventEmitter<void>();
   const definitions = () => {
     const folders = workspace.isTrusted ? projectFolders() : [];

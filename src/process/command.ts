@@ -8,7 +8,7 @@ import { READ_EVERY_MS, startStopwatch } from './awake-time';
 import { userEnv } from './environment';
 import { Excerpt } from './excerpt';
 import { shellComplaint, signalBehind, spawnShell, startFailure } from './shell';
-import { endTagged, leaderOf } from './tree';
+import { DRAIN_MS, endTagged, leaderOf } from './tree';
 
 export interface CommandOptions {
   cwd: string;
@@ -17,12 +17,11 @@ export interface CommandOptions {
   /** A prefix of the tag that the command gets, by which a later runner can end it. */
   tag: string;
   signal?: AbortSignal;
+  /** Gets all that the command prints, of which the result keeps only an excerpt. */
+  onOutput?: (chunk: Buffer) => void;
 }
 
 type Ending = Pick<CommandRun, 'exitCode' | 'error'>;
-
-/** How long to wait for the pipes to close once the tree is gone. Only a process that escaped holds them longer. */
-const DRAIN_MS = 500;
 
 /** Runs a proof or setup command through the shell and leaves no process behind. An abort throws its reason. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandRun> {
@@ -37,7 +36,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   } catch (error) {
     return { command, ...notStarted(error, cwd), output: '', ms: 0 };
   }
-  const output = collectOutput(child);
+  const output = collectOutput(child, options);
   const ending = await endingOf(child, options, awakeMs);
   const ms = Math.round(awakeMs());
   await endTagged(tag, leaderOf(child, since));
@@ -81,7 +80,7 @@ function hiddenError(exitCode: number | null, complaint: string | undefined): st
   return killer ? `killed by ${killer}` : startFailure(exitCode);
 }
 
-function collectOutput(child: ChildProcess) {
+function collectOutput(child: ChildProcess, { onOutput }: CommandOptions) {
   const excerpt = new Excerpt();
   const closed = new Promise<void>((resolve) => child.once('close', () => resolve()));
   let complaint: string | undefined;
@@ -90,6 +89,7 @@ function collectOutput(child: ChildProcess) {
     let before = '';
     stream?.on('data', (chunk: Buffer) => {
       excerpt.add(chunk);
+      onOutput?.(chunk);
       const text = before + chunk.toString();
       complaint ??= shellComplaint(text);
       before = text.slice(-300);

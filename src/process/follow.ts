@@ -55,11 +55,13 @@ export async function followLaunch(
   tag: string,
   options: { signal: AbortSignal; hasFinished: () => boolean },
 ): Promise<Ending> {
+  const launcher = children.get(folder);
   let leader: Leader | undefined;
   try {
     leader = await waitForEnd(folder, options);
   } finally {
-    await endTagged(agentTag(tag), leader);
+    // A launcher that ended in good order has already ended the agent's group.
+    await endTagged(agentTag(tag), launcher?.exitCode === 0 ? undefined : leader);
     children.delete(folder);
   }
   if (readRecord(folder, 'launcher', launcherSchema) === 'fenced') return { how: 'never_started', exitCode: null };

@@ -53,6 +53,8 @@ async function supervise(folder: string): Promise<void> {
     setInterval(() => {
       const { reached } = check();
       if (reached) end({ how: reached, exitCode: null });
+      // A follower that records a Stop may be unable to end the agent itself.
+      else if (fs.existsSync(recordFile(folder, 'exit'))) end({ how: 'stopped', exitCode: null });
     }, checkEveryMs(launch));
     putRecord(folder, 'exit', await ended);
   } finally {

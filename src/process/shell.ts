@@ -1,5 +1,8 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import os from 'node:os';
+import { Refusal } from '../workflow/errors';
+import { cmdMisreading } from './cmd-syntax';
+import { output } from './tables/query';
 
 const WINDOWS = process.platform === 'win32';
 
@@ -9,10 +12,27 @@ const NAME = 'baton-shell';
 /** A group of its own lets a whole tree be found. On Windows `detached` would open a console window instead. */
 export const OWN_GROUP = { detached: !WINDOWS, windowsHide: true };
 
+/** Why this platform's shell would run a command in another way than it reads, if it would. */
+export function shellMisreading(command: string): string | undefined {
+  return WINDOWS ? cmdMisreading(command) : undefined;
+}
+
+/** Throws rather than run a command that the shell would misread, since its exit code would mean nothing. */
 export function spawnShell(command: string, options: SpawnOptions): ChildProcess {
+  const misreading = shellMisreading(command);
+  if (misreading) throw new Refusal(misreading);
   return WINDOWS
-    ? spawn(command, { ...options, ...OWN_GROUP, shell: true })
+    ? spawn(command.trim(), { ...options, ...OWN_GROUP, shell: true })
     : spawn('/bin/sh', ['-c', command, NAME], { ...options, ...OWN_GROUP });
+}
+
+/** Kills a living child that was started in a group of its own, with that group. */
+export async function killGroup(child: ChildProcess): Promise<void> {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  if (WINDOWS)
+    await output([`${process.env.SystemRoot}\\System32\\taskkill.exe`, ['/F', '/T', '/PID', `${child.pid}`]]);
+  else process.kill(-child.pid, 'SIGKILL');
+  child.kill('SIGKILL');
 }
 
 // cmd.exe exits with a plain 1 for an unknown command, so there the message, in English only, is all there is.

@@ -1,55 +1,90 @@
 import type { ChildProcess } from 'node:child_process';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../workflow/errors';
 import { encodeTag } from './environment';
-import { isAlive } from './identity';
-import { processTable, type ProcessRow } from './table';
+import { isAlive, recordFinding } from './identity';
+import { killGroup } from './shell';
+import { processTable } from './table';
+import { NO_ANSWER, type ProcessRow } from './tables/row';
 
 export const GRACE_MS = 3000;
 /** A process stuck in the kernel outlasts even SIGKILL, and must not hang its caller. */
 const GIVE_UP_MS = GRACE_MS + 2000;
+/** How long the pipes of a process that has ended may take to close. Only another process holds them longer. */
+export const DRAIN_MS = 500;
 
 /** A group's leader that is alive or was a moment ago. An older pid may be a stranger's by now. */
-export interface Leader {
+export type Leader = {
   pid: number;
   /** Epoch milliseconds, just before it was started. */
   since: number;
   ended: boolean;
-}
+} & ({ child: ChildProcess } | { started: string });
 
 export function leaderOf(child: ChildProcess, since: number): Leader | undefined {
   if (child.pid === undefined) return undefined;
-  return { pid: child.pid, since, ended: child.exitCode !== null || child.signalCode !== null };
+  return { pid: child.pid, since, ended: child.exitCode !== null || child.signalCode !== null, child };
 }
 
 /** Ends every process whose tag starts with `prefix`, with all that they started. It never ends the caller. */
 export async function endTagged(prefix: string, leader?: Leader): Promise<void> {
-  const began = performance.now();
-  const elapsed = () => performance.now() - began;
+  if (!processTable.showsTags && (!leader || (await leftNothing(leader)))) return;
+  let began: number | undefined;
   let members: ProcessRow[] = [];
   // Each round lists first, since a parent's death hides its children, and then again for those born meanwhile.
-  while ((members = findTree(prefix, leader, members)).length > 0 && elapsed() < GIVE_UP_MS) {
-    const forced = elapsed() >= GRACE_MS;
+  for (;;) {
+    const rows = await processTable.list(leader?.since ?? 0);
+    if (rows === NO_ANSWER) return endUnlisted(leader);
+    members = findTree(rows, prefix, leader, members);
+    began ??= performance.now();
+    const elapsed = performance.now() - began;
+    if (members.length === 0 || elapsed >= GIVE_UP_MS) return;
+    for (const member of members) recordFinding(member, [member]);
+    const forced = elapsed >= GRACE_MS;
     const signalled = members.filter(({ pid }) => signal(pid, forced ? 'SIGKILL' : 'SIGTERM'));
     if (signalled.length === 0 && members.every(isAlive)) return;
-    const limit = forced ? GIVE_UP_MS : GRACE_MS;
-    for (let pause = 1; signalled.some(isAlive) && elapsed() < limit; pause = Math.min(pause * 2, 25)) {
-      await sleep(pause);
-    }
+    await waitUntilGone(() => signalled.some(isAlive), began + (forced ? GIVE_UP_MS : GRACE_MS));
   }
 }
 
+async function waitUntilGone(isThere: () => boolean, deadline: number): Promise<void> {
+  for (let pause = 1; isThere() && performance.now() < deadline; pause = Math.min(pause * 2, 25)) await sleep(pause);
+}
+
+/** A child's own children inherit its output. So if it has ended and its pipe closes, the table is not worth asking. */
+async function leftNothing(leader: Leader): Promise<boolean> {
+  if (!leader.ended || !('child' in leader) || !leader.child.stdout) return false;
+  const closed = finished(leader.child.stdout).then(
+    () => true,
+    () => false,
+  );
+  return Promise.race([closed, sleep(DRAIN_MS, false, { ref: false })]);
+}
+
+/** Without a table, only its parent can be sure that a pid is still the leader's. Anyone else waits for the parent. */
+async function endUnlisted(leader: Leader | undefined): Promise<void> {
+  if (!leader || leader.ended) return;
+  if ('child' in leader) return killGroup(leader.child);
+  await waitUntilGone(() => isAlive(leader), performance.now() + GIVE_UP_MS);
+}
+
+/** A living process with the pid of a leader that has ended is a stranger, and so is its group. */
+function isStranger(row: ProcessRow, leader: Leader, known: ProcessRow[]): boolean {
+  if (leader.ended || known.length > 0) return true;
+  return 'started' in leader && !processTable.isSame(row, leader.started);
+}
+
 /** Those with the tag, in the leader's group or already known, and then the children and groups of all these. */
-function findTree(prefix: string, leader: Leader | undefined, known: ProcessRow[]): ProcessRow[] {
-  const rows = processTable.list(leader?.since ?? 0).filter((row) => row.pid !== process.pid);
+function findTree(all: ProcessRow[], prefix: string, leader: Leader | undefined, known: ProcessRow[]): ProcessRow[] {
+  const rows = all.filter((row) => row.pid !== process.pid);
   const below = new Map<number, ProcessRow[]>();
   for (const row of rows) {
     for (const above of [row.parent, row.group]) {
       if (!below.get(above)?.push(row)) below.set(above, [row]);
     }
   }
-  // A living process with the pid of a leader that has ended is a stranger, and so is its group.
-  const reused = (leader?.ended || known.length > 0) && rows.some((row) => row.pid === leader?.pid);
+  const reused = rows.some((row) => row.pid === leader?.pid && isStranger(row, leader, known));
   const group = reused ? undefined : leader?.pid;
   const encoded = encodeTag(prefix);
   const starts = new Map(known.map((row) => [row.pid, row.started]));

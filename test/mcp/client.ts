@@ -8,7 +8,7 @@ import { dist } from '../support/project';
 export async function connect(project, [script, ...args] = ['mcp.js']) {
   const client = new Client({ name: 'test', version: '1' });
   const transport = new StdioClientTransport({
-    command: process.execPath,
+    command: project.node ?? process.execPath,
     args: [path.join(dist, script), ...args],
     cwd: project.repo,
     env: project.env,

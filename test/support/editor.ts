@@ -80,10 +80,11 @@ async function openServer(editor, profile, { workspace, developmentPath, testsPa
  * - `workspace`: a folder or a `.code-workspace` file
  * - `vsix`: one or more packages to install; `developmentPath`: an unpacked extension to load
  * - `settings`: user settings; `env`: extra environment for the extension host
+ * - `editor`: another than the one that `findEditor` gives
  * - `trusted: false` leaves Workspace Trust switched on
  */
 export async function launchEditor(options) {
-  const editor = await findEditor();
+  const editor = options.editor ?? (await findEditor());
   const profile = await testProfile(editor, options);
   const cleanUps = [async () => profile.remove()];
   const close = async () => {

@@ -9,8 +9,8 @@ export interface AgentOptions {
 }
 
 /**
- * The hosts for a call: those that the user names now; else those already approved; else each program that can be
- * used; else the workflow's fallback. `problems` says why there is none, and how to fix that.
+ * The hosts for a call: those that the user names now; else those already approved; else the agent that came with
+ * the workflow, as the example's does; else each program that can be used. `problems` says why there is none, and how to fix that.
  */
 export async function chooseAgent(
   board: HostBoard,
@@ -23,14 +23,12 @@ export async function chooseAgent(
     return { choice: commandChoice(agent_command, agentLabel), problems: [] };
   }
   const approved = approval?.hosts.length ? choiceOf(approval) : undefined;
+  if (!agent && !approved && fallbackAgent) return { choice: fallbackAgent, problems: [] };
   const settled: AgentChoice | undefined = agent ? { hosts: [agent], named: true } : approved;
   const reports = await board.inspect(settled?.hosts ?? AGENT_PROGRAMS);
   const usable = reports.filter(({ problem }) => problem === undefined).map(({ host }) => host);
   const problems = usable.length > 0 ? [] : reports.flatMap(({ problem }) => problem ?? []);
-  if (settled) return { choice: settled, problems };
-  return usable.length === 0 && fallbackAgent
-    ? { choice: fallbackAgent, problems: [] }
-    : { choice: { hosts: usable, named: false }, problems };
+  return { choice: settled ?? { hosts: usable, named: false }, problems };
 }
 
 /** The part of an approval that says who may see the code. */

@@ -20,7 +20,7 @@ import { commandsOf } from '../../workflow/plan';
 import { missingApproval, unfitness } from '../../workflow/readiness';
 import type { Workflow } from '../../workflow/state';
 import { action, agentOptions, change, onWorkflow } from '../action';
-import { ownWorkflow, refuseFromInsideRun, refuseIfAborted } from '../refusals';
+import { ownWorkflow, refuseFromInsideRun, refuseIfAborted, refuseMisreadCommands } from '../refusals';
 import { choiceOf, chooseAgent, type AgentOptions } from './agent-choice';
 
 const NO_AGENT: AgentChoice = { hosts: [], named: false };
@@ -49,6 +49,7 @@ export const preview = action(
     const costs = estimate(workflow, run.hosts.facts(workflow, choice, new Map()));
     const open = [...workflow.units.values()].filter((unit) => !unit.resolution).map(({ spec }) => spec);
     const commands = newCommands(workflow);
+    refuseMisreadCommands(commands);
     const approval: Approval = {
       ...choice,
       commands: commands.map(({ command }) => command),

@@ -9,8 +9,8 @@ import { action } from '../action';
 import { projectFolder } from '../inputs/project-folder';
 import { readInput } from '../inputs/read-input';
 
-/** Copies the example shop into a new folder, and adds its plan. With no account, a scripted agent can run it. */
-export const example = action({ folder: z.string() }, async (engine, input) => {
+/** Copies the example shop into a new folder, and adds its plan. A scripted agent runs it, unless `scripted` is false. */
+export const example = action({ folder: z.string(), scripted: z.boolean().optional() }, async (engine, input) => {
   const source = path.join(engine.dist, '..', 'example');
   if (namesIn(input.folder).length > 0) throw new InputError(`${input.folder} is not empty. Name a new folder.`);
   fs.cpSync(path.join(source, 'shop'), input.folder, { recursive: true });
@@ -20,7 +20,7 @@ export const example = action({ folder: z.string() }, async (engine, input) => {
   const { id, repo: folder } = await engine.store.create({
     repo: projectFolder(input.folder),
     draft: readPlan(readInput(file), file).draft,
-    fallbackAgent,
+    fallbackAgent: input.scripted === false ? undefined : fallbackAgent,
   });
   return { id, folder };
 });

@@ -4,6 +4,7 @@ import { PROOF_LOOKS } from '../../view/labels';
 import type { Services } from '../services';
 import { answered, askText, busy, pick, pickItem, tell } from './ask';
 import type { UnitTarget } from './command';
+import { chatModels } from './language-model';
 import { obtainApproval, offerToSave } from './run';
 
 const HINT_MS = 30_000;
@@ -14,7 +15,7 @@ export async function claim(services: Services, target: UnitTarget): Promise<voi
   await offerToSave(workflows.get(id).state.repo);
   await obtainApproval(services, id, { inline: true });
   // Chat opens without a model too, but only to ask for a sign-in.
-  const hasChat = (await vscode.lm.selectChatModels()).length > 0;
+  const hasChat = (await chatModels()).length > 0;
   const toChat =
     hasChat &&
     (await pick(`Work on ${unit}`, [

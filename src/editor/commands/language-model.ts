@@ -3,9 +3,21 @@ import type { Engine } from '../../runner/engine';
 import { Refusal } from '../../workflow/errors';
 import { pick } from './ask';
 
+/** These providers only fill the model menu of their own chat sessions. Asked through the API, they answer nothing. */
+const SILENT_VENDORS = new Set(['copilotcli', 'claude-code']);
+
+/** The editor's models that answer. Some editors that are built on VS Code have no such API, or one that throws. */
+export async function chatModels(): Promise<vscode.LanguageModelChat[]> {
+  try {
+    return (await vscode.lm.selectChatModels()).filter(({ vendor }) => !SILENT_VENDORS.has(vendor));
+  } catch {
+    return [];
+  }
+}
+
 /** Lets the engine plan with one of the editor's models, if there is any. Which one is asked at the first call. */
 export async function offerLanguageModel(engine: Engine): Promise<void> {
-  const models = await vscode.lm.selectChatModels();
+  const models = await chatModels();
   let chosen: Promise<vscode.LanguageModelChat> | undefined;
   engine.languageModel =
     models.length === 0 ? undefined : async (prompt, signal) => ask(await (chosen ??= choose(models)), prompt, signal);

@@ -9,7 +9,8 @@ import { askText, busy, chooseProject, confirm, pick, tell } from './ask';
 import type { UnitTarget } from './command';
 import { splitByHand } from './forms';
 import { offerLanguageModel } from './language-model';
-import { obtainApproval, offerToSave, openProgramSettings, settleAndGoOn, start } from './run';
+import { obtainApproval, offerToSave, settleAndGoOn, start } from './run';
+import { SET_UP_AGENT, setUpAgent } from './set-up-agent';
 
 const UNSENT_REQUEST = 'unsentRequest';
 
@@ -41,13 +42,8 @@ export async function planTask(services: Services): Promise<void> {
 }
 
 async function withoutPlanner(services: Services, repo: string, { message }: Refusal): Promise<undefined> {
-  const way = await confirm(
-    'No agent program or language model can plan this.',
-    message,
-    'Paste a Plan',
-    'Open Settings',
-  );
-  await (way === 'Open Settings' ? openProgramSettings() : pastePlan(services, repo));
+  const way = await confirm('No agent program or language model can plan this.', message, 'Paste a Plan', SET_UP_AGENT);
+  await (way === SET_UP_AGENT ? setUpAgent() : pastePlan(services, repo));
   return undefined;
 }
 

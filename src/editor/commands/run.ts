@@ -9,6 +9,7 @@ import { unsavedIn } from '../model/folders';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
 import { browseForFolder, answered, busy, confirm } from './ask';
+import { SET_UP_AGENT, setUpAgent } from './set-up-agent';
 
 /** How a run is to differ from what was approved before. */
 interface Terms {
@@ -76,15 +77,10 @@ async function withoutAgent(
 ): Promise<ApprovalView> {
   const question = host ? 'That agent program cannot be used.' : 'No agent program can be used.';
   const inline = 'You can also work inline: one unit at a time, in Copilot Chat or by hand, with the same proofs.';
-  const way = await confirm(question, [...problems, inline].join('\n\n'), 'Work Inline', 'Open Settings');
-  if (way === 'Open Settings') await openProgramSettings();
+  const way = await confirm(question, [...problems, inline].join('\n\n'), SET_UP_AGENT, 'Work Inline');
+  if (way === SET_UP_AGENT) await setUpAgent();
   else await vscode.commands.executeCommand('baton.claim', { id });
   throw new vscode.CancellationError();
-}
-
-export async function openProgramSettings(): Promise<void> {
-  const ids = AGENT_PROGRAMS.map((program) => `baton.${pathSetting(program)}`);
-  await vscode.commands.executeCommand('workbench.action.openSettings', `@id:${ids.join(',')}`);
 }
 
 /** Runs a workflow, or one unit of it, in a runner that outlives this window. */

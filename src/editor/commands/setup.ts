@@ -11,7 +11,8 @@ import type { Services } from '../services';
 import { setOnTerminalPath } from '../terminal-path';
 import { inert } from '../text';
 import { busy, chooseProject, pick, tell } from './ask';
-import { openProgramSettings, start } from './run';
+import { start } from './run';
+import { SET_UP_AGENT, setUpAgent } from './set-up-agent';
 
 /** Runs the example shop in a scratch folder, which is shown in this window as if it were one of its own. */
 export async function runExample(services: Services): Promise<void> {
@@ -33,10 +34,11 @@ export async function runExample(services: Services): Promise<void> {
 
   const { id } = await act('example', {
     folder: path.join(fs.mkdtempSync(path.join(os.tmpdir(), 'baton-example-')), 'shop'),
+    scripted,
   });
   await workflows.adopt(id);
   await vscode.commands.executeCommand('baton.workflows.focus');
-  await start(services, { id }, scripted ? { agent_command: workflows.get(id).state.fallbackAgent?.agentCommand } : {});
+  await start(services, { id });
 }
 
 export async function findAgents({ act }: Services): Promise<void> {
@@ -49,8 +51,8 @@ export async function findAgents({ act }: Services): Promise<void> {
       ? `${usable.join(' and ')} can be used.`
       : 'No agent program can be used. You can still work inline.';
   const options = { modal: true, detail: inert(detail.join('\n\n')) };
-  const buttons = usable.length < hosts.length ? ['Open Settings'] : [];
-  if (await vscode.window.showInformationMessage(verdict, options, ...buttons)) await openProgramSettings();
+  const buttons = usable.length < hosts.length ? [SET_UP_AGENT] : [];
+  if (await vscode.window.showInformationMessage(verdict, options, ...buttons)) await setUpAgent();
 }
 
 function hostText({ host, problem, version, program, signedIn, sandbox }: HostReport): string {

@@ -4,6 +4,7 @@ import { isCallerDriven } from '../../agents/catalog';
 import { isAgentAlive } from '../../agents/run';
 import { namesIn } from '../../store/files';
 import { lockHolder, withLock } from '../../store/lock';
+import { messageOf } from '../../workflow/errors';
 import type { Place, WorkflowEvent } from '../../workflow/events';
 import { runsAlone, type UnitSpec } from '../../workflow/plan';
 import { scopesOverlap } from '../../workflow/scope';
@@ -105,6 +106,10 @@ export function leaveProject(run: RunContext): Promise<void> {
     if (run.workflow.open.size > 0) return;
     fs.rmSync(path.join(roster(run), run.id), { recursive: true, force: true });
     const isOver = ({ status, open }: Workflow) => open.size === 0 && (status === 'completed' || status === 'aborted');
-    if (neighbours(run).every(isOver)) await run.project.removeLanes();
+    if (!neighbours(run).every(isOver)) return;
+    // A stray process can hold a lane on Windows. The work is done all the same, and the next run reuses the lane.
+    await run.project
+      .removeLanes()
+      .catch((error: unknown) => run.engine.notify?.(`A lane was left in place: ${messageOf(error)}`));
   });
 }
