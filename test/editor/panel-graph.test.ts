@@ -107,6 +107,22 @@ describe('The graph', function () {
     await card('later').and(code.panel.locator('[aria-current="true"]')).waitFor();
   });
 
+  it("follows an edge into and out of a group, and does not dim a found unit's dependencies", async () => {
+    await card('store').click();
+    await code.page.keyboard.press('ArrowUp');
+    await focused('survey');
+    await card('index').click();
+    await code.page.keyboard.press('ArrowDown');
+    await focused('review');
+    await code.panel.getByRole('searchbox').fill('resume');
+    await code.page.keyboard.press('Enter');
+    await card('later').getByText('It waits for cheat.').waitFor();
+    const dimmed = await marked('.card[data-matches="false"]');
+    assert.deepEqual([dimmed.includes('weak'), dimmed.includes('cheat')], [true, false]);
+    await code.picture('found');
+    await code.page.keyboard.press('Escape');
+  });
+
   it('folds a group and a review round, and opens them again to show a match', async () => {
     await button(/^Storage/).click();
     await card('store').waitFor({ state: 'detached' });
@@ -169,7 +185,7 @@ describe('The graph', function () {
     await button('Zoom Out').click();
     const left = await transform();
     await code.panel.locator('.world:not([style*="will-change"])').waitFor({ state: 'attached' });
-    await Promise.all([code.page.waitForEvent('load'), code.command('Developer: Reload Window')]);
+    await code.reload();
     await card('cheat').and(code.panel.locator('[aria-current="true"]')).waitFor({ timeout: 60_000 });
     assert.equal(await transform(), left);
   });
@@ -223,10 +239,16 @@ describe('The graph', function () {
   it('tells statuses apart by shape where cards are too small to read', async () => {
     const units = Array.from({ length: 400 }, (_, n) => reader(`b${n}`, { depends_on: n < 20 ? [] : [`b${n - 20}`] }));
     for (const unit of units.slice(-2)) unit.open_questions = 'Why?';
-    await project.add(units, { title: 'Afar' });
+    units.forEach((unit, n) => (unit.group = `Stage ${Math.floor(n / 100) + 1}`));
+    await project.add(units, { title: 'Afar, with a title that is too long for its row' });
     await code.row(/^Afar/).waitFor();
+    const progress = await code.row(/^Afar/).locator('.label-description').boundingBox();
+    const sidebar = await code.sidebar.boundingBox();
+    assert.ok(progress.x + progress.width <= sidebar.x + sidebar.width);
     await show('Afar');
     await button('Fit to View').click();
+    await code.picture('afar');
+    await until(async () => (await button(/^Stage 3/).boundingBox()).height >= 12);
     const outline = (unit) => code.panel.locator(`.block[data-item="${unit}"]`).getAttribute('points');
     assert.equal(new Set([await outline('b5'), await outline('b205'), await outline('b399')]).size, 3);
     await code.panel.locator('.block[data-item="b205"]').click();

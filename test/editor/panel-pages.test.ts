@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { eventfulWorkflow, HOSTILE, runOn, seriousViolations, useTheme } from '../support/panel';
 import { Project, writer } from '../support/project';
-
+import { until } from '../support/until';
 import { Workbench } from './workbench';
 
 const SPELLED_OUT = HOSTILE.replace('\u202E', '\\u202e');
-const SLY_COMMAND = 'true # \u001b[8m<b>hidden</b>\nfalse';
+const SLY_COMMAND = 'true # \u001b[8m<b>hidden</b>\nfal\u200bse';
 
 describe("The panel's pages", function () {
   this.timeout(120_000);
@@ -122,10 +122,46 @@ describe("The panel's pages", function () {
     await section('Proof').getByText('read wrong 1').waitFor();
   });
 
+  it('comes back to a page as it was scrolled, from a unit and after a reload', async () => {
+    const scrolled = () => section('Timeline').evaluate((page) => page.scrollTop);
+    await button('Timeline').click();
+    await code.panel.getByLabel('Filter the history').fill('');
+    const link = section('History').getByRole('button', { name: 'survey' }).last();
+    await link.hover();
+    const left = await scrolled();
+    assert.ok(left > 0);
+    await link.click();
+    await section('Unit survey').waitFor();
+    await button('Timeline').click();
+    assert.equal(await scrolled(), left);
+    await code.reload();
+    assert.equal(await scrolled(), left);
+  });
+
+  it('breaks no word and loses no figure in a panel of 400 px', async () => {
+    const usual = code.page.viewportSize();
+    const { width } = await code.page.locator('.part.editor').boundingBox();
+    await code.page.setViewportSize({ ...usual, width: usual.width - width + 400 });
+    try {
+      await until(() => code.panel.locator('body').evaluate((body) => body.clientWidth < 520));
+      await section('Timeline').evaluate((page) => page.scrollTo(0, 0));
+      await code.picture('narrow');
+      const lines = await code.panel.locator('.spending td', { hasText: /^implementer$/ }).evaluate((cell) => {
+        const text = document.createRange();
+        text.selectNodeContents(cell);
+        return text.getClientRects().length;
+      });
+      const isCut = (each) => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight + 1;
+      assert.deepEqual([lines, await code.panel.locator('.summary').evaluate(isCut)], [1, false]);
+    } finally {
+      await code.page.setViewportSize(usual);
+    }
+  });
+
   it('shows a command for approval exactly, and records nothing on Cancel', async () => {
     await addUnit(writer('slow', { proof: { positive: 'test -f slow.txt', negative: SLY_COMMAND } }));
     await button('Review and Approve').click();
-    await section('Commands that Baton will run').getByText('true # \\u001b[8m<b>hidden</b> ⏎ false').waitFor();
+    await section('Commands that Baton will run').getByText('true # \\u001b[8m<b>hidden</b> ⏎ fal\\u200bse').waitFor();
     await button('Cancel').click();
     await code.panel.getByRole('application').waitFor();
     assert.equal(approvals(), 1);

@@ -56,6 +56,10 @@ export class Workbench {
     return runCommand(this.page, label);
   }
 
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+  }
+
   get panel() {
     return webview(this.page);
   }

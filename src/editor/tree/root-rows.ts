@@ -79,6 +79,7 @@ function workflowRow(workflow: LiveWorkflow, expanded: boolean, onlyFolder: stri
   return {
     key: `${source} ${id}`,
     label: title,
+    cutsLabel: true,
     description: dotted(
       look.label,
       progress.total > 0 && `${progress.done}/${progress.total}`,

@@ -9,6 +9,8 @@ export interface Row {
   /** Unique among its siblings, and the same for as long as the row lasts. */
   key: string;
   label: string;
+  /** Its description matters more than the end of a long label, which is therefore cut. */
+  cutsLabel?: boolean;
   description?: string;
   tooltip?: string;
   look?: Pick<Look, 'icon'> & { tone?: Tone };
@@ -35,6 +37,9 @@ const COLOURS: Record<Tone, string> = {
   quiet: 'descriptionForeground',
 };
 
+/** At the side bar's usual width, this leaves room for a status and a count. */
+const LONGEST_CUT_LABEL = 20;
+
 export function treeItem(row: Row, id: string, expanded: boolean): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
@@ -43,7 +48,7 @@ export function treeItem(row: Row, id: string, expanded: boolean): vscode.TreeIt
   const { icon, tone } = row.look ?? {};
   return {
     id,
-    label,
+    label: row.cutsLabel ? inertLine(row.label, LONGEST_CUT_LABEL) : label,
     description,
     tooltip: inert(row.tooltip ?? [row.label, row.description].filter(Boolean).join('\n')),
     accessibilityInformation: { label: [label, description].filter(Boolean).join(', ') },

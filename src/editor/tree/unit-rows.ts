@@ -38,6 +38,7 @@ export function workflowRows(view: WorkflowView, state: Workflow): Row[] {
   const groupRow = (name: string, units: UnitView[]): Row => ({
     key: `group ${name}`,
     label: name,
+    cutsLabel: true,
     ...summaryOf(units),
     expanded: !isLarge,
     children: () => paged(units, rowOf, summaryOf),

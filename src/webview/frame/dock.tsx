@@ -6,6 +6,7 @@ import { useFirst } from '../parts/blocks';
 import { Offers, UnitLink } from '../parts/buttons';
 import { Elapsed } from '../parts/clock';
 import { Icon } from '../parts/icon';
+import { useKeptScroll } from '../parts/scroller';
 import { usePanel } from '../state';
 
 const JOB_VERBS = { plan: 'Planning', refine: 'Refining', split: 'Splitting' };
@@ -57,7 +58,8 @@ export function JobLine({ job }: { job: JobView }) {
 
 function Needs({ needs }: Pick<WorkflowView, 'needs'>) {
   const [open, setOpen] = useKept('needs', true);
-  const [shown, more] = useFirst(needs, 20);
+  const [shown, more] = useFirst('needs', needs, 20);
+  const scroll = useKeptScroll<HTMLDivElement>('needs');
   return (
     <>
       <button class="dock-head" aria-expanded={open} onClick={() => setOpen(!open)}>
@@ -65,7 +67,7 @@ function Needs({ needs }: Pick<WorkflowView, 'needs'>) {
         Needs you <span class="count">{needs.length}</span>
       </button>
       {open && (
-        <div class="needs">
+        <div class="needs" {...scroll}>
           <ul>
             {shown.map(({ id, title, text, unit, decision, offers }) => (
               <li key={id} data-tone="attention">

@@ -32,7 +32,7 @@ export function tallyOf(units: UnitView[]): { look: Look; amount: number }[] {
 }
 
 /** Closed, a fold is a card that sums its units up. Open, it is the title of the frame around them. */
-export function FoldCard(props: CardProps & { fold: Fold; units: UnitView[]; open: boolean }) {
+export function FoldCard(props: CardProps & { fold: Fold; units: UnitView[]; open: boolean; isLandmark: boolean }) {
   const { fold, open, critical, box } = props;
   const units = props.units.filter(({ status }) => status !== 'replaced' && status !== 'cancelled');
   const tally = tallyOf(units);
@@ -45,7 +45,7 @@ export function FoldCard(props: CardProps & { fold: Fold; units: UnitView[]; ope
       {...(open && { style: { left: `${box.x}px`, top: `${box.y}px`, maxWidth: `${box.width}px` } })}
       class={open ? 'frame-head' : 'card fold'}
       aria-expanded={open}
-
+      data-landmark={props.isLandmark || undefined}
       data-tone={tally[0]?.look.tone ?? 'quiet'}
     >
       <span class="card-head">

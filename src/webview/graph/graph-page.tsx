@@ -11,7 +11,7 @@ import { stepFrom } from './geometry';
 import { Scene } from './scene';
 import { useLayout } from './use-layout';
 import { useNavigation } from './use-navigation';
-import { useShape, type Drawing } from './use-shape';
+import { linkedCards, useShape } from './use-shape';
 import { ViewTools } from './view-tools';
 
 const KEYS =
@@ -32,10 +32,6 @@ export function GraphPage({ view, selected }: { view: WorkflowView; selected?: s
       ))}
     </Empty>
   );
-}
-
-function linkedTo({ outline }: Drawing, id: string): Set<string> {
-  return new Set(outline.wires.flatMap(({ from, to }) => (from === id ? [to] : to === id ? [from] : [])));
 }
 
 const around = ({ target }: Event, selector: string) => (target as Element).closest<HTMLElement>(selector);
@@ -65,7 +61,7 @@ function Graph({ view, selected }: { view: WorkflowView; selected?: string }) {
   const onKeyDown = (event: KeyboardEvent) => {
     const id = itemAt(event);
     if (event.ctrlKey || event.metaKey || event.altKey || !drawn || id === undefined) return;
-    const next = stepFrom(drawn.layout.boxes, id, event.key, linkedTo(drawn, id));
+    const next = stepFrom(drawn.layout.boxes, id, event.key, linkedCards(drawn, id));
     const isOnCard = !around(event, 'button');
     const commands: Record<string, (() => void) | false> = {
       Enter: isOnCard && (() => open(event)),

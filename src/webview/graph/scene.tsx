@@ -17,6 +17,9 @@ const ALWAYS_DRAWN = 60;
 /** With more cards than this in sight, none can be read, and each is only a shape. */
 const MOST_CARDS = 250;
 
+/** An outermost frame that is this many pixels wide on the screen has a name that can be read, at any zoom. */
+const NARROWEST_NAMED = 40;
+
 interface SceneProps {
   view: WorkflowView;
   drawing: Drawing;
@@ -51,6 +54,8 @@ export function Scene({ view, drawing, sight, selected, stop, matches }: ScenePr
   const visibleStrokes = strokes.filter(({ bounds }) => inSight(bounds));
   const detail = isReadable(sight.zoom) ? 'full' : visible.length <= MOST_CARDS ? 'names' : 'blocks';
 
+  const isSelectionFound = selected !== undefined && matches?.has(selected);
+
   const frames: VNode[] = [];
   const blocks: VNode[] = [];
   const cards: VNode[] = [];
@@ -61,9 +66,13 @@ export function Scene({ view, drawing, sight, selected, stop, matches }: ScenePr
     const units = ids.flatMap((each) => byId.get(each) ?? []);
     const [unit] = units;
     if (!unit) continue;
+    const light = open ? undefined : lightOf(ids, lineage);
+    const isMatch = matches && ids.some((each) => matches.has(each));
+    // A search does not dim what the unit that it found comes after, nor what follows it.
+    const isContext = !isMatch && isSelectionFound && (light === 'before' || light === 'after');
     const marks = {
-      light: open ? undefined : lightOf(ids, lineage),
-      matches: matches && ids.some((each) => matches.has(each)),
+      light,
+      matches: isContext ? undefined : isMatch,
       critical: critical.size > 1 && ids.some((each) => critical.has(each)),
       isStop: id === stop,
     };
@@ -72,8 +81,12 @@ export function Scene({ view, drawing, sight, selected, stop, matches }: ScenePr
       const look = (fold && tallyOf(units)[0]?.look) ?? unitLook(unit);
       blocks.push(<Block key={id} id={id} name={fold?.label ?? id} box={box} look={look} {...marks} />);
     }
-    if (detail === 'blocks' && id !== stop) continue;
-    if (fold) cards.push(<FoldCard key={id} box={box} fold={fold} units={units} open={open} {...marks} />);
+    const isLandmark = open && tree.around.get(id)?.length === 0 && box.width * sight.zoom >= NARROWEST_NAMED;
+    if (detail === 'blocks' && id !== stop && !isLandmark) continue;
+    if (fold)
+      cards.push(
+        <FoldCard key={id} box={box} fold={fold} units={units} open={open} isLandmark={isLandmark} {...marks} />,
+      );
     else cards.push(<UnitCard key={id} box={box} unit={unit} {...marks} />);
   }
 

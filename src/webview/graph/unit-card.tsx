@@ -27,8 +27,8 @@ export const UnitCard = memo((props: CardProps & { unit: UnitView }) => {
   const goal = printable(unit.goal);
   const cause = unit.reason ?? (unit.proof === 'weak' ? unit.flags[0] : undefined);
   const reason = cause && printable(cause);
-  const isTroubled = look.tone === 'failed' || look.tone === 'attention';
-  const note = unit.step === undefined ? isTroubled && reason : printable(unit.step);
+  const isHeldUp = look.tone === 'failed' || look.tone === 'attention' || unit.status === 'waiting';
+  const note = unit.step === undefined ? isHeldUp && reason : printable(unit.step);
   const description = [
     reason,
     unit.depends_on.length > 0 && `Depends on ${listed(unit.depends_on)}.`,

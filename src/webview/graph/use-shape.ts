@@ -60,3 +60,10 @@ export type Shaping = ReturnType<typeof useShape>;
 export function cardFor({ tree, isOpen }: Shape, id: string): string {
   return tree.around.get(id)?.find((fold) => !isOpen(fold))?.id ?? id;
 }
+
+/** The cards that a card has an edge with. A wire ends at a frame, but a unit's edge goes on to the unit inside it. */
+export function linkedCards(shape: Shape, id: string): Set<string> {
+  const edges = shape.tree.folds.has(id) ? shape.outline.wires : shape.links;
+  const ends = edges.flatMap(({ from, to }) => (from === id ? [to] : to === id ? [from] : []));
+  return new Set(ends.map((end) => cardFor(shape, end)));
+}

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useId } from 'preact/hooks';
 import { printable } from '../../view/escape';
+import { useKept } from '../bridge';
 import { Icon } from './icon';
 
 interface SectionProps {
@@ -63,9 +64,9 @@ export function Empty({ icon, title, children }: { icon: string; title: string; 
 /** VS Code's thin moving line. It appears only if the wait is long enough to notice. */
 export const Busy = () => <div class="busy" role="progressbar" aria-label="Loading" />;
 
-/** The start of a long list, and a button for more of it. */
-export function useFirst<Item>(items: readonly Item[], step = 100): [Item[], ComponentChildren] {
-  const [most, setMost] = useState(step);
+/** The start of a long list, and a button for more of it. How much is shown is kept under its `name`. */
+export function useFirst<Item>(name: string, items: readonly Item[], step = 100): [Item[], ComponentChildren] {
+  const [most, setMost] = useKept(`shown of ${name}`, step);
   const left = items.length - most;
   const more = left > 0 && (
     <button class="link more" onClick={() => setMost(most * 3)}>

@@ -10,6 +10,7 @@ import type { WorkflowView } from '../../view/workflow-view';
 import { keep, recall, send } from '../bridge';
 import { Facts, Notice, Section, useFirst } from '../parts/blocks';
 import { UnitLink } from '../parts/buttons';
+import { Scroller } from '../parts/scroller';
 import { usePanel } from '../state';
 
 export function ReviewPage({ review, workflow }: { review: Review; workflow: WorkflowView }) {
@@ -37,7 +38,7 @@ export function ReviewPage({ review, workflow }: { review: Review; workflow: Wor
 
   return (
     <>
-      <div class="scroller" tabIndex={0} role="region" aria-label="Plan">
+      <Scroller label="Plan">
         <div class="document">
           <h2 class="page-title">Review the plan</h2>
           {goal && <p class="lead">{printable(goal)}</p>}
@@ -73,7 +74,7 @@ export function ReviewPage({ review, workflow }: { review: Review; workflow: Wor
           <Commands commands={view.commands} />
           {view.units.length > 0 && <Units units={view.units} />}
         </div>
-      </div>
+      </Scroller>
       <div class="verdict">
         <button
           class="button primary"
@@ -130,7 +131,7 @@ function Commands({ commands }: Pick<ApprovalView, 'commands'>) {
 }
 
 function Units({ units }: Pick<ApprovalView, 'units'>) {
-  const [shown, more] = useFirst(units);
+  const [shown, more] = useFirst('planned units', units);
   return (
     <Section title="Units">
       <ul class="rows planned">

@@ -1,7 +1,7 @@
 import { memo } from 'preact/compat';
-import { useState } from 'preact/hooks';
 import { printable } from '../../view/escape';
 import type { HistoryEntry } from '../../view/history';
+import { useKept } from '../bridge';
 import { Section, useFirst } from '../parts/blocks';
 import { UnitLink } from '../parts/buttons';
 
@@ -10,10 +10,10 @@ const calendar = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'nume
 
 /** Every change, the latest first. */
 export const History = memo(({ history, units }: { history: HistoryEntry[]; units: Set<string> }) => {
-  const [query, setQuery] = useState('');
+  const [query, setQuery] = useKept('history filter', '');
   const wanted = query.trim().toLowerCase();
   const found = history.filter(({ unit = '', text }) => `${unit} ${text}`.toLowerCase().includes(wanted));
-  const [shown, more] = useFirst(found.reverse());
+  const [shown, more] = useFirst('history', found.reverse());
   const today = new Date().toDateString();
   const when = (at: number) =>
     new Date(at).toDateString() === today ? clock.format(at) : `${calendar.format(at)}, ${clock.format(at)}`;

@@ -1,8 +1,8 @@
-import { useState } from 'preact/hooks';
 import { printable } from '../../view/escape';
 import { attemptLook, duration, roleLabel } from '../../view/labels';
 import { spendingBy } from '../../view/timeline';
 import type { AttemptSummary } from '../../view/unit-detail';
+import { useKept } from '../bridge';
 import { Section, useFirst } from '../parts/blocks';
 
 const KINDS = {
@@ -15,9 +15,9 @@ const KINDS = {
 const figure = (amount: number | null) => amount?.toLocaleString('en-US') ?? 'unknown';
 
 export function Spending({ attempts, now }: { attempts: AttemptSummary[]; now: number }) {
-  const [by, setBy] = useState<keyof typeof KINDS>('Role');
+  const [by, setBy] = useKept<keyof typeof KINDS>('spending by', 'Role');
   const rows = spendingBy(attempts, KINDS[by], now);
-  const [shown, more] = useFirst(rows, 10);
+  const [shown, more] = useFirst('spending', rows, 10);
   const longest = rows[0]?.cost.ms || 1;
   const hasPremium = rows.some(({ cost }) => cost.premiumRequests !== null);
   const picker = (

@@ -3,6 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { WorkflowView } from '../../view/workflow-view';
 import { Section } from '../parts/blocks';
 import { useNow } from '../parts/clock';
+import { Scroller } from '../parts/scroller';
 import type { TimeData } from '../state';
 import { History } from './history';
 import { Slots } from './slots';
@@ -15,7 +16,7 @@ export function TimePage({ view, selected, attempts, history }: TimeData & { vie
   const now = isRunning ? clock : view.updated_at;
   const units = useMemo(() => new Set(view.units.map(({ unit }) => unit)), [view.units.length]);
   return (
-    <div class="scroller" tabIndex={0} role="region" aria-label="Timeline">
+    <Scroller label="Timeline">
       <div class="document time">
         {attempts.length === 0 ? (
           <Section title="Attempts by slot">
@@ -29,6 +30,6 @@ export function TimePage({ view, selected, attempts, history }: TimeData & { vie
         )}
         <History history={history} units={units} />
       </div>
-    </div>
+    </Scroller>
   );
 }

@@ -35,6 +35,7 @@ function Row({ about, said, seen, differs }: RowProps) {
 export function Claims({ attempt }: { attempt: AttemptView }) {
   const { result, result_problem, proof, outcome, files } = attempt;
   const [shown, more] = useFirst(
+    'claimed files',
     files.toSorted((a, b) => Number(a.claimed === a.seen) - Number(b.claimed === b.seen)),
     30,
   );

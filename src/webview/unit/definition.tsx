@@ -5,7 +5,7 @@ import { Facts, Section, useFirst } from '../parts/blocks';
 import { UnitLink } from '../parts/buttons';
 
 function Links({ ids }: { ids: string[] }) {
-  const [shown, more] = useFirst(ids, 20);
+  const [shown, more] = useFirst('linked units', ids, 20);
   return (
     <span class="links">
       {shown.map((id) => (

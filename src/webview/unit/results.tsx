@@ -21,7 +21,7 @@ function Citation({ path, line, bad }: { path: string; line?: number; bad: boole
 }
 
 export function Findings({ findings }: Pick<UnitDetail, 'findings'>) {
-  const [shown, more] = useFirst(findings);
+  const [shown, more] = useFirst('findings', findings);
   if (findings.length === 0) return null;
   return (
     <Section title="Findings">
@@ -42,7 +42,7 @@ export function Findings({ findings }: Pick<UnitDetail, 'findings'>) {
 }
 
 export function Evidence({ evidence }: Pick<UnitDetail, 'evidence'>) {
-  const [shown, more] = useFirst(evidence);
+  const [shown, more] = useFirst('evidence', evidence);
   if (evidence.length === 0) return null;
   return (
     <Section title="Evidence">

@@ -1,5 +1,4 @@
 import './unit.css';
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import { printable } from '../../view/escape';
 import { attemptLook, proofLook, roleLabel, UNIT_LOOKS } from '../../view/labels';
 import type { LogView } from '../../view/log';
@@ -8,8 +7,8 @@ import type { WorkflowView } from '../../view/workflow-view';
 import { Notice, Section } from '../parts/blocks';
 import { Offers } from '../parts/buttons';
 import { Elapsed } from '../parts/clock';
-import { hasLostFocus } from '../parts/focus';
 import { Status } from '../parts/icon';
+import { Scroller } from '../parts/scroller';
 import { usePanel } from '../state';
 import { Attempts } from './attempts';
 import { Claims } from './claims';
@@ -29,25 +28,13 @@ export function UnitPage({ view, detail, log }: { view: WorkflowView; detail: Un
   const kind =
     look.tone === 'failed' || proof?.tone === 'failed' ? 'error' : look.tone === 'attention' ? 'warning' : 'info';
 
-  const page = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    if (hasLostFocus()) page.current?.focus();
-  }, []);
-
   const activity = log && attempt && (isLive || log.activity.length > 0) && (
     <Section title="Activity">
       <Output label="Agent output" text={log.activity.join('\n') || 'The agent has printed nothing yet.'} follow />
     </Section>
   );
   return (
-    <div
-      ref={page}
-      class="scroller"
-      tabIndex={0}
-      role="region"
-      aria-label={`Unit ${unit}`}
-      onKeyDown={({ key }) => key === 'Escape' && go({ page: 'graph' })}
-    >
+    <Scroller label={`Unit ${unit}`} takesFocus onKeyDown={({ key }) => key === 'Escape' && go({ page: 'graph' })}>
       <div class="document">
         <div class="unit-title">
           <h2 class="page-title">{unit}</h2>
@@ -104,6 +91,6 @@ export function UnitPage({ view, detail, log }: { view: WorkflowView; detail: Un
           </Section>
         )}
       </div>
-    </div>
+    </Scroller>
   );
 }
