@@ -112,7 +112,11 @@ describe('On Electron', function () {
   });
 
   it('serves MCP', async () => {
-    const server = await connect({ ...project, node: electron(), env: { ...project.env, ELECTRON_RUN_AS_NODE: '1' } });
+    const server = await connect({
+      repo: project.repo,
+      node: electron(),
+      env: { ...project.env, ELECTRON_RUN_AS_NODE: '1' },
+    });
     try {
       assert.equal(programOf(server.pid), electron());
       assert.match(await server.text('list'), /More time/);

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { AGENT_PROGRAMS, pathSetting, type AgentProgram } from '../../agents/catalog';
+import type { AgentProgram } from '../../agents/catalog';
 import type { ApprovalView } from '../../view/approval-view';
 import { Refusal } from '../../workflow/errors';
 import { count, listed } from '../../workflow/words';
