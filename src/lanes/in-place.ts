@@ -16,6 +16,7 @@ import { readRecord, writeRecord } from './disk/writing';
 /** The real folder as a workspace. It is only ever read. */
 export class InPlace implements Workspace {
   readonly path: string;
+  readonly seenAt: string;
   private readonly snapshot: Snapshot;
   private readonly carriedFile: string;
 
@@ -24,12 +25,25 @@ export class InPlace implements Workspace {
     folder: string,
   ) {
     this.path = site.root;
+    this.seenAt = site.root;
     this.snapshot = new Snapshot(new WorkspaceReader(site), folder);
     this.carriedFile = nodePath.join(folder, 'carried.json');
   }
 
   env(base: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     return { ...base, PWD: this.path };
+  }
+
+  fileOf(path: string): string {
+    return `${this.path}/${path}`;
+  }
+
+  wrapper(): Promise<string[]> {
+    return Promise.resolve([]);
+  }
+
+  copyBusyFolders(): Promise<boolean> {
+    return Promise.resolve(false);
   }
 
   async begin({ scope, content, signal }: Work, earlier: Patch = []): Promise<void> {
@@ -55,6 +69,6 @@ export class InPlace implements Workspace {
     const filter = new ScopeFilter(scope, this.site.foldCase);
     const differences = await compare(this.site, await this.snapshot.load(pace), filter, pace);
     const carried = readRecord(this.carriedFile) as Patch | undefined;
-    return new Capture(this.snapshot, this.path, filter, content, pace).changes(differences, carried);
+    return new Capture(this.snapshot, filter, content, pace).changes(differences, carried);
   }
 }

@@ -2,189 +2,270 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import type { ContentStore } from '../store/content';
 import type { Patch } from '../workflow/patch';
-import { Snapshot, refuseScopeBeyondLinks } from './snapshot/snapshot';
 import { Capture } from './capture/capture';
 import { compare, type Difference } from './capture/compare';
-import { laneEnvironment } from './copies/environment';
-import { lstatIfPresent, modeOf, setTime } from './disk/files';
-import { forcePatch } from './sync/force-patch';
-import { emptyInventory, type Inventory } from './snapshot/inventory';
-import { Mirror } from './sync/mirror';
+import { layerEdits } from './capture/layer-edits';
+import { lstatIfPresent } from './disk/files';
 import { Pace } from './disk/pace';
-import { pathProblem, rebaseWhatApplies } from './merge/rebase';
-import { PathRewriter } from './copies/path-rewriter';
-import type { Site } from './sync/scan';
+import { depthOf, isAtOrUnder } from './disk/paths';
+import { CannotRemove } from './disk/writing';
+import { createPrivateRepository, keepsDataElsewhere } from './git/private-repository';
+import { findRepository } from './git/repository';
+import { commitStartingState } from './git/starting-commit';
 import { ScopeFilter } from './ignore/scope-filter';
+import { laneKind, type LaneKind } from './kinds';
+import { rebaseWhatApplies } from './merge/rebase';
+import { Layers } from './sandbox/layers';
+import type { Access, Sandbox } from './sandbox/sandbox';
+import { emptyInventory, type Inventory, type Mounts } from './snapshot/inventory';
+import { refuseScopeBeyondLinks, Snapshot } from './snapshot/snapshot';
 import { WorkspaceReader } from './snapshot/workspace-reader';
+import { forcePatch } from './sync/force-patch';
+import { clearHome, setAside } from './sync/home';
+import { Mirror, type MirrorJob } from './sync/mirror';
+import { busyMounts, type CopiedFolders } from './sync/mounts';
+import { replaceFile } from './sync/replace-file';
+import type { Site } from './sync/scan';
+import { undoDifferences } from './sync/undo-differences';
 import type { Changes, Work, Workspace } from './workspace';
-import { createFile, firstNonFolder, forceAncestors, forceFolder, removeTree } from './disk/writing';
 
 /** No language or data format accepts this, and a shell stops at it. */
 const SPOILED = Buffer.from(')]} Baton spoiled this file to see whether the proof reads it. \u0001 "\n');
+const NO_SCOPE = new ScopeFilter([], false);
 
-/** A private copy of the project. */
+export interface LaneSetting {
+  real: Site;
+  /** The folder that holds the lane, and nothing else of value. */
+  home: string;
+  /** Where its snapshot is kept. */
+  records: string;
+  store: string;
+  sandbox: Sandbox;
+  copiedFolders: CopiedFolders;
+}
+
+/** What a lane holds. */
+type Holding =
+  /** Just what its inventory lists. */
+  | { kind: 'synced' }
+  /** That, this patch, and whatever commands have left. */
+  | { kind: 'patched'; patch: Patch }
+  /** An agent's work, in which a capture has found these differences. */
+  | { kind: 'captured'; differences: Difference[] }
+  | { kind: 'unknown' };
+
+/** A private copy of the project. `kinds.ts` has what differs between a sealed one and a plain one. */
 export class Lane implements Workspace {
-  /** It has the project's own name, which tools use as a default, in a folder that holds nothing else of value. */
+  /** It has the project's own name, which tools use as a default. */
   readonly path: string;
-  private readonly cargoTarget: string;
-  private readonly toLane: PathRewriter;
+  readonly seenAt: string;
+  private readonly real: Site;
+  private readonly kind: LaneKind;
+  private readonly layers: Layers;
   private readonly snapshot: Snapshot;
-  /** The saved inventory describes the lane: nothing has been done here since the sync. */
-  private isFresh = false;
-  /** What the last capture found, which spares `prepareProof` a walk. */
-  private captured?: Difference[];
-  /** All that the lane should hold beyond its inventory. Unknown while an agent's own edits are in it. */
-  private applied?: Patch;
+  private holding: Holding = { kind: 'unknown' };
+  /** Those of the inventory that was last read. */
+  private mounts: Mounts = new Map();
 
-  constructor(
-    private readonly real: Site,
-    private readonly home: string,
-    records: string,
-  ) {
-    const name = nodePath.basename(real.root) || 'project';
-    this.path = nodePath.join(home, name);
-    this.cargoTarget = nodePath.join(home, `${name}.cargo`);
-    this.toLane = new PathRewriter(real.root, this.path, real.excluded && nodePath.join(real.root, real.excluded));
-    const reader = new WorkspaceReader(
-      { root: this.path, foldCase: real.foldCase },
-      new PathRewriter(this.path, real.root),
-    );
-    this.snapshot = new Snapshot(reader, records);
+  constructor(readonly setting: LaneSetting) {
+    const { real, home, records, store, sandbox } = setting;
+    this.real = real;
+    this.path = nodePath.join(home, nodePath.basename(real.root) || 'project');
+    this.layers = new Layers(`${this.path}.layers`);
+    this.kind = laneKind(sandbox, { real, home, path: this.path, layers: this.layers, store });
+    this.seenAt = this.kind.seenAt;
+    const site = { root: this.path, project: real.root, foldCase: real.foldCase };
+    this.snapshot = new Snapshot(new WorkspaceReader(site, this.kind.paths, (path) => this.fileOf(path)), records);
   }
 
   env(base: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-    return laneEnvironment(base, this.path, this.toLane, this.cargoTarget);
+    return this.kind.env(base);
+  }
+
+  async wrapper(access: Access, env: NodeJS.ProcessEnv): Promise<string[]> {
+    const { mounts } = await this.inventory(new Pace());
+    return this.kind.wrapper(access, env, { mounts, repository: await findRepository(this.real.root) });
+  }
+
+  fileOf(path: string): string {
+    for (const mount of this.mounts.keys()) {
+      if (isAtOrUnder(path, mount)) return this.layers.written(`${this.real.root}/${mount}`) + path.slice(mount.length);
+    }
+    return `${this.path}/${path}`;
   }
 
   /** Makes the lane equal to the real folder now. Each skipped entry is "path (reason)". */
   async sync(signal?: AbortSignal): Promise<{ skipped: string[] }> {
     const pace = new Pace(signal);
-    this.enter(undefined);
-    await this.resetHome(pace);
-    const inventory = (await this.snapshot.inventoryFile.load(pace)) ?? emptyInventory();
-    if (inventory.unlisted.splice(0).length > 0) inventory.isSaved = false;
-    const mirror = new Mirror(this.real, this.path, this.toLane, inventory, pace);
-    await mirror.run();
-    await this.snapshot.inventoryFile.save(inventory, pace);
-    await this.snapshot.waitForClockTick();
-    this.enter([]);
-    this.isFresh = true;
-    return { skipped: [...mirror.skipped].map(([path, reason]) => `${path} (${reason})`).sort() };
+    try {
+      return await this.follow(pace);
+    } catch (error) {
+      if (!(error instanceof CannotRemove)) throw error;
+      await setAside(this.setting.home, pace);
+      return this.follow(pace);
+    }
   }
 
   /** Like `sync`, right after one, to clear what a command left. If it left nothing, the real folder is not read again. */
   async reset(signal?: AbortSignal): Promise<void> {
     const pace = new Pace(signal);
-    await this.resetHome(pace);
-    const left = await compare(this.snapshot.reader, await this.snapshot.load(pace), new ScopeFilter([], false), pace);
-    if (!this.isFresh || left.length > 0) await this.sync(signal);
+    try {
+      await clearHome(this.setting.home, this.path, pace);
+      const left = await compare(this.snapshot.reader, await this.inventory(pace), NO_SCOPE, pace);
+      if (this.holding.kind === 'synced' && left.length === 0) return;
+    } catch (error) {
+      if (!(error instanceof CannotRemove)) throw error;
+    }
+    await this.sync(signal);
   }
 
   async begin({ scope, content, signal }: Work, earlier: Patch = []): Promise<void> {
     const pace = new Pace(signal);
-    const { isFresh } = this;
-    this.enter(undefined);
+    const wasSynced = this.holding.kind === 'synced';
+    this.holding = { kind: 'unknown' };
     refuseScopeBeyondLinks(this.real.root, scope);
     const filter = new ScopeFilter(scope, this.real.foldCase);
-    const inventory = await (isFresh ? this.snapshot.load(pace) : this.snapshot.survey(pace));
+    const inventory = await (wasSynced ? this.inventory(pace) : this.snapshot.survey(pace));
+    const inScope = [...inventory.mounts.keys()].filter((mount) => filter.reaches(mount, depthOf(mount)));
+    await this.copyInPlaceOfMounts(inScope, inventory, pace);
     await this.snapshot.record(inventory, (path, { ignored }) => filter.holds(path, ignored), pace);
+
+    const env = this.env(process.env);
+    const wrapper = await this.wrapper({ for: 'agent' }, env);
+    await commitStartingState({ path: this.path, seenAt: this.seenAt, env, wrapper, signal }, inventory, filter);
     await this.force(await rebaseWhatApplies(this.real.root, earlier, content), content, inventory, pace);
   }
 
   async capture({ scope, content, signal }: Work): Promise<Changes> {
     const pace = new Pace(signal);
     const filter = new ScopeFilter(scope, this.real.foldCase);
-    this.enter(undefined);
-    const differences = await compare(this.snapshot.reader, await this.snapshot.load(pace), filter, pace);
-    const changes = await new Capture(this.snapshot, this.real.root, filter, content, pace).changes(differences);
-    this.captured = differences;
+    this.holding = { kind: 'unknown' };
+    const inventory = await this.inventory(pace);
+    const differences = await compare(this.snapshot.reader, inventory, filter, pace);
+    const inLayers = await layerEdits(this.real.root, inventory.mounts, this.layers, pace);
+    const changes = await new Capture(this.snapshot, filter, content, pace).changes([...differences, ...inLayers]);
+    this.holding = { kind: 'captured', differences };
     return changes;
   }
 
   /** Leaves nothing of the agent's work but its patch, so that the proof sees exactly what would land. */
   async prepareProof({ patch }: Changes, { content, signal }: Work): Promise<void> {
-    await this.rebuild(patch, true, content, new Pace(signal), this.captured);
+    await this.rebuild(patch, content, signal);
   }
 
-  /** Forces each `after` state in, on top of what was applied before, and clears away what commands have left. */
+  /** Forces each `after` state in, on top of what was applied since the sync, and clears what commands have left. */
   async apply(patch: Patch, content: ContentStore, signal?: AbortSignal): Promise<void> {
     const paths = new Set(patch.map(({ path }) => path));
-    const earlier = (this.applied ?? []).filter(({ path }) => !paths.has(path));
-    await this.rebuild([...earlier, ...patch], this.applied !== undefined, content, new Pace(signal));
+    const earlier = this.holding.kind === 'patched' ? this.holding.patch : [];
+    await this.rebuild([...earlier.filter(({ path }) => !paths.has(path)), ...patch], content, signal);
+  }
+
+  /** Gives existing files other contents while a job runs. It looks at no other file, and clears nothing. */
+  async withFiles<Result>(files: Record<string, Buffer | string>, job: () => Promise<Result>): Promise<Result> {
+    if (this.holding.kind === 'synced') this.holding = { kind: 'patched', patch: [] };
+    const originals = new Map<string, Buffer>();
+    try {
+      for (const [path, bytes] of Object.entries(files)) {
+        const original = await replaceFile(this.path, path, this.kind.paths.contentToLane(Buffer.from(bytes), path, 0));
+        if (original) originals.set(path, original);
+      }
+      return await job();
+    } finally {
+      for (const [path, original] of originals) await replaceFile(this.path, path, original);
+    }
   }
 
   /** Breaks these files. A proof that still holds does not read them. */
   async spoil(paths: string[]): Promise<void> {
-    const pace = new Pace();
-    this.enter(this.applied);
-    for (const path of paths) {
-      if (pace.isDue) await pace.rest();
-      if (pathProblem(path) || firstNonFolder(this.path, path) !== undefined) continue;
-      const file = `${this.path}/${path}`;
-      const stats = lstatIfPresent(file);
-      if (!stats?.isFile()) continue;
-      fs.unlinkSync(file);
-      createFile(file, SPOILED, modeOf(stats), Date.now() + 1);
-    }
+    if (this.holding.kind === 'synced') this.holding = { kind: 'patched', patch: [] };
+    for (const path of paths) await replaceFile(this.path, path, SPOILED);
   }
 
-  private enter(applied: Patch | undefined): void {
-    this.isFresh = false;
-    this.captured = undefined;
-    this.applied = applied;
+  async copyBusyFolders(output: string, signal?: AbortSignal): Promise<boolean> {
+    const pace = new Pace(signal);
+    const inventory = await this.inventory(pace);
+    const busy = busyMounts(inventory.mounts, output);
+    if (busy.length === 0) return false;
+    await this.setting.copiedFolders.add(busy);
+    await this.copyInPlaceOfMounts(busy, inventory, pace);
+    return true;
   }
 
-  /** Undoes every difference from the inventory, or only those in ignored files, and then writes a patch. */
-  private async rebuild(patch: Patch, undoAll: boolean, content: ContentStore, pace: Pace, known?: Difference[]) {
-    this.enter(undefined);
-    await this.resetHome(pace);
+  private async inventory(pace: Pace): Promise<Inventory> {
     const inventory = await this.snapshot.load(pace);
-    const differences = known ?? (await compare(this.snapshot.reader, inventory, new ScopeFilter([], false), pace));
-    const spared = new Set(patch.map(({ path }) => path));
-    const restored = new Set<string>();
-    const touched: string[] = [];
-
-    for (const { path, was, now, ignored } of differences) {
-      if (pace.isDue) await pace.rest();
-      if (!undoAll && !ignored) continue;
-      const file = `${this.path}/${path}`;
-      if (!was || (spared.has(path) && was.kind !== 'folder')) {
-        if (now && firstNonFolder(this.path, path) === undefined) await removeTree(file, pace);
-      } else if (was.ignored) {
-        // All of an ignored folder comes from one moment, or `.git` could name objects that it lacks.
-        restored.add(path.split('/').slice(0, was.ignored).join('/'));
-      } else if (was.kind === 'folder') {
-        forceAncestors(this.path, path);
-        forceFolder(file);
-      } else if (now?.kind === 'file' && now.mode === was.mode && (await this.hashOf(path, pace)) === was.value) {
-        touched.push(file);
-      } else restored.add(path);
-    }
-
-    if (restored.size > 0) {
-      await new Mirror(this.real, this.path, this.toLane, inventory, pace, { paths: restored, spared }).run();
-    }
-    for (const file of touched) setTime(file, inventory.sourceTime);
-    await this.force(patch, content, inventory, pace);
-    this.applied = undoAll ? patch : undefined;
+    this.mounts = inventory.mounts;
+    return inventory;
   }
 
-  private hashOf(path: string, pace: Pace): Promise<string> {
-    return this.snapshot.reader.hash(path, 0, pace.signal);
+  private mirrorJob(inventory: Inventory, pace: Pace): MirrorJob {
+    return { real: this.real, lane: this.path, kind: this.kind, inventory, pace };
   }
 
-  /** Patched files are the newest of all, so that even an output which is not ignored is built again. */
-  private force(patch: Patch, content: ContentStore, { sourceTime }: Inventory, pace: Pace): Promise<void> {
-    return forcePatch(this.snapshot.reader, this.toLane, patch, content, Math.max(Date.now(), sourceTime) + 1, pace);
-  }
-
-  /** Restores the lane's own folder, which an agent may have removed or replaced, and clears what lies beside it. */
-  private async resetHome(pace: Pace): Promise<void> {
-    fs.mkdirSync(nodePath.dirname(this.home), { recursive: true, mode: 0o700 });
-    forceFolder(this.home);
-    forceFolder(this.path);
-    for (const name of fs.readdirSync(this.home)) {
-      if (name !== nodePath.basename(this.path)) await removeTree(nodePath.join(this.home, name), pace);
+  private async follow(pace: Pace): Promise<{ skipped: string[] }> {
+    this.holding = { kind: 'unknown' };
+    await clearHome(this.setting.home, this.path, pace);
+    const saved = await this.snapshot.inventoryFile.load(pace);
+    // The other kind has other paths in its files.
+    const inventory = saved?.kind === this.kind.name ? saved : emptyInventory(this.kind.name);
+    const mirror = new Mirror({ ...this.mirrorJob(inventory, pace), copied: this.setting.copiedFolders.read() });
+    await mirror.run();
+    if (await this.provideRepository()) {
+      mirror.skipped.delete('.git');
+      inventory.unlisted.push('.git');
+      inventory.isSaved = false;
     }
+    await this.snapshot.inventoryFile.save(inventory, pace);
+    await this.snapshot.waitForClockTick();
+    this.mounts = inventory.mounts;
+    this.holding = { kind: 'synced' };
+    return { skipped: [...mirror.skipped].map(([path, reason]) => `${path} (${reason})`).sort() };
+  }
+
+  /** Tells whether the lane needed a repository of its own making. */
+  private async provideRepository(): Promise<boolean> {
+    const repository = await findRepository(this.real.root);
+    if (!repository || !keepsDataElsewhere(this.real.root, repository)) return false;
+    if (lstatIfPresent(`${this.path}/.git`)) fs.rmSync(`${this.path}/.git`, { recursive: true });
+    await createPrivateRepository(this.path, repository);
+    return true;
+  }
+
+  private async copyInPlaceOfMounts(folders: string[], inventory: Inventory, pace: Pace): Promise<void> {
+    if (folders.length === 0) return;
+    for (const folder of folders) inventory.mounts.delete(folder);
+    inventory.isSaved = false;
+    await new Mirror({
+      ...this.mirrorJob(inventory, pace),
+      only: { paths: new Set(folders), spared: new Set() },
+    }).run();
+    await this.snapshot.inventoryFile.save(inventory, pace);
+    await this.snapshot.waitForClockTick();
+  }
+
+  /** Undoes every difference from the inventory, and then writes a patch. */
+  private async rebuild(patch: Patch, content: ContentStore, signal?: AbortSignal): Promise<void> {
+    const pace = new Pace(signal);
+    const known = this.holding.kind === 'captured' ? this.holding.differences : undefined;
+    this.holding = { kind: 'unknown' };
+    try {
+      await clearHome(this.setting.home, this.path, pace);
+      const inventory = await this.inventory(pace);
+      const differences = known ?? (await compare(this.snapshot.reader, inventory, NO_SCOPE, pace));
+      await undoDifferences(this.mirrorJob(inventory, pace), this.snapshot.reader, differences, patch);
+      await this.provideRepository();
+    } catch (error) {
+      if (!(error instanceof CannotRemove)) throw error;
+      await this.sync(signal);
+    }
+    await this.force(patch, content, await this.inventory(pace), pace);
+    this.holding = { kind: 'patched', patch };
+  }
+
+  private async force(patch: Patch, content: ContentStore, inventory: Inventory, pace: Pace): Promise<void> {
+    const patched = [...inventory.mounts.keys()].filter((mount) => patch.some(({ path }) => isAtOrUnder(path, mount)));
+    await this.copyInPlaceOfMounts(patched, inventory, pace);
+    // Patched files are the newest of all, so that even an output which is not ignored is built again.
+    const mtimeMs = Math.max(Date.now(), inventory.sourceTime) + 1;
+    await forcePatch(this.snapshot.reader, this.kind.paths, patch, content, mtimeMs, pace);
   }
 }

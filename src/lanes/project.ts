@@ -1,12 +1,15 @@
 import nodePath from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { foldsCase } from './disk/case-folding';
 import { InPlace } from './in-place';
 import { Lane } from './lane';
 import { Pace } from './disk/pace';
 import { pathWithin, resolveExisting } from './disk/paths';
+import { NO_SANDBOX, type Sandbox } from './sandbox/sandbox';
+import { CopiedFolders } from './sync/mounts';
 import type { Site } from './sync/scan';
 import type { Workspace } from './workspace';
-import { removeTree } from './disk/writing';
+import { removeWhatCanBe } from './disk/writing';
 
 /** A user's folder, with the lanes and snapshots that Baton keeps of it. */
 export class Project {
@@ -27,12 +30,18 @@ export class Project {
     return (this.probed ??= foldsCase(this.root));
   }
 
-  lane(index: number): Lane {
-    let lane = this.lanes.get(index);
-    if (!lane) {
-      lane = new Lane(this.site(), this.own('lanes', String(index)), this.own('snapshots', String(index)));
-      this.lanes.set(index, lane);
-    }
+  lane(index: number, sandbox: Sandbox = NO_SANDBOX): Lane {
+    const known = this.lanes.get(index);
+    if (known && isDeepStrictEqual(known.setting.sandbox, sandbox)) return known;
+    const lane = new Lane({
+      real: this.site(),
+      home: this.own('lanes', String(index)),
+      records: this.own('snapshots', String(index)),
+      store: resolveExisting(this.exclude),
+      sandbox,
+      copiedFolders: new CopiedFolders(this.folder),
+    });
+    this.lanes.set(index, lane);
     return lane;
   }
 
@@ -40,12 +49,13 @@ export class Project {
     return (this.realFolder ??= new InPlace(this.site(), this.own('snapshots', 'in-place')));
   }
 
+  /** A file that cannot be removed stays, and fails nothing. */
   async removeLanes(): Promise<void> {
     this.lanes.clear();
     this.realFolder = undefined;
     const pace = new Pace();
     // Snapshots first: one that outlived its lane would read as an agent's deleting everything.
-    for (const name of ['snapshots', 'lanes']) await removeTree(this.own(name), pace);
+    for (const name of ['snapshots', 'lanes']) await removeWhatCanBe(this.own(name), pace);
   }
 
   /** Tools record the real path of the folder that they run in, so a lane's path must be real too. */
@@ -55,6 +65,7 @@ export class Project {
 
   private site(): Site {
     const within = (folder: string) => pathWithin(this.root, resolveExisting(folder)) || undefined;
-    return { root: this.root, foldCase: this.foldsCase, excluded: within(this.exclude) ?? within(this.folder) };
+    const excluded = within(this.exclude) ?? within(this.folder);
+    return { root: this.root, project: this.root, foldCase: this.foldsCase, excluded };
   }
 }

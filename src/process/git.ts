@@ -7,6 +7,8 @@ export interface GitCall {
   env: NodeJS.ProcessEnv;
   input?: string | Uint8Array;
   signal?: AbortSignal;
+  /** A sandbox's command line, which Git's own is appended to. */
+  wrapper?: string[];
 }
 
 export interface GitExit {
@@ -16,10 +18,11 @@ export interface GitExit {
 }
 
 /** Runs the user's own Git, with no shell. It throws only if Git cannot start or is killed. */
-export function runGit(args: string[], { folder, env, input, signal }: GitCall): Promise<GitExit> {
+export function runGit(args: string[], { folder, env, input, signal, wrapper = [] }: GitCall): Promise<GitExit> {
   const options = { env, signal, encoding: 'buffer', maxBuffer: Infinity, windowsHide: true } as const;
+  const [program = 'git', ...rest] = [...wrapper, 'git', '-C', folder, ...args];
   return new Promise((resolve, reject) => {
-    const child = execFile('git', ['-C', folder, ...args], options, (error, stdout, stderr) => {
+    const child = execFile(program, rest, options, (error, stdout, stderr) => {
       const exitCode = error ? error.code : 0;
       if (typeof exitCode === 'number') resolve({ exitCode, stdout, stderr: stderr.toString() });
       else reject(hasCode(error, 'ENOENT') ? new Refusal('Git is not installed, or not on your PATH.') : error);

@@ -60,7 +60,10 @@ const FILES = {
 
       it('follows a new ignore rule for new files only if it is in scope', async () => {
         const build = 'echo dist/ >> .gitignore; mkdir src/dist; echo > src/dist/out';
-        assert.deepEqual(listing(await (await begun(['.'])).act(build)), { patch: ['.gitignore'] });
+        assert.deepEqual(listing(await (await begun(['.'])).act(build)), {
+          patch: ['.gitignore'],
+          ignored: ['src/dist/out'],
+        });
         assert.deepEqual(listing(await (await begun()).act(build)), {
           patch: ['src/dist/out'],
           outside: ['.gitignore'],
@@ -80,7 +83,7 @@ const FILES = {
           'src/lib/a': '',
         });
         const changes = await act('echo 1 > src/lib/a; echo > src/lib/b; echo > src/lib/c.log');
-        assert.deepEqual(listing(changes), { patch: ['src/lib/a', 'src/lib/b'] });
+        assert.deepEqual(listing(changes), { patch: ['src/lib/a', 'src/lib/b'], ignored: ['src/lib/c.log'] });
       });
     });
   }

@@ -69,6 +69,19 @@ const mtime = (folder, name) => fs.statSync(path.join(folder, name)).mtimeMs;
     assert.equal(lane.env({ X: `/bin:${alias}/src` }).X, `/bin:${lane.path}/src`);
   });
 
+  it('rewrites every spelling that leads to the project, and in a source file only URLs', async () => {
+    const { root, lane, attempt, text } = fixture({ '.gitignore': '.env\n' });
+    const alias = path.join(scratch(), 'alias');
+    fs.symlinkSync(root, alias);
+    const spellings = (at, link) =>
+      `A=sqlite:///${at}/db B=file://localhost${at} C=unix://${link}/s D=${link}/db E=${encodeURIComponent(at)} "${at.replaceAll('/', '\\/')}"`;
+    writeFiles(root, { '.env': spellings(root, alias), 'src/a': `sqlite:///${root}/db ${root}\n` });
+    const { patch } = await attempt('echo "$PWD/data" >> src/a');
+    assert.equal(read(lane.path, '.env'), spellings(lane.path, lane.path));
+    assert.equal(read(lane.path, 'src/a'), `sqlite:///${lane.path}/db ${root}\n${root}/data\n`);
+    assert.equal(text(patch[0].after), `sqlite:///${root}/db ${root}\n${root}/data\n`);
+  });
+
   it('keeps the times of ignored files, and makes all others newer', async () => {
     const { root, lane } = fixture({ '.gitignore': 'out\n', 'out/old': '', 'out/future': '', a: '', b: '' });
     must(root, 'touch -t 200101010000 out/old; touch -t 203701010000 out/future; touch -t 199901010000 a');
@@ -119,6 +132,24 @@ const mtime = (folder, name) => fs.statSync(path.join(folder, name)).mtimeMs;
       must(root, 'chmod 755 closed fixed');
     }
   });
+
+  (process.getuid?.() === 0 ? it : it.skip)(
+    'gives up a lane that holds a file of another user, and nothing else',
+    async () => {
+      const { root, project, lane, start, work } = fixture({ 'src/a': '1' });
+      must(root, `chmod 755 ..; chown -R 65534 . ${path.dirname(project.folder)}`);
+      const asUser = async (job) => {
+        process.seteuid(65534);
+        return job().finally(() => process.seteuid(0));
+      };
+      await asUser(start);
+      must(lane.path, 'echo 2 > src/a; mkdir volume; echo > volume/data');
+      await asUser(async () => lane.prepareProof(await lane.capture(work), work));
+      assert.deepEqual(snapshot(lane.path), { src: '755/', 'src/a': '644 2\n' });
+      await asUser(() => project.removeLanes());
+      assert.ok(!exists(lane.path, ''));
+    },
+  );
 
   it('leaves out a store that lies inside the project', async () => {
     const root = scratch({ a: '1', '.baton/journal': '' });

@@ -3,11 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { signsOfInPlace } from '../../src/lanes/copies/outside-needs';
 import { scratch, writeFiles } from '../support/scratch';
-import { exists, fixture, hasTool, must, paths, read, sh, snapshot } from './fixture';
+import { COMMIT, exists, fixture, GIT, hasTool, must, paths, sh, snapshot } from './fixture';
 
 const withTools = (...names) => (names.every(hasTool) ? it : it.skip);
-const GIT = 'git -c user.name=Test -c user.email=test@example.com -c protocol.file.allow=always';
-const COMMIT = `git init -q; git add -A; ${GIT} commit -qm start`;
 const C_MAIN = (code) => `int main(void) { return ${code}; }\n`;
 const SITE = `python -c 'import site; print(site.getsitepackages()[0])'`;
 
@@ -172,20 +170,18 @@ describe('real tools in a lane', () => {
     const { patch, strays } = await attempt(
       `git checkout -- .; git worktree repair; git add -A; ${GIT} commit -qm agent`,
     );
-    assert.deepEqual([paths(patch), paths(strays)], [['src/a'], ['hooked']]);
+    assert.deepEqual([paths(patch), paths(strays)], [[], ['hooked']]);
     assert.deepEqual([snapshot(root), snapshot(other)], before);
     assert.equal(prove('git log --format=%s').output, 'start\n');
   });
 
-  withTools('git')('git finds no repository above the lane, nor through a worktree’s .git file', async () => {
-    const { root, project, lane, prove } = fixture({ 'src/a': '' });
-    must(path.dirname(project.folder), 'git init -q');
-    const main = scratch({ a: '' });
-    must(main, COMMIT);
-    writeFiles(root, { '.git': `gitdir: ${main}/.git\n` });
-    assert.deepEqual((await lane.sync()).skipped, ['.git (points at a repository outside the project)']);
+  withTools('git')('git finds no repository above the lane, nor one that its variables name', async () => {
+    const { project, lane, prove } = fixture({ 'src/a': '' });
+    const above = path.dirname(project.folder);
+    must(above, 'git init -q');
+    await lane.sync();
     assert.ok(sh(lane.path, 'git status').ok);
-    assert.ok(!prove('git status', { ...process.env, GIT_DIR: `${main}/.git` }).ok);
+    assert.ok(!prove('git status', { ...process.env, GIT_DIR: `${above}/.git` }).ok);
   });
 
   withTools('git')('a submodule stays a repository of its own', async () => {
@@ -196,12 +192,5 @@ describe('real tools in a lane', () => {
     await lane.sync();
     assert.ok(exists(lane.path, 'sub/.git'));
     assert.equal(prove('cd sub; git rev-parse --show-toplevel').output, `${lane.path}/sub\n`);
-  });
-
-  withTools('git')('an edit to a tracked but ignored file is undone, listed and kept', async () => {
-    const { root, lane, attempt, text } = fixture({ 'src/local.json': 'old\n' });
-    must(root, `${COMMIT}; echo local.json > .gitignore`);
-    const { ignored } = await attempt('echo new > src/local.json');
-    assert.deepEqual([text(ignored[0].after), read(lane.path, 'src/local.json')], ['new\n', 'old\n']);
   });
 });

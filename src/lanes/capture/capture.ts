@@ -17,8 +17,6 @@ const IGNORED = { mostListed: 1000, mostKept: 100, largestKept: 16 * SMALL_FILE,
 export class Capture {
   constructor(
     private readonly snapshot: Snapshot,
-    /** The real folder, which has the base of any file that the user has left alone. */
-    private readonly project: string,
     private readonly scope: ScopeFilter,
     private readonly content: ContentStore,
     private readonly pace: Pace,
@@ -38,7 +36,8 @@ export class Capture {
       // A file that became a folder is judged as the file that it was.
       const depth = was && isLeaf(was) ? was.ignored : difference.ignored;
       const isWork = !depth || this.scope.holds(path, depth);
-      if (!isWork && (!isLeaf(was) || ignored.length >= IGNORED.mostListed)) continue;
+      const isWorthNaming = isLeaf(was) || (!difference.inCache && this.scope.covers(path));
+      if (!isWork && (!isWorthNaming || ignored.length >= IGNORED.mostListed)) continue;
       if (await this.isOnlyTouched(difference)) continue;
       (isWork ? work : ignored).push(difference);
       ignoredAt.set(path, depth);
@@ -53,12 +52,12 @@ export class Capture {
     return changes;
   }
 
-  private async isOnlyTouched({ path, was, now, ignored }: Difference): Promise<boolean> {
+  private async isOnlyTouched({ path, was, now }: Difference): Promise<boolean> {
     if (!was?.value || was.kind !== now?.kind) return false;
     const { reader } = this.snapshot;
     try {
       if (was.kind === 'link') return reader.target(path) === was.value;
-      return was.mode === now.mode && (await reader.hash(path, ignored, this.pace.signal)) === was.value;
+      return was.mode === now.mode && (await reader.hash(path, this.pace.signal)) === was.value;
     } catch (error) {
       if (isGone(error) || isDenied(error)) return false;
       throw error;
@@ -88,7 +87,8 @@ export class Capture {
   private async before(path: string, { kind, value, mode }: Entry): Promise<FileState | null> {
     if (kind === 'folder') return null;
     if (kind === 'link') return { kind, target: value };
-    const real = `${this.project}/${path}`;
+    // The real folder has the original of any file that the user has left alone.
+    const real = `${this.snapshot.reader.project}/${path}`;
     const isStored =
       value !== '' &&
       (this.content.has(value) ||
@@ -101,7 +101,7 @@ export class Capture {
     const { reader } = this.snapshot;
     if (now?.kind === 'link') return { kind: 'link', target: reader.target(path) };
     if (now?.kind !== 'file') return null;
-    const hash = await this.store(() => reader.chunks(path, ignored));
+    const hash = await this.store(() => reader.chunks(path));
     if (hash) return { kind: 'file', hash, mode: now.mode };
     if (was && !ignored && lstatIfPresent(`${reader.root}/${path}`)) throw unreadableRefusal(reader, path);
     return null;

@@ -1,7 +1,7 @@
 import type fs from 'node:fs';
 import { Refusal } from '../../workflow/errors';
 import { kindOf, modeOf, stampOf, type Kind } from '../disk/files';
-import { IgnoreRules, readFolderRules, type FolderRules, type IgnoredAt } from '../ignore/rules';
+import { projectRules, readFolderRules, type FolderRules, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
 import type { Entry, Inventory } from '../snapshot/inventory';
 import type { Pace } from '../disk/pace';
 import { childOf } from '../disk/paths';
@@ -16,6 +16,8 @@ export interface Difference {
   /** Without a kind, it is something that no patch can hold. */
   now?: { kind?: Kind; mode: number; size: number };
   ignored: IgnoredAt;
+  /** It is part of a cache or of installed packages, which no agent means as its work. */
+  inCache?: boolean;
 }
 
 /**
@@ -29,13 +31,20 @@ export async function compare(site: Site, inventory: Inventory, scope: ScopeFilt
   const unlisted = new Set(inventory.unlisted);
   const present = new Set<Entry>();
 
-  const note = (path: string, stats: fs.Stats, classify: () => IgnoredAt) => {
+  const note = (path: string, stats: fs.Stats, rules: IgnoreRules) => {
     const was = entries.get(path);
     if (was) present.add(was);
     if (was?.stamp === stampOf(stats)) return;
     const now = { kind: kindOf(stats), mode: modeOf(stats), size: stats.size };
     const isSwap = (was?.kind === 'folder') !== (now.kind === 'folder');
-    differences.push({ path, was, now, ignored: was && !isSwap ? was.ignored : classify() });
+    const byRules = () => (now.kind === 'folder' ? rules.ignored : rules.classify(path));
+    differences.push({
+      path,
+      was,
+      now,
+      ignored: was && !isSwap ? was.ignored : byRules(),
+      inCache: rules.isCache(path),
+    });
   };
   const rulesOf = (path: string, names: string[]): FolderRules => {
     const current = () => readFolderRules(`${site.root}/${path}`, (name) => names.includes(name));
@@ -47,18 +56,19 @@ export async function compare(site: Site, inventory: Inventory, scope: ScopeFilt
   await walk(
     site.root,
     '',
-    new IgnoreRules(site.foldCase),
+    await projectRules(site.project, site.foldCase),
     {
-      includes: (path) => path !== site.excluded && !unlisted.has(path),
+      includes: (path) => path !== site.excluded && !unlisted.has(path) && inventory.mounts.get(path) !== 'read_only',
       folder(path, stats, names, outer) {
         const rules = outer.enter(path, outer.ignored ? {} : rulesOf(path, names));
         if (path === '') return rules;
-        note(path, stats, () => rules.ignored);
+        note(path, stats, rules);
         const isNew = entries.get(path)?.kind !== 'folder';
-        return isNew && rules.ignored && !scope.reaches(path, rules.ignored) ? undefined : rules;
+        if (!isNew || !rules.ignored || scope.reaches(path, rules.ignored)) return rules;
+        return scope.covers(path) && !rules.isCache(path) ? rules : undefined;
       },
       leaf(path, stats, rules) {
-        if (path !== '') note(path, stats, () => rules.classify(path));
+        if (path !== '') note(path, stats, rules);
       },
       unreadable(path) {
         const was = entries.get(path);

@@ -3,7 +3,7 @@ import type { Fingerprint } from '../../workflow/patch';
 import { scopeRoot, type Scope } from '../../workflow/scope';
 import { foldsCase } from '../disk/case-folding';
 import { chunksOf, hashBytes, hashChunks, isDenied, isGone, kindOf, modeOf, stampOf, type Kind } from '../disk/files';
-import { readFolderRules, RuleFinder, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
+import { projectRules, readFolderRules, RuleFinder, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
 import { Pace } from '../disk/pace';
 import { byPath, childOf, depthOf, pathWithin, resolveExisting } from '../disk/paths';
 import { ScopeFilter } from '../ignore/scope-filter';
@@ -25,7 +25,7 @@ interface Item {
 export class ScopeObserver {
   private readonly foldCase: boolean;
   private readonly excluded?: string;
-  private readonly rules: RuleFinder;
+  private rules?: Promise<RuleFinder>;
   private readonly pace = new Pace();
   private readonly listings = new Map<string, Promise<Item[]>>();
   private readonly contents = new Map<string, Promise<string>>();
@@ -36,7 +36,6 @@ export class ScopeObserver {
   ) {
     this.foldCase = foldsCase(root);
     this.excluded = exclude && pathWithin(root, resolveExisting(exclude));
-    this.rules = new RuleFinder(root, this.foldCase);
   }
 
   async fingerprint(scope: Scope): Promise<Fingerprint> {
@@ -95,7 +94,8 @@ export class ScopeObserver {
       },
       leaf: (path, stats, rules) => add(path, stats, rules.classify(path)),
     };
-    await walk(this.root, start, this.rules.around(start), visitor, this.pace);
+    this.rules ??= projectRules(this.root, this.foldCase).then((rules) => new RuleFinder(this.root, rules));
+    await walk(this.root, start, (await this.rules).around(start), visitor, this.pace);
     return items;
   }
 

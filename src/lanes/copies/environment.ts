@@ -1,12 +1,14 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import nodePath from 'node:path';
+import { PROGRAMS } from '../../agents/catalog';
 import { pathWithin } from '../disk/paths';
+import { GIT_LOCATIONS } from '../git/repository';
 import type { PathRewriter } from './path-rewriter';
 
+const AGENT_HOMES = Object.values(PROGRAMS).map(({ home }) => home.variable);
 /** These keep their meaning even when the project is the home folder: a sign-in must not be refreshed in a copy. */
-const UNMAPPED = new Set(['HOME', 'USERPROFILE', 'CODEX_HOME', 'COPILOT_HOME', 'BATON_HOME']);
-const GIT_LOCATIONS = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_OBJECT_DIRECTORY'];
+export const OWN_PLACES = new Set(['HOME', 'USERPROFILE', 'BATON_HOME', ...AGENT_HOMES]);
 
 /** The environment for a program in a lane: nothing in it leads back to the real folder. */
 export function laneEnvironment(base: NodeJS.ProcessEnv, lane: string, toLane: PathRewriter, cargoTarget: string) {
@@ -15,12 +17,12 @@ export function laneEnvironment(base: NodeJS.ProcessEnv, lane: string, toLane: P
     if (value === undefined) continue;
     const parts = () => toLane.text(value).split(nodePath.delimiter);
     const mapped = (part: string) => (part.startsWith('//') || part.startsWith(lane) ? part : toLane.file(part));
-    env[name] = UNMAPPED.has(name) ? value : parts().map(mapped).join(nodePath.delimiter);
+    env[name] = OWN_PLACES.has(name) ? value : parts().map(mapped).join(nodePath.delimiter);
   }
   const leavesLane = (file?: string) => !!file && pathWithin(lane, nodePath.resolve(lane, file)) === undefined;
 
   env.PWD = lane;
-  for (const name of GIT_LOCATIONS) if (leavesLane(env[name])) delete env[name];
+  for (const name of GIT_LOCATIONS) delete env[name];
   const ceilings = [nodePath.dirname(lane), base.GIT_CEILING_DIRECTORIES];
   env.GIT_CEILING_DIRECTORIES = ceilings.filter(Boolean).join(nodePath.delimiter);
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import { foldsCase } from '../disk/case-folding';
 import { borrowBytes, isDenied, isGone } from '../disk/files';
-import { IgnoreRules, readFolderRules } from '../ignore/rules';
+import { projectRules, readFolderRules, type IgnoreRules } from '../ignore/rules';
 import { Pace } from '../disk/pace';
 import { depthOf, nameOf, pathWithin, resolveExisting } from '../disk/paths';
 import { PathRewriter } from './path-rewriter';
@@ -55,7 +55,7 @@ export async function signsOfInPlace(root: string, env: NodeJS.ProcessEnv): Prom
       }
     },
   };
-  await walk(root, '', new IgnoreRules(foldsCase(root)), visitor, new Pace());
+  await walk(root, '', await projectRules(root, foldsCase(root)), visitor, new Pace());
   return [...signs].slice(0, MOST_SIGNS);
 }
 

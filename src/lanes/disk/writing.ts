@@ -1,24 +1,44 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { flushFolder } from '../../store/files';
-import { lstatIfPresent, modeOf } from './files';
+import { flushFolder, retryWhileLocked } from '../../store/files';
+import { hasCode, Refusal } from '../../workflow/errors';
+import { isDenied, lstatIfPresent, modeOf } from './files';
 import type { Pace } from './pace';
 import { ancestorsOf } from './paths';
 
 const SEPARATOR = Buffer.from(nodePath.sep);
 
+/** Another user's file, as a container leaves, or one that a program holds open on Windows. */
+export class CannotRemove extends Refusal {}
+
 /** Removes whatever is there. It follows no link, opens locked folders, and copes with names that are not UTF-8. */
-export async function removeTree(file: string | Buffer, pace: Pace): Promise<void> {
-  const stats = lstatIfPresent(file);
-  if (!stats) return;
-  if (!stats.isDirectory()) return fs.unlinkSync(file);
-  if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(file, 0o700);
-  for (const name of fs.readdirSync(file, { encoding: 'buffer' })) {
-    if (pace.isDue) await pace.rest();
-    await removeTree(Buffer.concat([Buffer.from(file), SEPARATOR, name]), pace);
+export function removeTree(file: string, pace: Pace): Promise<void> {
+  return remove(file, pace, (stuck) => {
+    throw new CannotRemove(`${stuck.toString()} cannot be removed. Close what uses it, or remove it yourself.`);
+  });
+}
+
+/** Like `removeTree`, but leaves what cannot be removed and goes on. */
+export function removeWhatCanBe(file: string, pace: Pace): Promise<void> {
+  return remove(file, pace, () => {});
+}
+
+async function remove(file: string | Buffer, pace: Pace, onStuck: (file: string | Buffer) => void): Promise<void> {
+  try {
+    const stats = lstatIfPresent(file);
+    if (!stats) return;
+    if (!stats.isDirectory()) return retryWhileLocked(() => fs.unlinkSync(file));
+    if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(file, 0o700);
+    for (const name of fs.readdirSync(file, { encoding: 'buffer' })) {
+      if (pace.isDue) await pace.rest();
+      await remove(Buffer.concat([Buffer.from(file), SEPARATOR, name]), pace, onStuck);
+    }
+    retryWhileLocked(() => fs.rmdirSync(file));
+  } catch (error) {
+    if (!isDenied(error) && !hasCode(error, 'ENOTEMPTY')) throw error;
+    onStuck(file);
   }
-  fs.rmdirSync(file);
 }
 
 /** Makes this a real folder that can be written to, in place of any link or file. */

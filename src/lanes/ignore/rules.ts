@@ -1,7 +1,8 @@
 import ignore, { type Ignore } from 'ignore';
 import fs from 'node:fs';
 import { isDenied, isGone, lstatIfPresent } from '../disk/files';
-import { depthOf, nameOf, parentOf } from '../disk/paths';
+import { childOf, depthOf, nameOf, parentOf } from '../disk/paths';
+import { readGitIgnores, type GitIgnores } from '../git/ignores';
 
 const ALWAYS_IGNORED = new Set(
   `.git .hg .svn .jj .DS_Store node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .gradle
@@ -35,54 +36,106 @@ export function readFolderRules(folder: string, has: (name: string) => boolean):
   return rules;
 }
 
-/** One `.gitignore`. `offset` is where a project path becomes relative to it. */
+/** One file of patterns. A project path is made relative to it by dropping `offset` characters and adding `prefix`. */
 interface Layer {
   offset: number;
+  prefix: string;
   patterns: Ignore;
 }
 
+/** What is the same in every folder of a project. */
+interface Shared {
+  foldCase: boolean;
+  git?: GitIgnores;
+}
+
+/** The rules that hold before a project's own top folder is entered. */
+export async function projectRules(root: string, foldCase: boolean): Promise<IgnoreRules> {
+  const git = await readGitIgnores(root, foldCase);
+  const layers = (git?.outer ?? []).map(({ prefix, patterns }) => ({
+    offset: 0,
+    prefix,
+    patterns: parse(patterns, foldCase),
+  }));
+  return new IgnoreRules({ foldCase, git }, layers);
+}
+
+function parse(patterns: string | (string | Ignore)[], foldCase: boolean): Ignore {
+  return ignore({ ignoreCase: foldCase, allowRelativePaths: true }).add(patterns);
+}
+
+const isCacheName = (path: string) => ALWAYS_IGNORED.has(nameOf(path)) || path.endsWith('.egg-info');
+
 /** The rules in force inside one folder. */
 export class IgnoreRules {
-  constructor(
-    private readonly foldCase: boolean,
-    /** Innermost first. */
-    private readonly layers: Layer[] = [],
-    /** Of the folder itself. */
-    readonly ignored: IgnoredAt = 0,
-  ) {}
+  /** Of the folder itself. One that holds a tracked file is not ignored, though its other entries may be. */
+  readonly ignored: IgnoredAt;
 
-  /** Classifies an entry of this folder. For a subfolder, pass its own rules. */
-  classify(path: string, folder?: FolderRules): IgnoredAt {
-    if (path === '') return 0;
-    if (ALWAYS_IGNORED.has(nameOf(path)) || (folder && path.endsWith('.egg-info'))) return depthOf(path);
-    if (this.ignored) return this.ignored;
-    if (folder?.generated) return depthOf(path);
-    for (const { offset, patterns } of this.layers) {
-      const { ignored, unignored } = patterns.test(path.slice(offset) + (folder ? '/' : ''));
-      if (ignored || unignored) return ignored ? depthOf(path) : 0;
-    }
-    return 0;
+  constructor(
+    private readonly shared: Shared,
+    /** Innermost first. */
+    private readonly layers: Layer[],
+    /** Set if a rule matches this folder or one above it. */
+    private readonly matched?: { at: IgnoredAt; isCache: boolean; holdsTracked: boolean },
+  ) {
+    this.ignored = matched && !matched.holdsTracked ? matched.at : 0;
+  }
+
+  /** Whether something outside the project's own files has a say, so that the rules can change while those do not. */
+  get followGit(): boolean {
+    return this.shared.git !== undefined;
+  }
+
+  /** Classifies a file or link in this folder. */
+  classify(path: string): IgnoredAt {
+    return this.isTracked(path) ? 0 : this.match(path);
+  }
+
+  /** Whether this folder or an entry of it is part of a cache, whatever any `.gitignore` says. */
+  isCache(path: string): boolean {
+    return this.matched?.isCache === true || isCacheName(path);
   }
 
   /** The rules inside a subfolder. */
   enter(path: string, own: FolderRules): IgnoreRules {
-    const ignored = this.classify(path, own);
-    if (ignored) return new IgnoreRules(this.foldCase, [], ignored);
-    const layers = this.layers.map(({ offset, patterns }) => {
-      const relative = `${path.slice(offset)}/`;
-      if (!patterns.test(relative).ignored) return { offset, patterns };
+    const { foldCase } = this.shared;
+    const at = this.match(path, own);
+    if (at) {
+      const isCache = this.isCache(path) || own.generated === true;
+      return new IgnoreRules(this.shared, [], { at, isCache, holdsTracked: this.isTracked(path) });
+    }
+    const layers = this.layers.map((layer) => {
+      const relative = `${layer.prefix}${path.slice(layer.offset)}/`;
+      if (path === '' || !layer.patterns.test(relative).ignored) return layer;
       // An inner file has taken this folder back, so the outer one must stop hiding its entries.
-      return { offset, patterns: this.parse([patterns, `!/${relative.replace(/[\\*?[\]]/g, '\\$&')}`]) };
+      return { ...layer, patterns: parse([layer.patterns, `!/${literalPattern(relative)}`], foldCase) };
     });
-    if (own.gitignore)
-      layers.unshift({ offset: path === '' ? 0 : path.length + 1, patterns: this.parse(own.gitignore) });
-    return new IgnoreRules(this.foldCase, layers);
+    if (own.gitignore) {
+      layers.unshift({ offset: childOf(path, '').length, prefix: '', patterns: parse(own.gitignore, foldCase) });
+    }
+    return new IgnoreRules(this.shared, layers);
   }
 
-  private parse(patterns: string | (string | Ignore)[]): Ignore {
-    return ignore({ ignoreCase: this.foldCase, allowRelativePaths: true }).add(patterns);
+  private isTracked(path: string): boolean {
+    return !this.ignored && this.shared.git?.isTracked(path) === true;
+  }
+
+  /** `folder` is given for a subfolder: its own rules. */
+  private match(path: string, folder?: FolderRules): IgnoredAt {
+    if (path === '') return 0;
+    if (ALWAYS_IGNORED.has(nameOf(path)) || (folder && isCacheName(path))) return depthOf(path);
+    if (this.matched) return this.matched.at;
+    if (folder?.generated) return depthOf(path);
+    for (const { offset, prefix, patterns } of this.layers) {
+      const { ignored, unignored } = patterns.test(prefix + path.slice(offset) + (folder ? '/' : ''));
+      if (ignored || unignored) return ignored ? depthOf(path) : 0;
+    }
+    return 0;
   }
 }
+
+/** A path as a `.gitignore` pattern that matches it alone. */
+export const literalPattern = (path: string) => path.replace(/[\\*?[\] ]/g, '\\$&');
 
 /** Finds the rules for single paths without a walk, reading each folder's rules once. */
 export class RuleFinder {
@@ -90,12 +143,12 @@ export class RuleFinder {
 
   constructor(
     private readonly root: string,
-    private readonly foldCase: boolean,
+    private readonly outermost: IgnoreRules,
   ) {}
 
   /** The rules that classify this path. */
   around(path: string): IgnoreRules {
-    if (path === '') return new IgnoreRules(this.foldCase);
+    if (path === '') return this.outermost;
     const parent = parentOf(path);
     let rules = this.known.get(parent);
     if (!rules) {

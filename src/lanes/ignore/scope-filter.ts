@@ -18,6 +18,11 @@ export class ScopeFilter {
     return ignored ? (this.namingMatcher(path, ignored)?.(path) ?? false) : this.matches(path) && !isGitData(path);
   }
 
+  /** Whether the scope would hold a path if it were not ignored. */
+  covers(path: string): boolean {
+    return this.holds(path, 0);
+  }
+
   /** Whether an ignored folder may have files that the scope holds. */
   reaches(path: string, ignored: IgnoredAt): boolean {
     return this.namingMatcher(path, ignored) !== null;

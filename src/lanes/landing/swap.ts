@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { flushFolder } from '../../store/files';
+import { flushFolder, retryWhileLocked } from '../../store/files';
 import type { ContentStore } from '../../store/content';
 import type { FileState, Patch } from '../../workflow/patch';
 import { isDenied, lstatIfPresent, streamFile } from '../disk/files';
@@ -51,21 +51,21 @@ export async function stage(file: string, state: FileState, content: ContentStor
 export function swap(root: string, steps: Step[], folders: FolderMemory): void {
   const now = new Date();
   const deleted = steps.filter(({ after }) => !after);
-  for (const { path } of deleted) fs.unlinkSync(`${root}/${path}`);
+  for (const { path } of deleted) retryWhileLocked(() => fs.unlinkSync(`${root}/${path}`));
   for (const { path, after, staged } of steps) {
     if (!after) continue;
     const file = `${root}/${path}`;
     folders.makeAncestors(path);
     if (lstatIfPresent(file)?.isDirectory()) removeEmptyTree(file);
     if (after.kind === 'file') fs.utimesSync(`${root}/${staged}`, now, now);
-    fs.renameSync(`${root}/${staged}`, file);
+    retryWhileLocked(() => fs.renameSync(`${root}/${staged}`, file));
   }
 }
 
 /** Removes the waiting files, and then the folders that are left with nothing. */
 export function clearUp(root: string, steps: Step[], folders: FolderMemory): void {
   for (const path of steps.flatMap(({ staged, spare }) => [staged, spare])) {
-    if (lstatIfPresent(`${root}/${path}`)) fs.unlinkSync(`${root}/${path}`);
+    if (lstatIfPresent(`${root}/${path}`)) retryWhileLocked(() => fs.unlinkSync(`${root}/${path}`));
   }
   for (const { path } of steps) {
     const above = firstNonFolder(root, path);

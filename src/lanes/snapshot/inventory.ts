@@ -17,11 +17,18 @@ export interface Entry {
   source: number;
 }
 
+export type Mount = 'overlay' | 'read_only';
+/** Ignored paths that a sealed lane has no copy of. Its programs see the real ones there. */
+export type Mounts = Map<string, Mount>;
+
 /** What a workspace held when it was last synced or surveyed. Folders come before their entries. */
 export interface Inventory {
+  /** Of the lane that it was made for. */
+  kind: string;
   entries: Map<string, Entry>;
+  mounts: Mounts;
   rules: Map<string, FolderRules>;
-  /** Paths that were there but could not be listed, so nothing under them may pass for new. */
+  /** Paths that were there but are not listed, so nothing under them may pass for new. */
   unlisted: string[];
   /** No file that is not ignored has an earlier mtime. */
   sourceTime: number;
@@ -29,7 +36,9 @@ export interface Inventory {
   isSaved: boolean;
 }
 
-export const emptyInventory = (): Inventory => ({
+export const emptyInventory = (kind = 'copy'): Inventory => ({
+  kind,
+  mounts: new Map(),
   entries: new Map(),
   rules: new Map(),
   unlisted: [],
@@ -38,7 +47,9 @@ export const emptyInventory = (): Inventory => ({
 });
 
 type Row = [path: string, kind: Kind, mode: number, ignored: IgnoredAt, value: string, stamp: number, source: number];
-type Line = Row[] | { rules: [string, FolderRules][]; unseen: string[]; sourceTime: number };
+type Line =
+  | Row[]
+  | { rules: [string, FolderRules][]; unseen: string[]; sourceTime: number; kind?: string; mounts?: [string, Mount][] };
 const ROWS_PER_LINE = 2000;
 
 /** An inventory on disk, in lines short enough to read and write between turns of the event loop. */
@@ -61,8 +72,16 @@ export class InventoryFile {
         rest = rest.subarray(end + 1);
         if (!line) return undefined;
         if (!Array.isArray(line)) {
-          const { unseen: unlisted, sourceTime } = line;
-          const inventory = { entries, rules: new Map(line.rules), unlisted, sourceTime, isSaved: true };
+          const { unseen: unlisted, sourceTime, kind = 'copy' } = line;
+          const inventory = {
+            kind,
+            entries,
+            mounts: new Map(line.mounts),
+            rules: new Map(line.rules),
+            unlisted,
+            sourceTime,
+            isSaved: true,
+          };
           this.cached = { inventory, stamp: stampOf(stats), flushed: false };
           return inventory;
         }
@@ -88,7 +107,8 @@ export class InventoryFile {
         if (pace.isDue) await pace.rest();
       }
       write(rows);
-      write({ rules: [...inventory.rules], unseen: inventory.unlisted, sourceTime: inventory.sourceTime });
+      const { kind, rules, mounts, unlisted, sourceTime } = inventory;
+      write({ kind, rules: [...rules], mounts: [...mounts], unseen: unlisted, sourceTime });
     } finally {
       fs.closeSync(fd);
     }

@@ -52,7 +52,7 @@ export class Snapshot {
       }
       if (pace.isDue) await pace.rest();
     }
-    return { entries, rules, unlisted, sourceTime: previous.sourceTime, isSaved: false };
+    return { ...previous, entries, rules, unlisted, isSaved: false };
   }
 
   /** Keeps the bytes of the chosen files, and flushes all that a capture will need. */
@@ -62,7 +62,7 @@ export class Snapshot {
       if (pace.isDue) await pace.rest();
       if (entry.kind !== 'file' || !keeps(path, entry)) continue;
       if (entry.value === '') {
-        entry.value = await this.reader.hash(path, entry.ignored, pace.signal);
+        entry.value = await this.reader.hash(path, pace.signal);
         inventory.isSaved = false;
       }
       wanted.set(entry.value, path);
@@ -70,7 +70,7 @@ export class Snapshot {
     await this.inventoryFile.save(inventory, pace);
     const read = (path: string) => {
       try {
-        return this.reader.chunks(path, inventory.entries.get(path)?.ignored ?? 0, pace.signal);
+        return this.reader.chunks(path, pace.signal);
       } catch (error) {
         if (isGone(error)) return undefined;
         throw error;
@@ -95,7 +95,7 @@ export class Snapshot {
   private async read(path: string, { kind, mode, ignored, stamp, size }: Found, pace: Pace): Promise<Entry> {
     const isHashed = kind === 'file' && !(ignored && (size > SMALL_FILE || isGitData(path)));
     const value =
-      kind === 'link' ? this.reader.target(path) : isHashed ? await this.reader.hash(path, ignored, pace.signal) : '';
+      kind === 'link' ? this.reader.target(path) : isHashed ? await this.reader.hash(path, pace.signal) : '';
     return { kind, mode, ignored, value, stamp, source: 0 };
   }
 }

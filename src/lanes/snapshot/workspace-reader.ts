@@ -1,7 +1,6 @@
 import fs from 'node:fs';
+import { SAME_PATHS } from '../copies/path-map';
 import { borrowBytes, hashBytes, hashChunks, streamFile, type Chunks } from '../disk/files';
-import type { IgnoredAt } from '../ignore/rules';
-import type { PathRewriter } from '../copies/path-rewriter';
 import type { Site } from '../sync/scan';
 
 /** Reads a workspace's files as the project would have them: mentions of a lane's own path are mapped back. */
@@ -9,31 +8,35 @@ export class WorkspaceReader implements Site {
   readonly root: string;
   readonly foldCase: boolean;
   readonly excluded?: string;
+  readonly project: string;
 
   constructor(
     site: Site,
-    private readonly toProject?: PathRewriter,
+    private readonly paths = SAME_PATHS,
+    readonly fileOf = (path: string) => `${site.root}/${path}`,
   ) {
-    ({ root: this.root, foldCase: this.foldCase, excluded: this.excluded } = site);
+    this.root = site.root;
+    this.foldCase = site.foldCase;
+    this.excluded = site.excluded;
+    this.project = site.project;
   }
 
   target(path: string): string {
-    const target = fs.readlinkSync(`${this.root}/${path}`);
-    return this.toProject?.text(target) ?? target;
+    return this.paths.linkToProject(fs.readlinkSync(this.fileOf(path)));
   }
 
-  chunks(path: string, ignored: IgnoredAt, signal?: AbortSignal): Chunks {
-    const bytes = this.borrow(path, ignored);
-    return bytes ? [Buffer.from(bytes)] : streamFile(`${this.root}/${path}`, signal);
+  chunks(path: string, signal?: AbortSignal): Chunks {
+    const bytes = this.borrow(path);
+    return bytes ? [Buffer.from(bytes)] : streamFile(this.fileOf(path), signal);
   }
 
-  async hash(path: string, ignored: IgnoredAt, signal?: AbortSignal): Promise<string> {
-    const bytes = this.borrow(path, ignored);
-    return bytes ? hashBytes(bytes) : hashChunks(streamFile(`${this.root}/${path}`, signal));
+  async hash(path: string, signal?: AbortSignal): Promise<string> {
+    const bytes = this.borrow(path);
+    return bytes ? hashBytes(bytes) : hashChunks(streamFile(this.fileOf(path), signal));
   }
 
-  private borrow(path: string, ignored: IgnoredAt): Buffer | undefined {
-    const bytes = borrowBytes(`${this.root}/${path}`);
-    return bytes && ignored && this.toProject ? this.toProject.bytes(bytes) : bytes;
+  private borrow(path: string): Buffer | undefined {
+    const bytes = borrowBytes(this.fileOf(path));
+    return bytes && this.paths.contentToProject(bytes);
   }
 }

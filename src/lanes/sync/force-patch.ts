@@ -4,18 +4,18 @@ import type { ContentStore } from '../../store/content';
 import { Refusal } from '../../workflow/errors';
 import type { Patch } from '../../workflow/patch';
 import { borrowBytes, lstatIfPresent, setTime } from '../disk/files';
-import { RuleFinder } from '../ignore/rules';
+import { projectRules, RuleFinder } from '../ignore/rules';
 import type { Pace } from '../disk/pace';
 import { ancestorsOf } from '../disk/paths';
 import { pathProblem } from '../merge/rebase';
-import type { PathRewriter } from '../copies/path-rewriter';
+import type { PathMap } from '../copies/path-map';
 import type { Site } from './scan';
 import { createFile, firstNonFolder, forceAncestors, removeTree } from '../disk/writing';
 
 /** Gives each path in a lane its `after` state and this mtime, whatever is in the way. It follows no link. */
 export async function forcePatch(
   lane: Site,
-  toLane: PathRewriter,
+  paths: PathMap,
   patch: Patch,
   content: ContentStore,
   mtimeMs: number,
@@ -36,7 +36,7 @@ export async function forcePatch(
     }
   }
 
-  const rules = new RuleFinder(root, lane.foldCase);
+  const rules = new RuleFinder(root, await projectRules(lane.project, lane.foldCase));
   for (const { path, after } of patch) {
     if (pace.isDue) await pace.rest();
     if (!after) continue;
@@ -44,14 +44,13 @@ export async function forcePatch(
     forceAncestors(root, path);
     await removeTree(file, pace);
     if (after.kind === 'link') {
-      fs.symlinkSync(toLane.file(after.target), file);
+      fs.symlinkSync(paths.linkToLane(after.target), file);
       continue;
     }
     const bytes = borrowBytes(content.pathOf(after.hash));
     if (bytes) {
-      const rewritten = toLane.bytes(bytes);
-      const isIgnored = rewritten !== bytes && rules.around(path).classify(path) > 0;
-      createFile(file, isIgnored ? rewritten : bytes, after.mode, mtimeMs);
+      const ignored = rules.around(path).classify(path);
+      createFile(file, paths.contentToLane(bytes, path, ignored), after.mode, mtimeMs);
     } else {
       await fs.promises.copyFile(content.pathOf(after.hash), file, fs.constants.COPYFILE_EXCL);
       fs.chmodSync(file, after.mode);

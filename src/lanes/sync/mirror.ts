@@ -14,11 +14,12 @@ import {
   stampOf,
   streamFile,
 } from '../disk/files';
-import type { Entry, Inventory } from '../snapshot/inventory';
+import type { Entry, Inventory, Mounts } from '../snapshot/inventory';
 import type { Pace } from '../disk/pace';
 import { ancestorsOf, parentOf } from '../disk/paths';
-import type { PathRewriter } from '../copies/path-rewriter';
-import { mayBeOutput, scan, type Found, type Scan, type Site } from './scan';
+import type { LaneKind } from '../kinds';
+import { mountChooser } from './mounts';
+import { mayBeOutput, scan, TOO_LARGE, type Found, type Scan, type ScanOptions, type Site } from './scan';
 import { walk } from '../disk/walk';
 import { createFile, forceAncestors, removeTree } from '../disk/writing';
 
@@ -32,45 +33,78 @@ export interface Selection {
   spared: Set<string>;
 }
 
+export interface MirrorJob {
+  real: Site;
+  lane: string;
+  kind: LaneKind;
+  inventory: Inventory;
+  pace: Pace;
+  /** With it, what is mounted stays as it is. */
+  only?: Selection;
+  /** Ignored folders that are not to be mounted. */
+  copied?: ReadonlySet<string>;
+}
+
 /**
  * Makes a lane equal to the real folder, and keeps its inventory up to date. A file stays only while both its stamps
  * match the inventory, so a run that was cut short, or an old inventory, costs copies and nothing else.
  *
- * Ignored files keep their mtime, and all others are newer: a build tool then never trusts an output that was made
- * elsewhere or from other sources.
+ * Ignored files keep their mtime. In a copy all others are newer: a build tool then never trusts an output that was made
+ * at another path.
  */
 export class Mirror {
   skipped = new Map<string, string>();
+  private readonly inventory: Inventory;
+  private readonly lane: string;
+  private readonly pace: Pace;
   private readonly above: Set<string>;
   private now = Date.now();
 
-  constructor(
-    private readonly real: Site,
-    private readonly lane: string,
-    private readonly toLane: PathRewriter,
-    private readonly inventory: Inventory,
-    private readonly pace: Pace,
-    private readonly selection?: Selection,
-  ) {
-    this.above = new Set([...(selection?.paths ?? [])].flatMap(ancestorsOf));
+  constructor(private readonly job: MirrorJob) {
+    this.inventory = job.inventory;
+    this.lane = job.lane;
+    this.pace = job.pace;
+    this.above = new Set([...(job.only?.paths ?? [])].flatMap(ancestorsOf));
   }
 
   async run(): Promise<void> {
-    for (const path of this.selection?.paths ?? []) forceAncestors(this.lane, path);
+    for (const path of this.job.only?.paths ?? []) forceAncestors(this.lane, path);
     await this.dropAltered();
+    if (!this.job.only && this.inventory.unlisted.splice(0).length > 0) this.inventory.isSaved = false;
     // The user may be writing. Only a pass that finds nothing new shows that the files belong together.
     for (let pass = 1; pass <= MOST_PASSES; pass++) {
-      const found = await scan(this.real, this.inventory, this.pace, { includes: (path) => this.visits(path) });
+      const found = await scan(this.job.real, this.inventory, this.pace, this.scanOptions());
       const copied = await this.follow(found);
+      if (!this.job.only) this.noteMounts(found);
       const unsettled = pass === 1 ? copied : copied.filter((path) => !found.found.get(path)?.ignored);
       if (unsettled.length === 0) return;
       if (pass === MOST_PASSES) for (const path of unsettled) this.skipped.set(path, 'changed while it was copied');
     }
   }
 
+  private scanOptions(): ScanOptions {
+    const { real, kind, only, copied = new Set() } = this.job;
+    const { mounts } = this.inventory;
+    const options = { includes: (path: string) => this.visits(path), trueTimes: kind.trustsOutputs };
+    if (only) return { ...options, mounts: (path) => mounts.has(path) };
+    return kind.mounts.includes('overlay') ? { ...options, mounts: mountChooser(real.root, mounts, copied) } : options;
+  }
+
+  private noteMounts({ mounted, skipped }: Scan): void {
+    const mounts: Mounts = new Map(mounted.map((path) => [path, 'overlay']));
+    for (const [path, reason] of this.job.kind.mounts.includes('read_only') ? skipped : []) {
+      if (reason !== TOO_LARGE || this.job.copied?.has(path)) continue;
+      mounts.set(path, 'read_only');
+      skipped.delete(path);
+    }
+    if (isDeepStrictEqual(mounts, this.inventory.mounts)) return;
+    this.inventory.mounts = mounts;
+    this.inventory.isSaved = false;
+  }
+
   private owns(path: string): boolean {
-    if (!this.selection) return true;
-    const { paths, spared } = this.selection;
+    if (!this.job.only) return true;
+    const { paths, spared } = this.job.only;
     return !spared.has(path) && (paths.has(path) || ancestorsOf(path).some((folder) => paths.has(folder)));
   }
 
@@ -118,7 +152,7 @@ export class Mirror {
       this.inventory.isSaved = false;
       if (this.pace.isDue) await this.pace.rest();
     }
-    await this.outdateOutputs(found);
+    if (!this.job.kind.trustsOutputs) await this.outdateOutputs(found);
 
     this.skipped = skipped;
     for (const [path, source] of found) {
@@ -136,7 +170,7 @@ export class Mirror {
       }
       if (this.pace.isDue) await this.pace.rest();
     }
-    if (!this.selection && !isDeepStrictEqual(rules, this.inventory.rules)) {
+    if (!this.job.only && !isDeepStrictEqual(rules, this.inventory.rules)) {
       this.inventory.rules = rules;
       this.inventory.isSaved = false;
     }
@@ -157,7 +191,7 @@ export class Mirror {
     if (newest < this.inventory.sourceTime) return;
     this.inventory.isSaved = false;
     for (const [path, entry] of this.inventory.entries) {
-      if (entry.kind !== 'file' || entry.ignored || this.selection?.spared.has(path)) continue;
+      if (entry.kind !== 'file' || entry.ignored || this.job.only?.spared.has(path)) continue;
       const file = `${this.lane}/${path}`;
       const stats = lstatIfPresent(file);
       if (!stats || stampOf(stats) !== entry.stamp) continue;
@@ -170,24 +204,25 @@ export class Mirror {
 
   /** Undefined for a file that has grown large since the scan. */
   private copy(path: string, source: Found): Entry | undefined {
-    const [from, to] = [`${this.real.root}/${path}`, `${this.lane}/${path}`];
+    const [from, to] = [`${this.job.real.root}/${path}`, `${this.lane}/${path}`];
     if (source.kind === 'folder') {
       fs.mkdirSync(to, source.mode | 0o700);
       return entryFor(source, '', fs.lstatSync(to));
     }
     if (source.kind === 'link') {
       const target = fs.readlinkSync(from);
-      createLink(this.toLane.file(target), to, from);
+      createLink(this.job.kind.paths.linkToLane(target), to, from);
       return entryFor(source, target, fs.lstatSync(to));
     }
     const bytes = borrowBytes(from);
     if (!bytes) return undefined;
-    const stats = createFile(to, source.ignored ? this.toLane.bytes(bytes) : bytes, source.mode, this.timeFor(source));
+    const content = this.job.kind.paths.contentToLane(bytes, path, source.ignored);
+    const stats = createFile(to, content, source.mode, this.timeFor(source));
     return entryFor(source, hashBytes(bytes), stats);
   }
 
   private async copyLarge(path: string, source: Found): Promise<Entry> {
-    const [from, to] = [`${this.real.root}/${path}`, `${this.lane}/${path}`];
+    const [from, to] = [`${this.job.real.root}/${path}`, `${this.lane}/${path}`];
     const { signal } = this.pace;
     const { COPYFILE_EXCL, COPYFILE_FICLONE, COPYFILE_FICLONE_FORCE } = fs.constants;
     if (source.size <= LONGEST_COPY) await fs.promises.copyFile(from, to, COPYFILE_EXCL | COPYFILE_FICLONE);
@@ -203,7 +238,8 @@ export class Mirror {
   }
 
   private timeFor(source: Found): number {
-    return source.ignored ? source.mtimeMs : this.now;
+    if (source.ignored) return source.mtimeMs;
+    return this.job.kind.trustsOutputs ? Math.min(source.mtimeMs, Date.now()) : this.now;
   }
 }
 

@@ -2,20 +2,24 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import { Refusal } from '../../workflow/errors';
 import { isGone, kindOf, lstatIfPresent, modeOf, stampOf, tickEnd, type Kind } from '../disk/files';
-import { IgnoreRules, readFolderRules, type FolderRules, type IgnoredAt } from '../ignore/rules';
+import { projectRules, readFolderRules, type FolderRules, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
+import { borrowsThroughLinks } from '../git/repository';
 import type { Inventory } from '../snapshot/inventory';
 import type { Pace } from '../disk/pace';
 import { isAtOrUnder, isGitData, nameOf, pathWithin, resolveExisting } from '../disk/paths';
 import { walk } from '../disk/walk';
 
 const IGNORED_LIMIT = 2 * 1024 ** 3;
-const TOO_LARGE = 'ignored, and over 2 GB';
+export const TOO_LARGE = 'ignored, and over 2 GB';
+const ELSEWHERE = 'points at a repository outside the project';
 /** Python trusts bytecode within the second; a copied lock blocks git; `worktrees` ties a copy to the user's own. */
 const NEVER_COPIED = /(^|\/)(__pycache__|\.git\/(.+\.lock|(modules\/.+\/)?worktrees|fsmonitor--daemon\.ipc))$/;
 
 /** A folder to look at. */
 export interface Site {
   root: string;
+  /** The real folder that it stands for, or is. */
+  project: string;
   foldCase: boolean;
   /** A path in it that is never looked at. */
   excluded?: string;
@@ -38,12 +42,18 @@ export interface Scan {
   rules: Map<string, FolderRules>;
   /** Each path that was left out, with the reason. */
   skipped: Map<string, string>;
+  /** Ignored folders that were not entered, since `mounts` said so. */
+  mounted: string[];
   /** When the stamps of all recent files can be trusted. */
   settledAt: number;
 }
 
 export interface ScanOptions {
   includes?(path: string): boolean;
+  /** Whether an ignored folder will be mounted, so that its entries are not wanted. */
+  mounts?(path: string): boolean;
+  /** Gives sources the time at which they last changed, even if their mtime was set back. */
+  trueTimes?: boolean;
   /** Whether an ignored path is wanted at any size. */
   needs?(path: string, ignored: IgnoredAt): boolean;
 }
@@ -60,23 +70,25 @@ interface Context {
 export async function scan(site: Site, previous: Inventory, pace: Pace, options: ScanOptions = {}): Promise<Scan> {
   const { root } = site;
   if (!lstatIfPresent(root)?.isDirectory()) throw new Refusal(`The folder ${root} is gone.`);
-  const result: Scan = { found: new Map(), rules: new Map(), skipped: new Map(), settledAt: 0 };
+  const result: Scan = { found: new Map(), rules: new Map(), skipped: new Map(), mounted: [], settledAt: 0 };
   const oversized: string[] = [];
   const startedAt = Date.now();
 
   const add = (path: string, stats: fs.Stats, kind: Kind, ignored: IgnoredAt) => {
     const recent = kind !== 'folder' && tickEnd(stats) > startedAt && stats.ctimeMs < Date.now() + 2000;
     if (recent) result.settledAt = Math.max(result.settledAt, tickEnd(stats));
-    const { size, mtimeMs } = stats;
+    const { size } = stats;
+    const mtimeMs = options.trueTimes && !ignored ? Math.max(stats.mtimeMs, stats.ctimeMs) : stats.mtimeMs;
     result.found.set(path, { kind, mode: modeOf(stats), size, mtimeMs, stamp: stampOf(stats), recent, ignored });
   };
   const tallyFor = (path: string, ignored: IgnoredAt, outer: Context) =>
     outer.tally ?? (ignored && !options.needs?.(path, ignored) ? { path, bytes: 0 } : undefined);
 
+  const outermost = await projectRules(site.project, site.foldCase);
   await walk<Context>(
     root,
     '',
-    { rules: new IgnoreRules(site.foldCase), sameRules: true },
+    { rules: outermost, sameRules: !outermost.followGit },
     {
       includes: (path, { tally }) =>
         path !== site.excluded &&
@@ -84,10 +96,14 @@ export async function scan(site: Site, previous: Inventory, pace: Pace, options:
         !NEVER_COPIED.test(path) &&
         options.includes?.(path) !== false,
       folder(path, stats, names, outer) {
+        if (nameOf(path) === '.git' && borrowsThroughLinks(`${root}/${path}`))
+          return void result.skipped.set(path, ELSEWHERE);
         const own = outer.rules.ignored ? {} : readFolderRules(`${root}/${path}`, (name) => names.includes(name));
         if (own.generated || own.gitignore) result.rules.set(path, own);
         const rules = outer.rules.enter(path, own);
         if (path !== '') add(path, stats, 'folder', rules.ignored);
+        const mayMount = rules.ignored && (!outer.rules.ignored || isGitData(path));
+        if (mayMount && options.mounts?.(path)) return void result.mounted.push(path);
         const sameRules = outer.sameRules && !rules.ignored && hasSameRules(previous, path, own);
         return { rules, sameRules, tally: tallyFor(path, rules.ignored, outer) };
       },
@@ -95,7 +111,7 @@ export async function scan(site: Site, previous: Inventory, pace: Pace, options:
         const kind = kindOf(stats);
         if (!kind) return void result.skipped.set(path, 'not a file, folder or link');
         if (nameOf(path) === '.git' && leadsOutside(root, path, kind)) {
-          return void result.skipped.set(path, 'points at a repository outside the project');
+          return void result.skipped.set(path, ELSEWHERE);
         }
         const known = outer.sameRules ? previous.entries.get(path) : undefined;
         const ignored = known?.kind === kind ? known.ignored : outer.rules.classify(path);
