@@ -41,7 +41,16 @@ const isDoubt = (sign: Sign) => typeof sign === 'string';
 
 function failuresOf(before: CheckRun, now: CheckRun, tests: TestComparison, change: Change): Sign[] {
   if (now.status === 'passes') return [];
-  if (now.status === 'error') return [commandFailure({ command: now.command, output: `${now.output}\n${now.error}` })];
+  // A run that hangs has often named the test that left something open.
+  if (now.status === 'error')
+    return [
+      ...tests.broken(),
+      commandFailure({
+        ...now,
+        output: `${now.output}
+${now.error}`,
+      }),
+    ];
   const wasUnreadable = before.unexplained.some(({ command }) => command === before.command);
   const unloadedBefore = new Set(before.report.unloaded.map(({ name }) => name));
   const unloadedNow = new Set(now.report.unloaded.map(({ name }) => name));

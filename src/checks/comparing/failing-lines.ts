@@ -2,9 +2,9 @@ import { clip } from '../../workflow/words';
 
 const MOST_LINES = 24;
 const LONGEST_LINE = 240;
-/** Stack frames in the runtime and in libraries, and a package manager's own account of the failure. */
+/** Stack frames in the runtime and in libraries, tests that pass, and a package manager's own account of the failure. */
 const NOISE =
-  /\bnode:(internal|async_hooks)|^\s*at .*(node_modules|<anonymous>\)$|java\.base|org\.junit)|^\s*(async |new )?Promise|^(npm (ERR!|error|notice)|> \S+@)/;
+  /\bnode:[\w/]+:\d|^\s*at .*(node_modules|<anonymous>\)$|java\.base|org\.junit)|^\s*(async |new )?Promise|^(npm (ERR!|error|notice)|> \S+@)|^\s*[✔✓] /;
 
 /** The few lines of a tool's account that say what went wrong. */
 export function failingLines(text: string | undefined): string | undefined {

@@ -6,12 +6,7 @@ const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt'
 const TEST_FILE = /^(test_.*|.*_test|tests)\.py$/;
 
 /** Tools that keep an environment outside the project, by the file that shows them to be in use. */
-const MANAGERS = {
-  'uv.lock': 'uv run python',
-  'poetry.lock': 'poetry run python',
-  'pdm.lock': 'pdm run python',
-  'Pipfile.lock': 'pipenv run python',
-};
+const MANAGERS = { uv: 'uv.lock', poetry: 'poetry.lock', pdm: 'pdm.lock', pipenv: 'Pipfile.lock' };
 
 const virtualEnvironmentOf = (files: ProjectFiles) =>
   ['.venv', 'venv', '.env', 'env'].find((name) => files.has(`${name}/pyvenv.cfg`, `${name}/bin/python`));
@@ -24,8 +19,9 @@ export function interpreterOf(files: ProjectFiles, env: NodeJS.ProcessEnv): stri
   if (!files.has(...MANIFESTS, 'pytest.ini', 'conftest.py') && !testFolderOf(files)) return undefined;
   const own = virtualEnvironmentOf(files);
   if (own) return ownProgram(`${own}/bin/python`, `${own}\\Scripts\\python.exe`);
-  const managed = Object.entries(MANAGERS).find(([lock]) => files.has(lock))?.[1];
-  return managed ?? (process.platform !== 'win32' && isOnPath('python3', env) ? 'python3' : 'python');
+  const manager = Object.entries(MANAGERS).find(([name, lock]) => files.has(lock) && isOnPath(name, env));
+  if (manager) return `${manager[0]} run python`;
+  return process.platform !== 'win32' && isOnPath('python3', env) ? 'python3' : 'python';
 }
 
 export function findPython(files: ProjectFiles, env: NodeJS.ProcessEnv): Found {
