@@ -80,6 +80,7 @@ function runAll(parts) {
     step('Editor and browser', () => runNode(['scripts/editor/fetch.mjs']));
   }
 
+  step('Bubblewrap', () => runNode(['scripts/sandbox/fetch.mjs']));
   if (others.some(usesToolchains)) step('Python, Go and Rust', () => runNode(['scripts/toolchains/fetch.mjs']));
 
   const jobs = Math.min(os.availableParallelism(), 4);

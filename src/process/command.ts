@@ -7,12 +7,14 @@ import type { CommandRun } from '../workflow/events';
 import { READ_EVERY_MS, startStopwatch } from './awake-time';
 import { userEnv } from './environment';
 import { Excerpt } from './excerpt';
-import { shellComplaint, signalBehind, spawnShell, startFailure } from './shell';
+import { sandboxComplaint, shellComplaint, signalBehind, spawnShell, startFailure } from './shell';
 import { DRAIN_MS, endTagged, leaderOf } from './tree';
 
 export interface CommandOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** A sandbox's command line, which the shell's own is appended to. */
+  wrapper?: string[];
   timeoutMs: number;
   /** A prefix of the tag that the command gets, by which a later runner can end it. */
   tag: string;
@@ -32,7 +34,11 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const awakeMs = startStopwatch();
   let child: ChildProcess;
   try {
-    child = spawnShell(command, { cwd, env: userEnv(options.env, tag), stdio: ['ignore', 'pipe', 'pipe'] });
+    child = spawnShell(
+      command,
+      { cwd, env: userEnv(options.env, tag), stdio: ['ignore', 'pipe', 'pipe'] },
+      options.wrapper,
+    );
   } catch (error) {
     return { command, ...notStarted(error, cwd), output: '', ms: 0 };
   }
@@ -42,7 +48,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   await endTagged(tag, leaderOf(child, since));
   const { text, complaint } = await output.finish();
   signal?.throwIfAborted();
-  const error = ending.error ?? hiddenError(ending.exitCode, complaint);
+  const error = ending.error ?? hiddenError(ending.exitCode, complaint ?? sandboxComplaint(text));
   return { command, exitCode: ending.exitCode, ...(error && { error }), output: text, ms };
 }
 

@@ -16,6 +16,8 @@ export interface Limits {
 /** What to start. The environment may hold secrets, so it is inherited and never written here. */
 export interface Launch extends Limits {
   invocation: Invocation;
+  /** A sandbox's command line, which that of the invocation is appended to. */
+  wrapper?: string[];
   cwd: string;
   tag: string;
 }

@@ -11,7 +11,7 @@ import { currentProcess, identify } from './identity';
 import { OWN_GROUP, spawnShell } from './shell';
 import { endTagged, leaderOf } from './tree';
 
-function start(folder: string, { invocation, cwd, tag }: Launch): ChildProcess {
+function start(folder: string, { invocation, wrapper = [], cwd, tag }: Launch): ChildProcess {
   // Files, not pipes: an agent whose pipe has lost its reader stops, or works on unseen.
   const stdio = [
     fs.openSync(stdinFile(folder), 'r'),
@@ -19,9 +19,9 @@ function start(folder: string, { invocation, cwd, tag }: Launch): ChildProcess {
     fs.openSync(stderrFile(folder), 'a', 0o600),
   ];
   const options = { cwd, env: userEnv(process.env, tag), stdio };
-  return 'shell' in invocation
-    ? spawnShell(invocation.shell, options)
-    : spawn(invocation.program, invocation.args, { ...options, ...OWN_GROUP });
+  if ('shell' in invocation) return spawnShell(invocation.shell, options, wrapper);
+  const [program = '', ...args] = [...wrapper, invocation.program, ...invocation.args];
+  return spawn(program, args, { ...options, ...OWN_GROUP });
 }
 
 async function supervise(folder: string): Promise<void> {

@@ -17,13 +17,21 @@ export function shellMisreading(command: string): string | undefined {
   return WINDOWS ? cmdMisreading(command) : undefined;
 }
 
-/** Throws rather than run a command that the shell would misread, since its exit code would mean nothing. */
-export function spawnShell(command: string, options: SpawnOptions): ChildProcess {
+/**
+ * Throws rather than run a command that the shell would misread, since its exit code would mean nothing.
+ * `wrapper` is a sandbox's command line, which the shell's own is appended to.
+ */
+export function spawnShell(command: string, options: SpawnOptions, wrapper: string[] = []): ChildProcess {
   const misreading = shellMisreading(command);
   if (misreading) throw new Refusal(misreading);
-  return WINDOWS
-    ? spawn(command.trim(), { ...options, ...OWN_GROUP, shell: true })
-    : spawn('/bin/sh', ['-c', command, NAME], { ...options, ...OWN_GROUP });
+  if (WINDOWS) return spawn(command.trim(), { ...options, ...OWN_GROUP, shell: true });
+  const [program = '', ...args] = [...wrapper, '/bin/sh', '-c', command, NAME];
+  return spawn(program, args, { ...options, ...OWN_GROUP });
+}
+
+/** A sandbox that cannot start exits as a failing test would. Only its message, the whole output, tells them apart. */
+export function sandboxComplaint(output: string): string | undefined {
+  return /^(?:bwrap|sandbox-exec): .+$/.exec(output.trim())?.[0];
 }
 
 /** Kills a living child that was started in a group of its own, with that group. */

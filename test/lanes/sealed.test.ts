@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import { findSandbox } from '../../src/lanes/sandbox/find-sandbox';
+import { runCommand } from '../../src/process/command';
 import { bwrap, withBubblewrap } from '../support/bubblewrap';
 import { scratch, writeFiles } from '../support/scratch';
 import { exists, fixture, installed, listing, must, read, SANDBOXES, SEAL, snapshot } from './fixture';
@@ -107,6 +108,12 @@ const node = (script) => `${process.execPath} -e '${script}'`;
     must(root, 'sleep 0.02; echo older > src/b; touch -t 200101010000 src/b');
     await attempt(':');
     assert.equal((await run('make')).output, 'cp src/b out/b\n');
+  });
+
+  it('gives no verdict when the sandbox itself cannot start', async () => {
+    const wrapper = [bwrap, '--bind', '/no/such/folder', '/', '--'];
+    const ran = await runCommand('true', { cwd: scratch(), env: process.env, wrapper, timeoutMs: 60_000, tag: 'seal' });
+    assert.match(ran.error, /could not run \(bwrap: /);
   });
 
   it('is chosen only after a self-test', async () => {
