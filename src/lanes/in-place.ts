@@ -17,6 +17,7 @@ import { readRecord, writeRecord } from './disk/writing';
 export class InPlace implements Workspace {
   readonly path: string;
   readonly seenAt: string;
+  readonly isSealed = false;
   private readonly snapshot: Snapshot;
   private readonly carriedFile: string;
 

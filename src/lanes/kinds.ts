@@ -50,7 +50,8 @@ function sealedKind(seal: Seal, { real: { root }, path, layers, store }: LanePla
     env: (base) => sealedEnvironment(base, root),
     wrapper(access, env, { mounts, repository }) {
       const enclosing = enclosingFolders(root, repository, env);
-      const wrapper = bubblewrap(seal, { root, lane: path, layers, mounts, enclosing, store }, access, env);
+      const own = access.for === 'command' && access.alongside ? layers.separate() : layers;
+      const wrapper = bubblewrap(seal, { root, lane: path, layers: own, mounts, enclosing, store }, access, env);
       // Git must not find a repository further up that the seal does not cover.
       const ceiling = ['--setenv', 'GIT_CEILING_DIRECTORIES', nodePath.dirname(root)];
       return enclosing.length > 0 ? wrapper : wrapper.toSpliced(1, 0, ...ceiling);

@@ -5,6 +5,7 @@ import type { Patch } from '../workflow/patch';
 import { Capture } from './capture/capture';
 import { compare, type Difference } from './capture/compare';
 import { layerEdits } from './capture/layer-edits';
+import { PathRewriter } from './copies/path-rewriter';
 import { lstatIfPresent } from './disk/files';
 import { Pace } from './disk/pace';
 import { depthOf, isAtOrUnder } from './disk/paths';
@@ -13,7 +14,7 @@ import { createPrivateRepository, keepsDataElsewhere } from './git/private-repos
 import { findRepository } from './git/repository';
 import { commitStartingState } from './git/starting-commit';
 import { ScopeFilter } from './ignore/scope-filter';
-import { laneKind, type LaneKind } from './kinds';
+import { laneKind, type LaneKind, type LanePlaces } from './kinds';
 import { rebaseWhatApplies } from './merge/rebase';
 import { Layers } from './sandbox/layers';
 import type { Access, Sandbox } from './sandbox/sandbox';
@@ -40,7 +41,8 @@ export interface LaneSetting {
   /** Where its snapshot is kept. */
   records: string;
   store: string;
-  sandbox: Sandbox;
+  /** Asked at each sync, since the user may change it during a run. */
+  sandbox: () => Promise<Sandbox>;
   copiedFolders: CopiedFolders;
 }
 
@@ -58,24 +60,40 @@ type Holding =
 export class Lane implements Workspace {
   /** It has the project's own name, which tools use as a default. */
   readonly path: string;
-  readonly seenAt: string;
   private readonly real: Site;
-  private readonly kind: LaneKind;
+  private readonly places: LanePlaces;
+  /** Set by the first sync. Until then a lane can only be captured, which is the same for both kinds. */
+  private syncedAs?: LaneKind;
   private readonly layers: Layers;
   private readonly snapshot: Snapshot;
   private holding: Holding = { kind: 'unknown' };
   /** Those of the inventory that was last read. */
   private mounts: Mounts = new Map();
 
-  constructor(readonly setting: LaneSetting) {
-    const { real, home, records, store, sandbox } = setting;
+  constructor(private readonly setting: LaneSetting) {
+    const { real, home, records, store } = setting;
     this.real = real;
     this.path = nodePath.join(home, nodePath.basename(real.root) || 'project');
     this.layers = new Layers(`${this.path}.layers`);
-    this.kind = laneKind(sandbox, { real, home, path: this.path, layers: this.layers, store });
-    this.seenAt = this.kind.seenAt;
+    this.places = { real, home, path: this.path, layers: this.layers, store };
     const site = { root: this.path, project: real.root, foldCase: real.foldCase };
-    this.snapshot = new Snapshot(new WorkspaceReader(site, this.kind.paths, (path) => this.fileOf(path)), records);
+    this.snapshot = new Snapshot(
+      new WorkspaceReader(site, new PathRewriter(this.path, real.root), (path) => this.fileOf(path)),
+      records,
+    );
+  }
+
+  private get kind(): LaneKind {
+    if (!this.syncedAs) throw new Error('A lane must be synced before anything runs in it.');
+    return this.syncedAs;
+  }
+
+  get seenAt(): string {
+    return this.kind.seenAt;
+  }
+
+  get isSealed(): boolean {
+    return this.kind.name === 'sealed';
   }
 
   env(base: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -203,6 +221,7 @@ export class Lane implements Workspace {
 
   private async follow(pace: Pace): Promise<{ skipped: string[] }> {
     this.holding = { kind: 'unknown' };
+    this.syncedAs = laneKind(await this.setting.sandbox(), this.places);
     await clearHome(this.setting.home, this.path, pace);
     const saved = await this.snapshot.inventoryFile.load(pace);
     // The other kind has other paths in its files.

@@ -1,5 +1,4 @@
 import nodePath from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { foldsCase } from './disk/case-folding';
 import { InPlace } from './in-place';
 import { Lane } from './lane';
@@ -24,21 +23,22 @@ export class Project {
     readonly folder: string,
     /** A folder that is never copied or compared: the store, which may lie inside the project. */
     private readonly exclude: string = folder,
+    private readonly sandbox: () => Promise<Sandbox> = () => Promise.resolve(NO_SANDBOX),
   ) {}
 
   get foldsCase(): boolean {
     return (this.probed ??= foldsCase(this.root));
   }
 
-  lane(index: number, sandbox: Sandbox = NO_SANDBOX): Lane {
+  lane(index: number): Lane {
     const known = this.lanes.get(index);
-    if (known && isDeepStrictEqual(known.setting.sandbox, sandbox)) return known;
+    if (known) return known;
     const lane = new Lane({
       real: this.site(),
       home: this.own('lanes', String(index)),
       records: this.own('snapshots', String(index)),
       store: resolveExisting(this.exclude),
-      sandbox,
+      sandbox: this.sandbox,
       copiedFolders: new CopiedFolders(this.folder),
     });
     this.lanes.set(index, lane);

@@ -27,6 +27,7 @@ export interface Workspace {
   readonly path: string;
   /** Its path as agents and commands see it: for a sealed lane, the project's own. */
   readonly seenAt: string;
+  readonly isSealed: boolean;
   /** Where to read what a program wrote at a path, which may lie under a mounted folder. */
   fileOf(path: string): string;
   /** The sandbox's command line, which that of a program is appended to. Empty if there is none. */

@@ -25,7 +25,7 @@ export function spawnShell(command: string, options: SpawnOptions, wrapper: stri
   const misreading = shellMisreading(command);
   if (misreading) throw new Refusal(misreading);
   if (WINDOWS) return spawn(command.trim(), { ...options, ...OWN_GROUP, shell: true });
-  const [program = '', ...args] = [...wrapper, '/bin/sh', '-c', command, NAME];
+  const [program, ...args] = [...wrapper, '/bin/sh', '-c', command, NAME];
   return spawn(program, args, { ...options, ...OWN_GROUP });
 }
 

@@ -58,9 +58,9 @@ export function fixture(files = {}, scope = ['src'], { sandbox = NO_SANDBOX, fol
   const store = scratch();
   const content = new ContentStore(path.join(store, 'content'));
   /** As a new process would see it. */
-  const reopen = () => new Project(root, path.join(store, 'project'));
+  const reopen = () => new Project(root, path.join(store, 'project'), undefined, async () => sandbox);
   const project = reopen();
-  const lane = project.lane(0, sandbox);
+  const lane = project.lane(0);
   const work = { scope, content };
   const start = async (earlier) => {
     await lane.sync();

@@ -15,6 +15,7 @@ interface Item {
   kind: Kind;
   mode: number;
   stamp: number;
+  changedAt: number;
   ignored: IgnoredAt;
 }
 
@@ -46,6 +47,11 @@ export class ScopeObserver {
   /** Tells whether any of a scope's files was written, without reading them. */
   async stamp(scope: Scope): Promise<string> {
     return statDigest(await this.filesOf(scope));
+  }
+
+  /** The scope's files that were written at or after a time. */
+  async writtenSince(scope: Scope, time: number): Promise<string[]> {
+    return (await this.filesOf(scope)).filter(({ changedAt }) => changedAt >= time).map(({ path }) => path);
   }
 
   async hasChanged(scope: Scope, since: Fingerprint): Promise<boolean> {
@@ -81,7 +87,8 @@ export class ScopeObserver {
     const items: Item[] = [];
     const add = (path: string, stats: fs.Stats, ignored: IgnoredAt) => {
       const kind = kindOf(stats);
-      if (kind) items.push({ path, kind, mode: modeOf(stats), stamp: stampOf(stats), ignored });
+      if (kind)
+        items.push({ path, kind, mode: modeOf(stats), stamp: stampOf(stats), changedAt: stats.ctimeMs, ignored });
     };
     const visitor: Visitor<IgnoreRules> = {
       includes: (path) => path !== this.excluded,

@@ -2,23 +2,19 @@ import { depthOf } from '../disk/paths';
 import type { IgnoredAt } from '../ignore/rules';
 import type { PathRewriter } from './path-rewriter';
 
-/** Carries contents and link targets between the project and a lane. */
+/** Carries contents and link targets from the project into a lane. */
 export interface PathMap {
   contentToLane(bytes: Buffer, path: string, ignored: IgnoredAt): Buffer;
-  contentToProject(bytes: Buffer): Buffer;
   linkToLane(target: string): string;
-  linkToProject(target: string): string;
 }
 
 /** For a folder that programs see at the project's own path. */
 export const SAME_PATHS: PathMap = {
   contentToLane: (bytes) => bytes,
-  contentToProject: (bytes) => bytes,
   linkToLane: (target) => target,
-  linkToProject: (target) => target,
 };
 
-/** For a copy: nothing in it may lead to the real folder, and nothing that leaves it may name the copy. */
+/** For a copy: nothing in it may lead to the real folder. */
 export function rewrittenPaths(toLane: PathRewriter, toProject: PathRewriter): PathMap {
   return {
     contentToLane(bytes, path, ignored) {
@@ -27,8 +23,6 @@ export function rewrittenPaths(toLane: PathRewriter, toProject: PathRewriter): P
       const rewritten = toLane.urls(bytes);
       return rewritten === bytes || toProject.bytes(rewritten).equals(bytes) ? rewritten : bytes;
     },
-    contentToProject: (bytes) => toProject.bytes(bytes),
     linkToLane: (target) => toLane.file(target),
-    linkToProject: (target) => toProject.text(target),
   };
 }

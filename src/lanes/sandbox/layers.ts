@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { hashBytes } from '../disk/files';
@@ -8,6 +9,11 @@ import { hashBytes } from '../disk/files';
  */
 export class Layers {
   constructor(private readonly folder: string) {}
+
+  /** The kernel does not let two mounts share a layer. */
+  separate(): Layers {
+    return new Layers(nodePath.join(this.folder, randomUUID()));
+  }
 
   /** The folder that holds what was written under `target`. */
   written(target: string): string {

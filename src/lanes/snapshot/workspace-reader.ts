@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { SAME_PATHS } from '../copies/path-map';
+import type { PathRewriter } from '../copies/path-rewriter';
 import { borrowBytes, hashBytes, hashChunks, streamFile, type Chunks } from '../disk/files';
 import type { Site } from '../sync/scan';
 
@@ -12,7 +12,7 @@ export class WorkspaceReader implements Site {
 
   constructor(
     site: Site,
-    private readonly paths = SAME_PATHS,
+    private readonly toProject?: PathRewriter,
     readonly fileOf = (path: string) => `${site.root}/${path}`,
   ) {
     this.root = site.root;
@@ -22,7 +22,8 @@ export class WorkspaceReader implements Site {
   }
 
   target(path: string): string {
-    return this.paths.linkToProject(fs.readlinkSync(this.fileOf(path)));
+    const target = fs.readlinkSync(this.fileOf(path));
+    return this.toProject?.text(target) ?? target;
   }
 
   chunks(path: string, signal?: AbortSignal): Chunks {
@@ -37,6 +38,6 @@ export class WorkspaceReader implements Site {
 
   private borrow(path: string): Buffer | undefined {
     const bytes = borrowBytes(this.fileOf(path));
-    return bytes && this.paths.contentToProject(bytes);
+    return bytes && (this.toProject?.bytes(bytes) ?? bytes);
   }
 }
