@@ -16,6 +16,7 @@ const browser = { platform: 'browser', format: 'iife', target: 'es2023' };
 // See those files for why the extension has its own `fs`.
 const PLAIN_FS = {
   fs: './src/editor/plain-fs/fs.cjs',
+  'fs/promises': './src/editor/plain-fs/promises.cjs',
   'node:fs': './src/editor/plain-fs/fs.cjs',
   'node:fs/promises': './src/editor/plain-fs/promises.cjs',
 };

@@ -2,31 +2,41 @@ import '../workflow/zod';
 import * as z from 'zod';
 import { AGENT_PROGRAMS } from '../agents/catalog';
 import type { Engine } from '../runner/engine';
-import { InputError } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
 import { idSchema } from '../workflow/plan-schema';
 import type { Workflow } from '../workflow/state';
-import { ownWorkflow } from './refusals';
+import type { Ask } from './approval/ask';
+import { ownWorkflow, refuseIfAborted } from './refusals';
 
-/** Something that a user can ask for. Calling it checks the input; front ends build their own forms from `input`. */
-export interface Action<Input extends z.ZodObject, Output> {
-  (engine: Engine, input: z.input<Input>): Promise<Output>;
-  input: Input;
+/** What an action needs besides its input. `index.ts` sees to each, the same way for every front end. */
+export interface Needs<Input> {
+  /** It starts, approves or changes something, so a run's own agents and proofs may not call it. */
+  outsideRun?: true;
+  /** What the user must have approved first. It may refuse, or find that nothing is to be approved. */
+  approval?: (engine: Engine, input: Input) => Ask | undefined;
+  /** Why it cannot always share its caller's process: it would hold that up, or it starts what must outlive it. */
+  ownProcess?: 'blocks' | 'starts_runner';
+  /** It may clear what held a run up, which then goes on: with the approved request, or with the input's unit too. */
+  goOn?: 'with_request' | 'with_unit';
+}
+
+/** Something that a user can ask for. Front ends call it through `index.ts`, and build their own forms from `input`. */
+export interface Action<Schema extends z.ZodObject, Output> {
+  input: Schema;
+  needs: Needs<z.output<Schema>>;
+  perform(engine: Engine, input: z.output<Schema>): Output | Promise<Output>;
 }
 
 export function action<Shape extends z.ZodRawShape, Output>(
   shape: Shape,
   perform: (engine: Engine, input: z.output<z.ZodObject<Shape>>) => Output | Promise<Output>,
+  needs: Needs<z.output<z.ZodObject<Shape>>> = {},
 ): Action<z.ZodObject<Shape>, Output> {
-  const input = z.object(shape);
-  const call = async (engine: Engine, given: unknown) => {
-    const { data, error } = input.safeParse(given);
-    if (error)
-      throw new InputError(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('\n'));
-    return perform(engine, data);
-  };
-  return Object.assign(call, { input });
+  return { input: z.object(shape), needs, perform };
 }
+
+/** The needs of an action that only records a change, which may be what a run was waiting for. */
+export const SETTLES = { outsideRun: true, goOn: 'with_request' } as const;
 
 export const words = z.string().trim().min(1, 'must not be empty').max(100_000);
 
@@ -47,10 +57,12 @@ export const agentOptions = {
   background: z.boolean().optional(),
 };
 
+type Guarded = { id: string; expect_revision?: number; mutation_id?: string };
+
 /** Makes one atomic change to a workflow. */
 export async function change(
   engine: Engine,
-  { id, expect_revision, mutation_id }: { id: string; expect_revision?: number; mutation_id?: string },
+  { id, expect_revision, mutation_id }: Guarded,
   decide: (workflow: Workflow) => WorkflowEvent[],
 ): Promise<{ id: string; revision: number }> {
   ownWorkflow(engine, id);
@@ -58,4 +70,12 @@ export async function change(
     .journal(id)
     .change(decide, { revision: expect_revision, mutation: mutation_id });
   return { id, revision };
+}
+
+/** A change to the plan, which an aborted workflow no longer takes. */
+export function edit(engine: Engine, input: Guarded, decide: (workflow: Workflow) => WorkflowEvent[]) {
+  return change(engine, input, (workflow) => {
+    refuseIfAborted(workflow);
+    return decide(workflow);
+  });
 }

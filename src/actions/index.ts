@@ -1,35 +1,58 @@
-// Everything that a user can ask for, by name.
+// The actions as front ends call them. What each needs is seen to here, so that no front end has policy of its own.
+import * as z from 'zod';
+import type { Engine } from '../runner/engine';
+import { InputError } from '../workflow/errors';
+import type { Action } from './action';
+import * as all from './all';
+import { obtainApproval } from './approval/obtain';
+import { needsOwnProcess, performInOwnProcess } from './own-process';
+import { refuseFromInsideRun } from './refusals';
+import { whatGoesOn } from './run/go-on';
 
-export { accept } from './settle/accept';
-export { add, openLaunchesIn } from './plan/add';
-export { exportAgentFiles } from './setup/agent-files';
-export { approve, preview } from './approval/terms';
-export { continueWorkflow, previewContinuation } from './plan/continuation';
-export { doctor } from './setup/doctor';
-export {
-  addUnit,
-  answer,
-  automate,
-  block,
-  cancel,
-  decide,
-  editUnit,
-  note,
-  retry,
-  setLimits,
-  splitInto,
-  tick,
-  waiveReview,
-} from './plan/edit';
-export { example } from './plan/example';
-export { claim, claimedChanges, finish, next, release } from './run/inline';
-export { changes, diff, history, log, show, timeline } from './look/inspect';
-export { readAnswer, report } from './look/reports';
-export { commit, previewCommit } from './hand-over/commit';
+type All = typeof all;
+export type ActionName = keyof All;
+export type InputOf<Name extends ActionName> = z.input<All[Name]['input']>;
+export type OutputOf<Name extends ActionName> = Awaited<ReturnType<All[Name]['perform']>>;
 
-export { abort, move, remove } from './run/lifecycle';
-export { plan, refine, request, split } from './plan/planning';
-export { prove, run, stop } from './run/run';
-export { installSkill, uninstallSkill } from './setup/skill';
-export { list, status } from './look/status';
-export { previewUndo, undo } from './settle/undo';
+export type Actions = {
+  [Name in ActionName]: {
+    (engine: Engine, input: InputOf<Name>): Promise<OutputOf<Name>>;
+    input: All[Name]['input'];
+  };
+};
+
+const targetSchema = z.object({ id: z.string(), unit: z.string().optional() });
+
+async function call(engine: Engine, name: string, action: Action<z.ZodObject, unknown>, given: unknown) {
+  const { needs } = action;
+  const { data: input, error } = action.input.safeParse(given);
+  if (error) throw new InputError(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('\n'));
+  if (needs.outsideRun) refuseFromInsideRun(engine);
+
+  const ask = needs.approval?.(engine, input);
+  if (ask) await obtainApproval(engine, ask, (terms) => actions.preview(engine, terms));
+
+  const output = needsOwnProcess(engine, needs.ownProcess)
+    ? await performInOwnProcess(engine, name, given)
+    : await action.perform(engine, input);
+
+  if (needs.goOn) {
+    const { id, unit: named } = targetSchema.parse(input);
+    const unit = needs.goOn === 'with_unit' ? named : undefined;
+    engine.goOn?.(async () => {
+      const units = await whatGoesOn(engine, id, unit);
+      if (units === 'request') await actions.resume(engine, { id, unit, background: true });
+      if (units === 'only_unit') await actions.run(engine, { id, unit, background: true });
+    });
+  }
+  return output;
+}
+
+export const actions = Object.fromEntries(
+  Object.entries(all).map(([name, definition]) => {
+    // Each action's types were checked where it is defined, and `call` hands it only what its own schema has parsed.
+    const action = definition as unknown as Action<z.ZodObject, unknown>;
+    const callable = (engine: Engine, given: unknown) => call(engine, name, action, given);
+    return [name, Object.assign(callable, { input: action.input })];
+  }),
+) as Actions;

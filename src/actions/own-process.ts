@@ -4,19 +4,18 @@ import { text } from 'node:stream/consumers';
 import { ownNodeEnv } from '../process/environment';
 import type { Engine } from '../runner/engine';
 import { Refusal } from '../workflow/errors';
-import type * as Actions from './index';
+import type { Needs } from './action';
 
-export type ActionName = keyof typeof Actions;
-export type InputOf<Name extends ActionName> = Parameters<(typeof Actions)[Name]>[1];
-export type OutputOf<Name extends ActionName> = Awaited<ReturnType<(typeof Actions)[Name]>>;
+export function needsOwnProcess({ process }: Engine, why: Needs<unknown>['ownProcess']): boolean {
+  return (why === 'blocks' && process === 'shared') || (why === 'starts_runner' && process === 'ends_descendants');
+}
 
-/** Performs an action in a process of its own. `signal` asks that process to stop, and its reason is thrown once it has. */
-export async function actApart<Name extends ActionName>(
-  { dist, env }: Engine,
-  name: Name,
-  input: InputOf<Name>,
-  signal?: AbortSignal,
-): Promise<OutputOf<Name>> {
+/** Has `baton act` perform an action. The engine's signal asks it to stop, and its reason is thrown once it has. */
+export async function performInOwnProcess(
+  { dist, env, signal }: Engine,
+  name: string,
+  input: unknown,
+): Promise<unknown> {
   const args = [path.join(dist, 'baton.js'), 'act', name, '--json'];
   const child = spawn(process.execPath, args, { cwd: dist, env: ownNodeEnv(env), windowsHide: true });
   const ended = new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
@@ -24,7 +23,7 @@ export async function actApart<Name extends ActionName>(
   // A process that ends before it has read its input is reported below.
   child.stdin.on('error', () => {}).end(JSON.stringify(input));
   const [answer, complaint, exitCode] = await Promise.all([text(child.stdout), text(child.stderr), ended]);
-  if (exitCode === 0) return JSON.parse(answer) as OutputOf<Name>;
+  if (exitCode === 0) return JSON.parse(answer);
   signal?.throwIfAborted();
   if (answer === '') throw new Error(`Baton's process ended without an answer. ${complaint}`);
   throw new Refusal((JSON.parse(answer) as { error: string }).error);

@@ -7,6 +7,12 @@ export function say(text: string): void {
   process.stdout.write(`${printable(text).replace(/\n$/, '')}\n`);
 }
 
+/** Prints a command's one answer, as JSON or in words. */
+export function answer<Value>(value: Value, inWords: (value: Value) => string, json: boolean): void {
+  const text = json ? JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : 0) : inWords(value);
+  if (text !== '') say(text);
+}
+
 /** Progress, warnings and errors, on stderr. */
 export function tell(text: string): void {
   process.stderr.write(`${printable(text)}\n`);

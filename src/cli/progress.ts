@@ -1,11 +1,11 @@
 import { createLogUpdate } from 'log-update';
-import { glance } from '../actions/look/observe';
+import { latestSteps } from '../actions/look/observe';
 import type { Engine } from '../runner/engine';
 import { printable } from '../view/escape';
 import { historyOf, type HistoryEntry } from '../view/history';
 import { duration } from '../view/labels';
 import { workflowSummary } from '../view/workflow-view';
-import type { Workflow } from '../workflow/state';
+import { wantsRunner, type Workflow } from '../workflow/state';
 import { clip, oneLine } from '../workflow/words';
 import { columns, tell } from './output';
 import { historyLine } from './render';
@@ -15,13 +15,17 @@ const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
 /** Steps that a later line sums up. `baton history` has them all. */
 const QUIET = new Set<HistoryEntry['event']>([
+  'approval_asked',
+  'approved',
   'started',
   'paused',
   'stopped',
   'completed',
   'baseline_taken',
+  'agent_started',
   'agent_ended',
   'captured',
+  'verified',
   'reproved',
   'job_ended',
 ]);
@@ -42,7 +46,8 @@ export async function withProgress<Result>(
   const draw = () => {
     try {
       const workflow = journal.read();
-      live?.(runningText(engine, workflow));
+      // Until then the terminal may be asking for approval.
+      if (wantsRunner(workflow) || workflow.open.size > 0) live?.(runningText(engine, workflow));
     } catch {
       // The work itself reports a journal that cannot be read.
     }
@@ -60,7 +65,7 @@ export async function withProgress<Result>(
 }
 
 function runningText(engine: Engine, workflow: Workflow): string {
-  const { steps } = glance(engine, workflow, new Set());
+  const steps = latestSteps(engine, workflow);
   const { done, total } = workflowSummary(workflow, true).progress;
   const spinner = SPINNER[Math.floor(Date.now() / TICK_MS) % SPINNER.length];
   const rows = Array.from(workflow.open, ({ id, task, agent, claimedAt }) => [

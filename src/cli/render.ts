@@ -1,4 +1,5 @@
 import { findingText } from '../playbook/findings';
+import type { Listing } from '../store/summaries';
 import { approvalTerms, type ApprovalView } from '../view/approval-view';
 import { exactly } from '../view/escape';
 import type { HistoryEntry } from '../view/history';
@@ -57,8 +58,9 @@ export function statusText(view: WorkflowView): string {
 
 /** The command that takes up an offer. */
 const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string>> = {
-  resume: (id) => `run ${id}`,
-  approve: (id) => `run ${id}`,
+  run: (id) => `run ${id}`,
+  resume: (id) => `resume ${id}`,
+  approve: (id, need) => `${need.id === 'approval' ? 'run' : 'resume'} ${id}`,
   replan: (id) => `replan ${id}`,
   raise_cap: (id) => `limits ${id} agent_calls=N`,
   waive_review: (id) => `waive-review ${id} REASON`,
@@ -106,6 +108,7 @@ export function approvalText(view: ApprovalView): string {
   return blocks(
     `${oneLine(view.title)} (${view.id})`,
     units.length > 0 && titled('Units', [columns(units)]),
+    view.other_units > 0 && titled('This also approves changes, by any unit, to', view.scopes.map(exactly)),
     titled(
       'Commands that Baton will run',
       view.commands.map(({ command }) => `$ ${exactly(command)}`),
@@ -161,4 +164,22 @@ export function unitText(unit: UnitDetail): string {
     titled('Noticed', unit.flags),
     titled('Attempts', attempts),
   );
+}
+
+export function listText(all: Listing[]): string {
+  const rows = all.flatMap((each) =>
+    'id' in each
+      ? [
+          [
+            each.id,
+            each.status,
+            `${each.progress.done}/${each.progress.total}`,
+            clip(oneLine(each.title), 60),
+            oneLine(each.repo),
+          ],
+        ]
+      : [],
+  );
+  const unreadable = all.flatMap((each) => ('error' in each ? `Cannot be read: ${each.error}` : []));
+  return [columns(rows), ...unreadable].join('\n').trim() || 'No workflows yet. Start with: baton plan "what you want"';
 }

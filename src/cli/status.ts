@@ -1,7 +1,8 @@
 import { ownWorkflow } from '../actions/refusals';
-import { viewOf } from '../actions/look/overview';
+import { viewOf } from '../actions/look/observe';
 import type { Engine } from '../runner/engine';
 import type { WorkflowView } from '../view/workflow-view';
+import { withProgress } from './progress';
 import { statusText } from './render';
 import type { Terminal } from './terminal';
 
@@ -21,7 +22,6 @@ export async function inForeground<Result>(
   id: string,
   work: (engine: Engine) => Promise<Result>,
 ): Promise<Result> {
-  const { withProgress } = await import('./progress');
   ownWorkflow(terminal.engine, id);
   terminal.stopOnSignal();
   return withProgress(terminal.engine, id, work);

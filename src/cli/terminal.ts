@@ -1,9 +1,11 @@
+import { createInterface } from 'node:readline/promises';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { AGENT_PROGRAMS, type AgentProgram } from '../agents/catalog';
 import { keyboard } from '../process/keyboard';
 import { createEngine, type Engine } from '../runner/engine';
 import { Refusal } from '../workflow/errors';
-import { EXIT, say, tell } from './output';
+import { terminalApprover } from './approval';
+import { EXIT, answer, tell } from './output';
 
 export interface AgentFlags {
   agent?: AgentProgram;
@@ -15,8 +17,13 @@ export class Terminal {
   readonly engine: Engine;
   private readonly interrupt = new AbortController();
 
-  constructor(readonly json: boolean) {
-    this.engine = createEngine({ env: process.env, dist: __dirname, signal: this.interrupt.signal, notify: tell });
+  constructor(
+    readonly json: boolean,
+    yes: boolean,
+  ) {
+    const approver = terminalApprover(yes, (question) => this.confirm(question));
+    const { signal } = this.interrupt;
+    this.engine = createEngine({ env: process.env, dist: __dirname, approver, signal, notify: tell });
   }
 
   /** Makes Ctrl-C and SIGTERM a Stop, for a command that starts agents or proofs. */
@@ -29,8 +36,7 @@ export class Terminal {
 
   /** Prints a command's one answer, as JSON or in words. */
   answer<Value>(value: Value, inWords: (value: Value) => string, succeeded = true): void {
-    const text = this.json ? JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : 0) : inWords(value);
-    if (text !== '') say(text);
+    answer(value, inWords, this.json);
     process.exitCode = succeeded ? EXIT.done : EXIT.stoppedShort;
   }
 
@@ -38,7 +44,6 @@ export class Terminal {
   async confirm(question: string): Promise<boolean | undefined> {
     const input = keyboard();
     if (!input) return undefined;
-    const { createInterface } = await import('node:readline/promises');
     const reader = createInterface({ input, output: process.stderr });
     try {
       // Ctrl-C and Ctrl-D reject the question.
@@ -54,17 +59,10 @@ export function handle<Given extends unknown[]>(
   handler: (terminal: Terminal, ...given: Given) => void | Promise<void>,
 ) {
   return function (this: Command, ...given: unknown[]) {
-    return handler(new Terminal(this.optsWithGlobals().json === true), ...(given as Given));
+    const { json, yes } = this.optsWithGlobals();
+    return handler(new Terminal(json === true, yes === true), ...(given as Given));
   };
 }
-
-/** For a runner. V8 would let garbage grow to four times the live heap, and each spawn pays for its parent's size. */
-export function keepHeapSmall(): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30 --semi-space-growth-factor=1');
-}
-
-/** Loaded on first use, so that the commands that only read start quickly. */
-export const actions = () => import('../actions');
 
 export function withAgentFlags(command: Command): Command {
   return command

@@ -1,35 +1,14 @@
 import * as vscode from 'vscode';
-import { actApart, type ActionName, type InputOf, type OutputOf } from '../actions/own-process';
+import { actions, type ActionName, type InputOf, type OutputOf } from '../actions';
 import { forEachProgram, pathSetting, pathVariable } from '../agents/catalog';
 import { createEngine, type Engine } from '../runner/engine';
 
-/** Performs an action. Only one that runs in a process of its own can be cancelled. */
+/** Performs an action. */
 export type Act = <Name extends ActionName>(
   name: Name,
   input: InputOf<Name>,
   token?: vscode.CancellationToken,
 ) => Promise<OutputOf<Name>>;
-
-/** These run commands or do long file work, which would hold up every extension in the host. */
-const OWN_PROCESS = new Set<ActionName>([
-  'abort',
-  'add',
-  'claim',
-  'claimedChanges',
-  'commit',
-  'doctor',
-  'finish',
-  'move',
-  'openLaunchesIn',
-  'preview',
-  'previewCommit',
-  'prove',
-  'release',
-  'remove',
-  'report',
-  'stop',
-  'undo',
-]);
 
 export const settings = () => vscode.workspace.getConfiguration('baton');
 
@@ -46,7 +25,7 @@ export function settingsEnv(): Record<string, string> {
 /** An engine whose environment follows the settings. */
 export function editorEngine(context: vscode.ExtensionContext): Engine {
   const env = () => ({ ...process.env, ...settingsEnv() });
-  const engine = createEngine({ env: env(), dist: context.asAbsolutePath('dist') });
+  const engine = createEngine({ env: env(), dist: context.asAbsolutePath('dist'), process: 'shared' });
   context.subscriptions.push(
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('baton')) engine.env = env();
@@ -57,11 +36,9 @@ export function editorEngine(context: vscode.ExtensionContext): Engine {
 
 export function actOn(engine: Engine): Act {
   const act = async (name: ActionName, input: never, token?: vscode.CancellationToken): Promise<unknown> => {
-    // Loaded on first use, which keeps activation short.
-    if (!OWN_PROCESS.has(name)) return (await import('../actions'))[name](engine, input);
     const stopping = new AbortController();
     const cancellation = token?.onCancellationRequested(() => stopping.abort(new vscode.CancellationError()));
-    return actApart(engine, name, input, stopping.signal).finally(() => cancellation?.dispose());
+    return actions[name]({ ...engine, signal: stopping.signal }, input).finally(() => cancellation?.dispose());
   };
   return act as Act;
 }

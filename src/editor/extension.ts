@@ -15,6 +15,7 @@ import type { Services } from './services';
 import { StatusBar } from './status-bar';
 import { syncTerminalPath } from './terminal-path';
 import { WorkflowTree } from './tree/tree';
+import { userOf } from './user';
 
 /** Reads no workflow itself: `Workflows` does that afterwards, in slices. */
 export function activate(context: vscode.ExtensionContext): void {
@@ -35,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     openFile: (id, path, line) => perform(services, 'open_file', { id, path, line }),
   });
   const services: Services = { context, log, engine, act, workflows, tree, panel, findings };
+  Object.assign(engine, userOf(services));
 
   context.subscriptions.push(
     log,

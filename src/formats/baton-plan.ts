@@ -1,6 +1,6 @@
 import '../workflow/zod';
 import * as z from 'zod';
-import { MAX_UNITS } from '../workflow/plan';
+import { MAX_UNITS } from '../workflow/limits';
 import { ambiguitySchema, complexitySchema, limitsSchema, planSchema } from '../workflow/plan-schema';
 import type { Draft, Plan, Unit } from '../workflow/plan';
 import { proofSchema, unitFields, unitSchema } from '../workflow/plan-schema';

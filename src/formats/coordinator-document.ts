@@ -1,7 +1,7 @@
 import '../workflow/zod';
 import * as z from 'zod';
 import { InputError, messageOf } from '../workflow/errors';
-import { MAX_UNITS } from '../workflow/plan';
+import { MAX_UNITS } from '../workflow/limits';
 import { ambiguitySchema, complexitySchema, idSchema, scopeEntrySchema } from '../workflow/plan-schema';
 import { clip } from '../workflow/words';
 import { isRecord } from './document';

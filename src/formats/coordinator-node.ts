@@ -38,7 +38,9 @@ export function specOf(node: CoordinatorNode, document: CoordinatorDocument, blo
       (id) => document.requirements.get(id)?.status !== 'superseded',
     ),
     priority: node.priority,
-    ...(isExempt(node, document) ? { exempt: true } : positive && { proof: { positive, negative } }),
+    ...(isExempt(node, document)
+      ? { proofWaiver: 'predates_proofs' as const }
+      : positive && { proof: { positive, negative } }),
     ...(lineage.parent_id && { parent: lineage.parent_id }),
     ...(prior && { prior }),
     ...gateAndLoopOf(node, document),

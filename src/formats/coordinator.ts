@@ -1,9 +1,9 @@
+import { applyChange } from '../workflow/fold/workflow';
 import { dependentsOf, reachable } from '../workflow/graph';
 import { isWriter, type Draft, type Prior, type UnitSpec } from '../workflow/plan';
 import { limitsSchema } from '../workflow/plan-schema';
 import { roleOf } from '../workflow/roles';
-import { specsOf, type Workflow } from '../workflow/state';
-import { applyChange } from '../workflow/transitions';
+import { isOver, specsOf, type Workflow } from '../workflow/state';
 import { planProblems } from '../workflow/validate';
 import { oneLine } from '../workflow/words';
 import { damaged, readCoordinatorDocument, type CoordinatorDocument } from './coordinator-document';
@@ -31,19 +31,21 @@ export function readCoordinator(text: string, file: string): Workflow {
     events: [{ type: 'created', id: document.workflow_id, repo: document.repository.path, draft }],
   });
   workflow.source = 'coordinator';
-  workflow.status = STATUSES[document.status];
+  workflow.elsewhere = { status: STATUSES[document.status] };
+  if (document.status === 'completed' || document.status === 'aborted') workflow.phase = document.status;
   workflow.updatedAt = document.updated_at;
   workflow.notes = document.decisions.map(({ at, text, rationale }) => ({ at, text: `${text} ${rationale}` }));
 
   const reason = blockersOf(document).get(undefined);
-  if (reason !== undefined && ['draft', 'active', 'stopped'].includes(workflow.status)) {
-    Object.assign(workflow, { status: 'stopped', reason });
-    for (const unit of workflow.units.values()) if (!unit.spec.prior) unit.hold = { kind: 'user', reason };
+  if (reason !== undefined && !isOver(workflow)) {
+    workflow.elsewhere = { status: 'stopped', reason };
+    for (const unit of workflow.units.values())
+      if (!unit.spec.prior) unit.hold = { kind: 'imported', status: 'blocked', text: reason };
   }
   for (const node of document.nodes.values()) {
     const unit = workflow.units.get(node.id);
     if (!unit?.spec.prior || !node.proof || proofHeld(node)) continue;
-    unit.proof = { verdict: 'fails', reason: 'Its proof did not hold when Agent Coordinator ran it.' };
+    unit.proof = { verdict: 'fails' };
   }
   return workflow;
 }
@@ -64,8 +66,17 @@ function draftOf(document: CoordinatorDocument): Draft {
       refine_total: conventions.node_ambiguity_refine_threshold,
       refine_factor: conventions.factor_ambiguity_refine_threshold,
     }),
-    units: Array.from(nodes.values(), (node) => specOf(node, document, blockers.get(node.id))),
+    units: withJudgesFree(Array.from(nodes.values(), (node) => specOf(node, document, blockers.get(node.id)))),
   };
+}
+
+/** There, a judge starts while its target still awaits the verdict. In Baton's terms it does not depend on it. */
+function withJudgesFree(units: UnitSpec[]): UnitSpec[] {
+  const underJudgement = new Set(units.filter(({ prior }) => prior?.status === 'verifying').map(({ unit }) => unit));
+  return units.map((unit) => {
+    const target = unit.judges?.unit ?? '';
+    return underJudgement.has(target) ? { ...unit, depends_on: unit.depends_on.filter((id) => id !== target) } : unit;
+  });
 }
 
 /** Why each held node is blocked, and under `undefined` why the whole workflow is. */
@@ -91,6 +102,8 @@ export function continueCoordinator(workflow: Workflow): { draft: Draft; openLau
   for (const unit of units) {
     // That tool lets a validator write tests; in Baton a review only reads.
     if (isWriter(unit) && roleOf(unit) === 'code_reviewer') unit.role = 'implementer';
+    // The proof of a judge that rejected its target is meant to fail, so closeout is not to run it.
+    if (unit.judges?.verdict === 'fail') delete unit.proof;
     if (unit.prior?.status === 'running' || unit.prior?.status === 'reconciling') {
       openLaunches.push(unit.unit);
       delete unit.prior;
@@ -111,9 +124,10 @@ export function continueCoordinator(workflow: Workflow): { draft: Draft; openLau
   return { draft, openLaunches };
 }
 
-/** Baton has no gates. Work under judgement counts as done, and what follows it waits for the remaining judges. */
+/** Baton has no judges. Work under judgement counts as done, and what follows it waits for the remaining judges. */
 function settleGate(target: UnitSpec, { proof, evidence, attempts }: Prior, units: UnitSpec[]): void {
   const judges = units.filter((unit) => unit.judges?.unit === target.unit);
+  for (const judge of judges) judge.depends_on = joined(judge.depends_on, [target.unit]);
   const against = judges.find((judge) => judge.judges?.verdict === 'fail');
   if (against) {
     target.prior = { evidence, attempts, status: 'blocked', reason: `The judge ${against.unit} rejected its work.` };

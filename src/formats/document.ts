@@ -1,4 +1,4 @@
-import { MAX_UNITS } from '../workflow/plan';
+import { MAX_UNITS } from '../workflow/limits';
 import { clip, count } from '../workflow/words';
 import { MAX_DEPENDENCIES, MAX_DEPTH, MOST_PROBLEMS } from './limits';
 import { planError, type PlanError, type Source, type Span } from './plan-error';

@@ -1,5 +1,5 @@
 import { findNodeAtLocation, parseTree, printParseErrorCode, visit, type Node } from 'jsonc-parser';
-import { MAX_UNITS } from '../workflow/plan';
+import { MAX_UNITS } from '../workflow/limits';
 import { clip } from '../workflow/words';
 import { TOO_DEEP, TOO_MANY, firstLineOf, holdsAmount, repeatedKey, setKey, type Document } from './document';
 import { MAX_DEPTH } from './limits';

@@ -158,11 +158,12 @@ function readCoordinatorPlan(source: Source): ImportedPlan {
   try {
     const workflow = readCoordinator(source.text, source.file);
     const { draft, openLaunches } = continueCoordinator(workflow);
+    const blocker = workflow.elsewhere?.reason;
     if (draft.units.length === 0) throw new InputError('This Agent Coordinator workflow has no nodes yet.');
     return {
       format: 'Agent Coordinator workflow',
       draft,
-      warnings: workflow.reason === undefined ? [] : [`It is blocked in Agent Coordinator: ${workflow.reason}`],
+      warnings: blocker === undefined ? [] : [`It is blocked in Agent Coordinator: ${blocker}`],
       coordinator: { id: workflow.id, repo: workflow.repo, openLaunches },
     };
   } catch (error) {

@@ -1,6 +1,6 @@
 import { Composer, Lexer, Parser, isAlias, isMap, isNode, isScalar, isSeq } from 'yaml';
 import type { CST, ParsedNode, YAMLError, YAMLMap } from 'yaml';
-import { MAX_UNITS } from '../workflow/plan';
+import { MAX_UNITS } from '../workflow/limits';
 import { clip } from '../workflow/words';
 import { TOO_DEEP, TOO_MANY, firstLineOf, holdsAmount, isRecord, repeatedKey, setKey } from './document';
 import type { Document } from './document';

@@ -12,7 +12,8 @@ import { callByWords } from './shell';
 const SIGNALS = ['SIGINT', 'SIGTERM'];
 
 export async function serve(): Promise<void> {
-  const server = createServer(createEngine({ env: process.env, dist: __dirname }));
+  // Some clients end all descendants of an MCP server when it exits, detached ones too.
+  const server = createServer(createEngine({ env: process.env, dist: __dirname, process: 'ends_descendants' }));
   // Closing cancels the open calls, which end their proofs; the process then runs out. Background runs go on.
   const close = () => void server.close();
   process.stdin.once('end', close);
@@ -24,7 +25,13 @@ export async function serve(): Promise<void> {
 export async function callFromShell(words: string[]): Promise<void> {
   const stop = new AbortController();
   for (const signal of SIGNALS) process.once(signal, () => stop.abort(new Refusal('It was stopped.')));
-  const engine = createEngine({ env: process.env, dist: __dirname, signal: stop.signal, notify: console.error });
+  const engine = createEngine({
+    env: process.env,
+    dist: __dirname,
+    process: 'ends_descendants',
+    signal: stop.signal,
+    notify: console.error,
+  });
   try {
     console.log(await callByWords(engine, words));
   } catch (error) {

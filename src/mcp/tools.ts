@@ -3,27 +3,15 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import * as act from '../actions';
-import { actApart } from '../actions/own-process';
-import { isRunnerAlive } from '../actions/look/observe';
+import { actions as act } from '../actions';
+import { isRunnerAlive } from '../actions/look/staleness';
 import { projectFolder } from '../actions/inputs/project-folder';
 import type { Engine } from '../runner/engine';
-import { InputError, Refusal } from '../workflow/errors';
+import { InputError } from '../workflow/errors';
 import { UNIT_STATUSES } from '../workflow/readiness';
 import { clip } from '../workflow/words';
 import addPlanText from './add-plan.md';
-import {
-  PAGE,
-  askForApproval,
-  askToContinue,
-  first,
-  lines,
-  listAnswer,
-  needsAnswer,
-  outcomeAnswer,
-  unitAnswer,
-  workflowAnswer,
-} from './answers';
+import { PAGE, first, lines, listAnswer, needsAnswer, outcomeAnswer, unitAnswer, workflowAnswer } from './answers';
 import { READS, RECORDS, RUNS, tool, type Tool } from './tool';
 
 // Clients commonly give a call up after 60 s.
@@ -32,14 +20,6 @@ const LONGEST_WAIT_S = 50;
 const LONGEST_REPORT = 60_000;
 
 const standing = async (engine: Engine, id: string) => workflowAnswer(engine, await act.status(engine, { id }));
-
-function requireApproval(engine: Engine, id: string, by: 'caller' | 'agents'): void {
-  const { approval, source } = engine.catalog.workflow(id);
-  if (source === 'coordinator') throw new Refusal(askToContinue(engine, id));
-  if (approval && (by === 'caller' || approval.hosts.length > 0)) return;
-  const lack = approval ? 'is approved for inline work only (next, claim, finish)' : 'has not been approved';
-  throw new Refusal(`Workflow ${id} ${lack}. ${askForApproval(engine, id, by)}`);
-}
 
 export const TOOLS: Record<string, Tool> = {
   add_plan: tool(
@@ -143,7 +123,6 @@ export const TOOLS: Record<string, Tool> = {
     },
     act.claim.input.pick({ id: true, unit: true }).shape,
     async (engine, input) => {
-      requireApproval(engine, input.id, 'caller');
       const { unit, brief } = await act.claim(engine, input);
       return `${brief.trimEnd()}\n\nYou hold the claim on "${unit}". Give that JSON object to Baton's finish, as result, in place of a final message.`;
     },
@@ -190,7 +169,6 @@ export const TOOLS: Record<string, Tool> = {
     },
     act.prove.input.pick({ id: true, unit: true }).shape,
     async (engine, input) => {
-      requireApproval(engine, input.id, 'caller');
       const { id, proved, failed } = await act.prove(engine, input);
       const { status, needs } = await act.status(engine, { id });
       return { id, status, holding: proved, failed: first(failed, PAGE) ?? [], ...needsAnswer(engine, id, needs) };
@@ -216,9 +194,7 @@ export const TOOLS: Record<string, Tool> = {
     },
     act.run.input.pick({ id: true, unit: true }).shape,
     async (engine, input) => {
-      requireApproval(engine, input.id, 'agents');
-      // Copilot ends all descendants of an MCP server when it exits, detached ones too, so the runner must not be one.
-      await actApart(engine, 'run', { ...input, background: true });
+      await act.run(engine, { ...input, background: true });
       return standing(engine, input.id);
     },
   ),

@@ -1,7 +1,7 @@
 import { costOf } from '../workflow/cost';
 import type { Budget } from '../workflow/plan';
+import type { ReasonOf } from '../workflow/reasons';
 import type { Workflow } from '../workflow/state';
-import { count } from '../workflow/words';
 import type { Settings } from './settings';
 
 export type BudgetSize = Exclude<Budget, number>;
@@ -33,24 +33,16 @@ export function callCap({ plan, approval }: Workflow): number | undefined {
   return plan.limits.agent_calls ?? approval?.agentCalls;
 }
 
-export interface ReachedCap {
-  limit: 'agent_calls' | 'tokens' | 'premium_requests';
-  value: number;
-  reason: string;
-}
-
 /** The cap that keeps a new call from starting, if any. */
-export function reachedCap(workflow: Workflow): ReachedCap | undefined {
+export function reachedCap(workflow: Workflow): ReasonOf<'cap_reached'> | undefined {
   const { calls, tokens, premiumRequests } = costOf(workflow.attempts);
   const caps = [
-    ['agent_calls', 'agent call', calls, callCap(workflow)],
-    ['tokens', 'token', tokens, workflow.plan.limits.tokens],
-    ['premium_requests', 'premium request', premiumRequests, workflow.plan.limits.premium_requests],
-  ] as const;
-  for (const [limit, noun, used, value] of caps) {
-    if (value !== undefined && (used ?? 0) >= value) {
-      return { limit, value, reason: `The cap of ${count(value, noun)} (${limit}) is reached.` };
-    }
+    { limit: 'agent_calls', used: calls, value: callCap(workflow) },
+    { limit: 'tokens', used: tokens, value: workflow.plan.limits.tokens },
+    { limit: 'premium_requests', used: premiumRequests, value: workflow.plan.limits.premium_requests },
+  ];
+  for (const { limit, used, value } of caps) {
+    if (value !== undefined && (used ?? 0) >= value) return { kind: 'cap_reached', limit, value, used: used ?? 0 };
   }
   return undefined;
 }

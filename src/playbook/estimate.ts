@@ -2,6 +2,7 @@ import { HOSTS, isProgram } from '../agents/catalog';
 import type { Route } from '../workflow/events';
 import { isWriter } from '../workflow/plan';
 import { isInlineOnly } from '../workflow/roles';
+import { asksFor, dispatchedHost, type RunRequest } from '../workflow/run-request';
 import type { Workflow } from '../workflow/state';
 import { uncoveredWriters } from './review';
 import { profileOf, routeUnit, type RoutingFacts } from './routing';
@@ -16,22 +17,25 @@ export interface Estimate {
   routes: Map<string, Route>;
 }
 
-/** What the rest of a workflow costs if every unit succeeds at once. */
-export function estimate(workflow: Workflow, facts: RoutingFacts): Estimate {
+/** What a request costs if every unit succeeds at once. */
+export function estimate(workflow: Workflow, request: RunRequest, facts: RoutingFacts): Estimate {
   const open = [...workflow.units.values()].filter(
-    (unit) => !unit.resolution && !unit.unjudged && !isInlineOnly(unit.spec),
+    ({ spec, resolution, next }) =>
+      !resolution && next === 'new_attempt' && !isInlineOnly(spec) && asksFor(request, spec.unit),
   );
   const routes = new Map<string, Route>();
   const authors: string[] = [];
   // Writers go first, since a review is routed away from them.
   for (const { spec } of open.toSorted((a, b) => Number(isWriter(b.spec)) - Number(isWriter(a.spec)))) {
-    const routing = routeUnit(spec, { ...facts, authors });
+    const routing = routeUnit(spec, { ...facts, authors, requested: dispatchedHost(request, spec.unit) });
     if (!('route' in routing)) continue;
     routes.set(spec.unit, routing.route);
     if (isWriter(spec)) authors.push(routing.route.host);
   }
   const review =
-    uncoveredWriters(workflow).length > 0 ? [routeUnit({ role: 'code_reviewer' }, { ...facts, authors })] : [];
+    request.units === 'all' && uncoveredWriters(workflow).length > 0
+      ? [routeUnit({ role: 'code_reviewer' }, { ...facts, authors })]
+      : [];
   const multipliers = [
     ...routes.values(),
     ...review.flatMap((routing) => ('route' in routing ? routing.route : [])),

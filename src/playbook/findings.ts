@@ -10,16 +10,26 @@ export const citationText = ({ path, line }: Citation) => (line === undefined ? 
 
 export const findingText = ({ path, line, text }: Finding) => (path ? `${citationText({ path, line })} ${text}` : text);
 
+/** Endings such as `.py`, `.rs` and `.sh` are also those of countries, and count as files. */
+const HOST_NAME =
+  /^[\w@.-]+\.(com|net|org|edu|gov|io|dev|app|ai|co|cloud|info|local|localhost|internal|lan|svc|test|example|invalid|eu|uk|de|fr|nl|jp|cn|us|ca|au)$/i;
+
 /** The `path:line` that a piece of evidence starts with, if any. */
 export function leadingCitation(evidence: string): Citation | undefined {
   const [, path, line] = /^`?((?:[A-Za-z]:[\\/])?[^\s:`]+):(\d+)(?![\d/]|\.\d)/.exec(evidence) ?? [];
-  // "10:30", "127.0.0.1:80" and "localhost:3000" are no files.
-  return path && /[A-Za-z]/.test(path) && /[./\\]|file$/.test(path) ? { path, line: Number(line) } : undefined;
+  // "10:30", "127.0.0.1:80", "localhost:3000" and "api.example.com:443" are no files.
+  const isFile = path && /[A-Za-z]/.test(path) && /[./\\]|file$/.test(path) && !HOST_NAME.test(path);
+  return isFile ? { path, line: Number(line) } : undefined;
 }
 
+/** A complaint about a file as a whole may well be that it is missing, so it is no claim that the file exists. */
+const isAboutWholeFile = ({ kind, line = 1 }: Finding) => (kind === 'defect' || kind === 'test_gap') && line === 1;
+
+/** The places that a result says exist. */
 export function citationsOf(result: AgentResult): Citation[] {
+  const located = result.findings.filter((finding) => !isAboutWholeFile(finding));
   return [
-    ...result.findings.flatMap(({ path, line }) => (path === undefined ? [] : [{ path, line }])),
+    ...located.flatMap(({ path, line }) => (path === undefined ? [] : [{ path, line }])),
     ...result.evidence.flatMap((entry) => leadingCitation(entry) ?? []),
   ];
 }

@@ -83,8 +83,8 @@ export function addAfter(workflow: Workflow, id: string, added: UnitSpec[]): Wor
     .map((dependent) => unitOf(workflow, dependent))
     .filter((dependent) => !dependent.resolution && !openAttempt(dependent))
     .map(({ spec }) => ({ ...spec, depends_on: [...spec.depends_on, ...awaited] }));
-  const reason = `Hand-off ${first.origin?.rule}: added ${added.map((spec) => spec.unit).join(', ')}`;
-  return [{ type: 'units_put', units: [...added, ...rewired], reason }];
+  const why = { kind: 'handed_off', rule: first.origin?.rule ?? '', units: added.map((spec) => spec.unit) } as const;
+  return [{ type: 'units_put', units: [...added, ...rewired], why }];
 }
 
 function hasDependent(workflow: Workflow, unit: UnitState, role: Role): boolean {
@@ -154,7 +154,7 @@ function requestedUnit(
 export function analysisOf(
   workflow: Workflow,
   unit: UnitState,
-  result: AgentResult,
+  givenBack: { status: AgentResult['status']; text: string },
   rules: readonly Rule[],
 ): WorkflowEvent | undefined {
   const { spec } = unit;
@@ -163,24 +163,18 @@ export function analysisOf(
   if (!rule || earlier.length >= (rule.limit ?? Infinity)) return undefined;
   const analysis = addedUnit(workflow, rule, {
     unit: `${spec.unit}-analysis`,
-    goal: `${result.status === 'too_big' ? 'Split' : 'Clarify'} ${spec.unit}: ${spec.goal}`,
+    goal: `${givenBack.status === 'too_big' ? 'Split' : 'Clarify'} ${spec.unit}: ${spec.goal}`,
     acceptance: [`An implementer can do ${spec.unit}, or the units that replace it, without asking anything`],
     depends_on: spec.depends_on,
     group: spec.group,
-    origin: { from: [spec.unit], reason: whyGivenBack(result), revises: spec.unit },
+    origin: { from: [spec.unit], reason: givenBack.text, revises: spec.unit },
   });
   const waiting = { ...spec, depends_on: [...spec.depends_on, analysis.unit] };
   return {
     type: 'units_put',
     units: [analysis, waiting],
-    reason: `Hand-off ${ruleName(rule)}: added ${analysis.unit}`,
+    why: { kind: 'handed_off', rule: ruleName(rule), units: [analysis.unit] },
   };
-}
-
-export function whyGivenBack({ status, uncertainty, handoff }: AgentResult): string {
-  const what = status === 'blocked' ? 'is blocked' : `finds the unit ${status === 'too_big' ? 'too big' : 'ambiguous'}`;
-  const why = oneLine(uncertainty || handoff?.reason || '');
-  return `The agent ${what}${why ? `: ${clip(why, 600)}` : '.'}`;
 }
 
 /** The unit that turns a test writer's checklist into automated tests. Only the user asks for it. */

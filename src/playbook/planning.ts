@@ -13,7 +13,7 @@ import type { Job, WorkflowEvent } from '../workflow/events';
 import { isWriter, type Plan, type Unit } from '../workflow/plan';
 import { unfitness } from '../workflow/readiness';
 import { roleOf } from '../workflow/roles';
-import type { Workflow } from '../workflow/state';
+import { wantsRunner, type Workflow } from '../workflow/state';
 import { isTestFile } from '../workflow/test-files';
 import { budgetSize } from './budget';
 import { unservedRequirementsOf } from './closeout';
@@ -38,7 +38,7 @@ export function adoptPlan(
   const planned = { ...workflow, plan: { ...workflow.plan, requirements } };
   return [
     { type: 'plan_changed', changes: { title, goal, requirements } },
-    addUnits(planned, withoutNeedlessReview(units).map(withoutHost), 'Planned'),
+    addUnits(planned, withoutNeedlessReview(units).map(withoutHost), 'planned'),
   ];
 }
 
@@ -51,7 +51,7 @@ export function adoptRefinement(workflow: Workflow, ids: string[], units: Unit[]
     ...ids.map((id, at) => !answers[at] && `The answer has no unit "${id}".`),
   ]);
   const specs = ids.flatMap((id, at) => (answers[at] ? refined(editableUnit(workflow, id).spec, answers[at]) : []));
-  return [putUnits(workflow, specs, `Refined ${ids.join(', ')}`)];
+  return [putUnits(workflow, specs, { kind: 'refined', units: ids })];
 }
 
 export function adoptSplit(workflow: Workflow, id: string, units: Unit[], playbook: Playbook): WorkflowEvent[] {
@@ -121,9 +121,9 @@ export function queueJobs(
 export function followUpJobs(workflow: Workflow): WorkflowEvent[] {
   const jobs = [...workflow.jobs.values()];
   const last = jobs.at(-1);
-  if (last?.settleWithin === undefined || workflow.halted || workflow.approval || jobs.some((job) => !job.end))
+  if (last?.settleWithin === undefined || !wantsRunner(workflow) || workflow.approval || jobs.some((job) => !job.end))
     return [];
-  const givenUp = new Set(jobs.flatMap((job) => (job.end?.error === undefined ? [] : job.units)));
+  const givenUp = new Set(jobs.flatMap((job) => (job.end?.reason === undefined ? [] : job.units)));
   const work = { refine: [] as string[], split: [] as string[] };
   for (const { spec, resolution } of workflow.units.values()) {
     if (resolution || spec.open_questions.length > 0 || givenUp.has(spec.unit)) continue;

@@ -76,8 +76,8 @@ function fixUnit(
   defects: Finding[],
   round: number,
 ): UnitSpec {
-  const { unit, scope, proof, setup, exempt, skills_required, fallback, group, tier, agent, risk } = owner.spec;
-  const inherited = { scope, proof, setup, exempt, skills_required, fallback, group, tier, agent, risk };
+  const { unit, scope, proof, setup, proofWaiver, skills_required, fallback, group, tier, agent, risk } = owner.spec;
+  const inherited = { scope, proof, setup, proofWaiver, skills_required, fallback, group, tier, agent, risk };
   const found = `${count(defects.length, 'defect')} in ${unit}`;
   return addedUnit(
     workflow,

@@ -1,7 +1,7 @@
 import type { WorkflowEvent } from '../workflow/events';
 import { reachable } from '../workflow/graph';
 import { isWriter } from '../workflow/plan';
-import { weaknessOf } from '../workflow/proof-status';
+import { doubtAbout } from '../workflow/proof-status';
 import { roleOf } from '../workflow/roles';
 import type { UnitState, Workflow } from '../workflow/state';
 import { isTestFile } from '../workflow/test-files';
@@ -18,8 +18,8 @@ export function writersUnder(workflow: Workflow, reviewer: UnitState): UnitState
   return [...workflow.units.values()].filter((unit) => ancestors.has(unit.spec.unit) && needsReview(unit));
 }
 
-function needsReview({ spec, resolution }: UnitState): boolean {
-  return isWriter(spec) && spec.prior?.proof !== 'claimed' && resolution !== 'replaced' && resolution !== 'cancelled';
+function needsReview({ spec, resolution, inheritedProof }: UnitState): boolean {
+  return isWriter(spec) && inheritedProof !== 'claimed' && resolution !== 'replaced' && resolution !== 'cancelled';
 }
 
 /** Writers that no review has read since their last landing, and that no review in the plan is going to. */
@@ -28,9 +28,7 @@ export function uncoveredWriters(workflow: Workflow): UnitState[] {
   const units = [...workflow.units.values()];
   const readAt = (reviewer: UnitState) => (reviewer.resolution ? (reviewer.doneAt ?? 0) : Infinity);
   const reviewers = units
-    .filter(
-      (unit) => isReviewer(unit) && (unit.resolution ?? 'done') === 'done' && unit.spec.judges?.verdict !== 'fail',
-    )
+    .filter((unit) => isReviewer(unit) && (unit.resolution ?? 'done') === 'done')
     .sort((a, b) => readAt(b) - readAt(a) || 0);
 
   // The latest review goes first, so that each unit is visited once.
@@ -48,7 +46,7 @@ function isClearOneFileChange({ request, units }: Workflow): boolean {
   if (request === undefined || units.size !== 1 || !unit) return false;
   const done = unit.resolution === 'done';
   const files = new Set(done ? unit.landed.flatMap((patch) => patch.files) : unit.spec.scope);
-  return [...files].filter((file) => !isTestFile(file)).length <= 1 && !(done && weaknessOf(unit));
+  return [...files].filter((file) => !isTestFile(file)).length <= 1 && !(done && doubtAbout(unit));
 }
 
 /** Adds the one integrated review, once every writer has landed. */
@@ -63,5 +61,5 @@ export function integratedReview(workflow: Workflow, rules: readonly Rule[]): Wo
     acceptance: ['Every change has been read against its goal, and each defect is reported with its path and line'],
     origin: { from: writers, reason: 'Every writer has landed, and the plan has no review of these.', round: 1 },
   });
-  return [{ type: 'units_put', units: [review], reason: 'Added the integrated review' }];
+  return [{ type: 'units_put', units: [review], why: { kind: 'review_added', units: [review.unit] } }];
 }

@@ -1,6 +1,7 @@
 import { DEFAULT_HOST, HOSTS, isProgram, labelOf, type AgentProgram, type HostName } from '../agents/catalog';
 import type { Route } from '../workflow/events';
 import type { Budget, UnitSpec } from '../workflow/plan';
+import type { Reason } from '../workflow/reasons';
 import { roleOf, type Tier } from '../workflow/roles';
 import { budgetSize } from './budget';
 import type { Profile, Settings } from './settings';
@@ -18,7 +19,7 @@ export interface RoutingFacts {
   /** The hosts that the user lets see the code, and whether they picked one by name. */
   allowed: { hosts: HostName[]; named: boolean };
   condition(host: HostName): HostCondition;
-  /** The host that the user asked for, for this unit. */
+  /** The host that the user dispatched this unit to. It need not be one of those. */
   requested?: HostName;
   /** The hosts that wrote what a reviewer is to read. */
   authors?: string[];
@@ -26,24 +27,25 @@ export interface RoutingFacts {
 
 type Routable = Pick<UnitSpec, 'role' | 'tier' | 'tier_reason' | 'agent' | 'origin'>;
 
-/** `unavailable` lists the hosts that could have had the work. */
-export type Routing = { route: Route } | { unavailable: HostName[]; reason: string };
+export type Routing = { route: Route } | { reason: Reason };
 
 export function routeUnit(unit: Routable, facts: RoutingFacts): Routing {
   const { first, why: whyHost, fixed } = preferredHost(unit, facts);
-  if (!facts.allowed.hosts.includes(first)) {
-    return { unavailable: [], reason: `${labelOf(first)} is not approved for this workflow.` };
-  }
+  if (first !== facts.requested && !facts.allowed.hosts.includes(first))
+    return { reason: { kind: 'host_not_approved', host: first } };
   const candidates = fixed ? [first] : [...new Set([first, ...facts.allowed.hosts])];
   const host = candidates.find((candidate) => facts.condition(candidate).problem === undefined);
-  if (!host)
-    return { unavailable: candidates, reason: candidates.map((each) => facts.condition(each).problem).join(' ') };
+  if (!host) {
+    const problems = candidates.map((each) => facts.condition(each).problem).join(' ');
+    return { reason: { kind: 'hosts_unusable', hosts: candidates, problems } };
+  }
 
   const { tier, why: whyTier } = tierOf(unit, facts.budget);
   const { why: whyModel, ...model } = modelFor(host, tier, facts);
   const whyRole = unit.origin ? `Added by the hand-off ${unit.origin.rule}.` : `The plan gives it to the ${unit.role}.`;
-  const takeover = `${labelOf(host)} took over from ${labelOf(first)}: ${facts.condition(first).problem}`;
-  return { route: { host, tier, ...model, why: [whyRole, host === first ? whyHost : takeover, whyTier, whyModel] } };
+  if (host === first) return { route: { host, tier, ...model, why: [whyRole, whyHost, whyTier, whyModel] } };
+  const replaces = { host: first, problem: facts.condition(first).problem ?? '' };
+  return { route: { host, tier, ...model, replaces, why: [whyRole, whyTier, whyModel] } };
 }
 
 function preferredHost(unit: Routable, { allowed, requested, settings, authors = [] }: RoutingFacts) {

@@ -10,11 +10,12 @@ import type { Journal } from '../store/journal';
 import { readSettings } from '../store/settings';
 import { Refusal } from '../workflow/errors';
 import type { Place, RecordedRun } from '../workflow/events';
-import type { Workflow } from '../workflow/state';
+import { attemptOf, unitOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import type { Engine } from './engine';
 import { HostBoard } from './scheduling/host-board';
 import { loadPlaybook } from './project/playbook';
-import { ProofGate } from './commands/turns';
+import { Turns } from './commands/turns';
+import { watchJournal } from './watch-journal';
 
 /** Everything needed to work on one workflow in its project folder. */
 export class RunContext {
@@ -22,7 +23,7 @@ export class RunContext {
   readonly project: Project;
   readonly content: ContentStore;
   readonly hosts: HostBoard;
-  readonly proofGate = new ProofGate();
+  readonly turns = new Turns();
   /** For agents and commands. `BATON_WORKFLOW` is how Baton knows not to start a run from inside one. */
   readonly env: NodeJS.ProcessEnv;
   private loaded: { playbook?: Playbook; settings?: Settings } = {};
@@ -44,6 +45,22 @@ export class RunContext {
 
   get workflow(): Workflow {
     return this.journal.read();
+  }
+
+  // Look these up again after every wait. A journal that is replaced is read afresh, into new objects.
+
+  attempt(id: number): Attempt {
+    return attemptOf(this.workflow, id);
+  }
+
+  unit(id: string): UnitState {
+    return unitOf(this.workflow, id);
+  }
+
+  /** Reads the journal first, so that a Stop from another process is not missed. */
+  throwIfStopped(): void {
+    this.journal.read();
+    this.signal.throwIfAborted();
   }
 
   // Read on first use, so that a mistake in these files cannot keep Stop from working.
@@ -78,6 +95,26 @@ export function openRun(engine: Engine, id: string): RunContext {
   const journal = engine.store.journal(id);
   requireFolder(journal.read());
   return new RunContext(engine, journal);
+}
+
+/** Does an action's own work on a project, outside any runner, and ends it when the workflow is stopped. */
+export async function untilStopped<Result>(
+  engine: Engine,
+  id: string,
+  work: (run: RunContext) => Promise<Result>,
+): Promise<Result> {
+  const stop = new AbortController();
+  const signal = engine.signal ? AbortSignal.any([engine.signal, stop.signal]) : stop.signal;
+  const run = openRun({ ...engine, signal }, id);
+  const stopWatching = watchJournal(
+    run.journal,
+    (error) => stop.abort(error),
+    ({ events }) => {
+      if (events.some(({ type }) => type === 'paused' || type === 'aborted'))
+        stop.abort(new Refusal('It was stopped.'));
+    },
+  );
+  return work(run).finally(stopWatching);
 }
 
 export function requireFolder({ id, repo }: Workflow): void {

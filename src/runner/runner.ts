@@ -1,63 +1,63 @@
+// A workflow has at most one runner: the process that holds its lease.
 import path from 'node:path';
-import { closeoutProblem, isResolved, provableUnits } from '../playbook/closeout';
 import { startDetached } from '../process/detached';
-
 import { endTagged } from '../process/tree';
 import { tryLock, type Lock } from '../store/lock';
-import { needsOf } from '../view/needs';
-import { NOTHING_OBSERVED, unitView } from '../view/unit-view';
 import { Refusal, messageOf } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
-import { missingApproval } from '../workflow/readiness';
-import type { Workflow } from '../workflow/state';
-import { leaveProject } from './scheduling/claims';
-import type { Engine } from './engine';
+import type { Reason } from '../workflow/reasons';
+import { isOver, wantsRunner, type UnitState, type Workflow } from '../workflow/state';
+import { closingEvents, closingProofs } from './closeout/closeout';
 import { reprove } from './closeout/reprove';
+import type { Engine } from './engine';
 import { RunContext } from './run-context';
+import { leaveProject } from './scheduling/claims';
 import { Scheduler } from './scheduling/scheduler';
-
-// How soon a runner sees what another process asks of it, Stop above all.
-const JOURNAL_POLL_MS = 100;
+import { watchJournal } from './watch-journal';
 
 /** Events that free no slot and make no unit ready. */
 const ROUTINE = new Set<WorkflowEvent['type']>([
+  'approval_asked',
   'claimed',
   'attempt_reopened',
   'baseline_taken',
+  'agent_started',
   'agent_ended',
   'captured',
+  'proof_ran',
+  'doubt_raised',
   'verified',
+  'candidate_outdated',
   'landed',
   'reproved',
   'noted',
   'checklist_ticked',
 ]);
 
-export interface Request {
-  /** What is asked, given whether another process is the runner. May throw to refuse. */
+export interface Submission {
+  /** What is to be recorded, given whether another process is the runner. May throw to refuse. */
   events(workflow: Workflow, runnerAlive: boolean): WorkflowEvent[];
   /** Leave the work to a detached process. */
   background?: boolean;
 }
 
 /**
- * Records a request, and sees to it that a runner acts on it: the live one, a detached one, or this process, in which
- * case it resolves when the work is over. Says whether it was this process.
+ * Records a change, and sees to it that a runner acts on it: the live one, a detached one, or this process, in which
+ * case it resolves when the work is over.
  */
-export async function submit(engine: Engine, id: string, request: Request): Promise<boolean> {
+export async function submit(engine: Engine, id: string, submission: Submission): Promise<void> {
   const { store } = engine;
   let lease: Lock | undefined;
   try {
-    // A runner gives up its lease under the journal's lock too, so it either sees this request or is gone.
+    // A runner gives up its lease under the journal's lock too, so it either sees this change or is gone.
     await store.journal(id).change((workflow) => {
       lease = tryLock(store.lease(id));
-      return request.events(workflow, lease === undefined);
+      return submission.events(workflow, lease === undefined);
     });
-    if (!lease) return false;
-    if (!request.background) return await serve(engine, id, lease).then(() => true);
+    if (!lease) return;
+    if (!submission.background) return await serve(engine, id, lease);
     const options = { cwd: store.home, env: engine.env, logFile: store.runnerLog(id) };
     lease.passTo(startDetached(process.execPath, [path.join(engine.dist, 'baton.js'), 'serve', id], options));
-    return false;
   } finally {
     lease?.release();
   }
@@ -67,13 +67,13 @@ export async function submit(engine: Engine, id: string, request: Request): Prom
 export async function serve(engine: Engine, id: string, lease: Lock): Promise<void> {
   try {
     await endTagged(engine.store.processTag(id, 'runner'));
-    while (!(await shift(engine, id, lease)));
+    while ((await workUntilIdle(engine, id, lease)) === 'asked_for_more');
   } catch (error) {
     // A detached runner has no other way to be heard. If the journal is what failed, the error below says so.
-    const reason = `The runner failed: ${messageOf(error)}`;
+    const obstacles: Reason[] = [{ kind: 'runner_failed', error: messageOf(error) }];
     await engine.store
       .journal(id)
-      .change(({ status }) => (status === 'active' ? [{ type: 'stopped', reason }] : []))
+      .change((workflow) => (wantsRunner(workflow) ? [{ type: 'stopped', obstacles }] : []))
       .catch(() => {});
     throw error;
   } finally {
@@ -81,77 +81,55 @@ export async function serve(engine: Engine, id: string, lease: Lock): Promise<vo
   }
 }
 
-/** Works until it is idle or stopped. False if more was asked meanwhile. */
-async function shift(engine: Engine, id: string, lease: Lock): Promise<boolean> {
+async function workUntilIdle(engine: Engine, id: string, lease: Lock): Promise<'finished' | 'asked_for_more'> {
   const stop = new AbortController();
   const journal = engine.store.journal(id);
   const run = new RunContext(engine, journal, stop.signal, 'runner');
   const scheduler = new Scheduler(run);
-  const obey = ({ halted }: Workflow) => halted && stop.abort(new Refusal('It was stopped.'));
-  obey(run.workflow);
-  const stopListening = journal.listen(({ events }, workflow) => {
-    obey(workflow);
+  const stopIfUnwanted = (workflow: Workflow) => wantsRunner(workflow) || stop.abort(new Refusal('It was stopped.'));
+  // If the journal cannot be read or written, stopping the agents is all that is left to do.
+  const giveUp = (error: unknown) => {
+    stop.abort(error);
+    scheduler.wake();
+  };
+  const pause = () => {
+    journal.change((workflow) => (wantsRunner(workflow) ? [{ type: 'paused' }] : [])).catch(giveUp);
+  };
+
+  stopIfUnwanted(run.workflow);
+  const stopWatching = watchJournal(journal, giveUp, ({ events }, workflow) => {
+    stopIfUnwanted(workflow);
+    // The user may have installed a program, or signed in, before they asked again.
+    if (events.some(({ type }) => type === 'started')) run.hosts.forgetProblems();
     if (events.some(({ type }) => !ROUTINE.has(type))) scheduler.wake();
   });
-
-  // If the journal cannot be read or written, stopping the agents is all that is left to do.
-  const giveUp = (error: unknown) => (stop.abort(error), scheduler.wake());
-  const pause = () => void journal.change(({ halted }) => (halted ? [] : [{ type: 'paused' }])).catch(giveUp);
-  const poll = setInterval(
-    () =>
-      void Promise.resolve()
-        .then(() => journal.read())
-        .catch(giveUp),
-    JOURNAL_POLL_MS,
-  );
   engine.signal?.addEventListener('abort', pause);
   if (engine.signal?.aborted) pause();
   try {
-    const obstacle = await scheduler.drain();
-    await closingProofs(run);
-    let over = false;
+    const obstacles = await scheduler.drain();
+    const proved = await proveUnlessStopped(run);
+    let isFinished = true;
     const workflow = await journal.change((latest) => {
-      over = latest.halted || (!stop.signal.aborted && !scheduler.isWoken);
-      if (over) lease.release();
-      return over && !latest.halted ? finalEvents(latest, obstacle) : [];
+      if (wantsRunner(latest) && (stop.signal.aborted || scheduler.isWoken)) isFinished = false;
+      else lease.release();
+      return isFinished && wantsRunner(latest) ? closingEvents(latest, proved, obstacles) : [];
     });
-    if (over && (workflow.status === 'completed' || workflow.status === 'aborted')) await leaveProject(run);
-    return over;
+    if (!isFinished) return 'asked_for_more';
+    if (isOver(workflow)) await leaveProject(run);
+    return 'finished';
   } finally {
-    clearInterval(poll);
-    stopListening();
+    stopWatching();
     engine.signal?.removeEventListener('abort', pause);
   }
 }
 
-/** Closeout; or, if units remain, the proofs of those that later landings touched. */
-async function closingProofs(run: RunContext): Promise<void> {
-  const { workflow } = run;
-  if (run.signal.aborted || workflow.status !== 'active') return;
-  const closing = isResolved(workflow);
-  const units = provableUnits(workflow).filter(
-    (unit) => (closing || unit.touched) && !missingApproval(workflow, unit.spec),
-  );
-  if (units.length === 0) return;
+async function proveUnlessStopped(run: RunContext): Promise<UnitState[]> {
+  const units = run.signal.aborted ? [] : closingProofs(run.workflow);
   try {
     await reprove(run, units);
+    return units;
   } catch (error) {
-    if (!run.signal.aborted) throw error;
+    if (run.signal.aborted) return [];
+    throw error;
   }
-}
-
-function finalEvents(workflow: Workflow, obstacle: string | undefined): WorkflowEvent[] {
-  if (workflow.status !== 'active') return [];
-  if (isResolved(workflow)) {
-    const reason = closeoutProblem(workflow);
-    return [reason === undefined ? { type: 'completed' } : { type: 'stopped', reason }];
-  }
-  const seen = { ...NOTHING_OBSERVED, runnerAlive: true };
-  const [need] = needsOf(
-    workflow,
-    Array.from(workflow.units.values(), (unit) => unitView(workflow, unit, seen)),
-    seen,
-  );
-  const reason = obstacle ?? (need && `${need.title}${need.unit ? ` (${need.unit})` : ''}: ${need.text}`);
-  return [reason === undefined ? { type: 'paused' } : { type: 'stopped', reason }];
 }

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type * as Coordinator from '../formats/coordinator';
 import { Refusal, messageOf } from '../workflow/errors';
 import type { Workflow } from '../workflow/state';
 import { fileStamp, namesIn, readText } from './files';
@@ -11,19 +10,24 @@ export type CatalogEntry = { file: string; workflow: Workflow } | { file: string
 // Agent Coordinator writes at most 4 MiB.
 const MAX_DOCUMENT_BYTES = 16 << 20;
 
+export function coordinatorDocuments({ coordinatorFolder }: Store): string[] {
+  const names = namesIn(coordinatorFolder).filter((name) => name.endsWith('.json') && !name.startsWith('.'));
+  return names.map((name) => path.join(coordinatorFolder, name));
+}
+
 /** Every workflow that can be shown: Baton's own, and Agent Coordinator's. Unchanged files are not read again. */
 export class Catalog {
   private readonly documents = new Map<string, { stamp?: string; workflow: Workflow }>();
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    /** Without it, only Baton's own workflows are in the catalog. */
+    private readonly readDocument?: (text: string, file: string) => Workflow,
+  ) {}
 
   files(): string[] {
-    const { coordinatorFolder } = this.store;
-    const documents = namesIn(coordinatorFolder).filter((name) => name.endsWith('.json') && !name.startsWith('.'));
-    return [
-      ...this.store.ids().map((id) => this.store.journalFile(id)),
-      ...documents.map((name) => path.join(coordinatorFolder, name)),
-    ];
+    const journals = this.store.ids().map((id) => this.store.journalFile(id));
+    return this.readDocument ? [...journals, ...coordinatorDocuments(this.store)] : journals;
   }
 
   read(file: string): CatalogEntry {
@@ -61,14 +65,13 @@ export class Catalog {
   }
 
   private document(file: string): Workflow {
+    if (!this.readDocument) throw new Refusal(`${file} is not a Baton workflow.`);
     if (fs.statSync(file).size > MAX_DOCUMENT_BYTES)
       throw new Refusal(`${file} is too large to be an Agent Coordinator document.`);
     const stamp = fileStamp(file);
     const known = this.documents.get(file);
     if (known && known.stamp === stamp) return known.workflow;
-    // Loaded on first use: its schemas take longer to build than `baton list` takes without them.
-    const { readCoordinator } = require('../formats/coordinator') as typeof Coordinator;
-    const workflow = readCoordinator(readText(file) ?? '', file);
+    const workflow = this.readDocument(readText(file) ?? '', file);
     this.documents.set(file, { stamp, workflow });
     return workflow;
   }

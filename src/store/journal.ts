@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { Refusal, messageOf } from '../workflow/errors';
 import type { Change, WorkflowEvent } from '../workflow/events';
+import { applyChange } from '../workflow/fold/workflow';
 import type { Workflow } from '../workflow/state';
-import { applyChange } from '../workflow/transitions';
 import { JOURNAL_FORMAT, NewerFormat, decodeLine, encodeLine } from './journal-line';
 import { withLock } from './lock';
 
@@ -38,7 +38,7 @@ export class Journal {
     return () => this.listeners.delete(listener);
   }
 
-  /** The workflow as of now. The same object is returned each time, brought up to date. */
+  /** The workflow as of now. The object is brought up to date in place, unless the file has been replaced. */
   read(): Workflow {
     const { size, ino } = fs.statSync(this.file);
     if (ino !== this.inode || size < this.offset) this.forget(ino);
@@ -102,7 +102,7 @@ export class Journal {
       const revision = (this.workflow?.revision ?? 0) + 1;
       let change: Change;
       try {
-        change = decodeLine(bytes.toString('utf8', start, end));
+        change = decodeLine(bytes.toString('utf8', start, end), this.workflow);
         if (change.revision !== revision) throw new Error(`it holds revision ${change.revision}`);
         this.workflow = applyChange(this.workflow, change);
       } catch (error) {

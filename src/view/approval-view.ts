@@ -1,22 +1,30 @@
-import { HOSTS, labelOf, labelsOf } from '../agents/catalog';
+import { HOSTS, labelOf, labelsOf, type AgentProgram, type HostName } from '../agents/catalog';
 import type { Approval } from '../workflow/events';
-import { count } from '../workflow/words';
+import { count, listed } from '../workflow/words';
 
 /** What the user sees before anything runs. */
 export interface ApprovalView {
   id: string;
   title: string;
   repo: string;
+  /** A yes counts only while the workflow's terms are still at this revision. */
+  terms_revision: number;
   /** Exactly what a yes records. */
   approval: Approval;
   /** False when all of it has been approved before. */
   needed: boolean;
   /** The commands not approved before, each with the units that use it. */
   commands: { command: string; units: string[] }[];
-  /** The units still to do, and where each would go. */
+  /** All the scopes not approved before, in a few lines. */
+  scopes: string[];
+  /** The units that will run, and where each would go. */
   units: { unit: string; role: string; goal: string; scope: string[]; host?: string; model?: string; held?: string }[];
-  /** The hosts in words, with their programs. */
-  hosts: string[];
+  /** How many units are still to do and will not run now. */
+  other_units: number;
+  /** The hosts that may get those units, with their programs in words. */
+  hosts: { host: HostName; text: string }[];
+  /** With `problems`: the programs that could be used instead. */
+  other_hosts: AgentProgram[];
   estimate: { calls: number; premium_calls: number; premium_requests: number | null };
   call_cap: number;
   /** What keeps it from running at all, and how to fix that. */
@@ -30,31 +38,43 @@ export interface ApprovalView {
 export function approvalTerms({
   approval,
   units,
+  other_units,
   hosts,
   estimate,
   call_cap,
   repo,
 }: ApprovalView): [label: string, text: string][] {
+  const { options } = approval.request;
+  const hostNames = hosts.map(({ host }) => host);
   const { calls, premium_calls, premium_requests } = estimate;
-  const premiumHosts = approval.hosts.filter((host) => HOSTS[host].billsPremiumRequests);
+  const premiumHosts = hostNames.filter((host) => HOSTS[host].billsPremiumRequests);
   const premium =
     premium_requests === null
       ? `premium requests unknown for ${count(premium_calls, `${labelsOf(premiumHosts, 'or')} call`)}`
       : count(premium_requests, 'premium request');
 
-  const network = approval.hosts.map((host) =>
+  const network = hostNames.map((host) =>
     HOSTS[host].closesNetwork
-      ? `${approval.network ? 'Open' : 'Closed'} to the commands that ${labelOf(host)} runs.`
+      ? `${options.network ? 'Open' : 'Closed'} to the commands that ${labelOf(host)} runs.`
       : HOSTS[host].networkNote,
   );
   const researches = units.some(({ role }) => role === 'researcher') && 'Researchers search the web.';
   const onlyReads = units.length > 0 && units.every(({ scope, held }) => scope.length === 0 && !held);
-  const inline = approval.hosts.length === 0;
+  const inline = hostNames.length === 0;
+  const ids = listed(
+    units.map(({ unit }) => unit),
+    10,
+  );
+  const only: [string, string] = [
+    'Runs',
+    `Only ${ids}. ${count(other_units, 'other unit waits', 'other units wait')} until you ask.`,
+  ];
   return [
-    ['Hosts', hosts.join('; ') || 'None: the work is done inline.'],
+    ...(other_units > 0 && !inline ? [only] : []),
+    ['Hosts', hosts.map(({ text }) => text).join('; ') || 'None: the work is done inline.'],
     [
       'Folder',
-      approval.inPlace || inline
+      options.inPlace || inline
         ? `${repo}, changed in place, one unit at a time`
         : `Private copies of ${repo}; ${onlyReads ? 'these units change nothing there' : 'proved changes land there'}`,
     ],

@@ -1,7 +1,10 @@
-import type { Change, WorkflowEvent } from '../workflow/events';
+import type { Approval, Change, WorkflowEvent } from '../workflow/events';
+import type { Reason } from '../workflow/reasons';
+import { hostsOf } from '../workflow/run-request';
 import { attemptOf, type Workflow } from '../workflow/state';
 import { count, listed } from '../workflow/words';
-import { hostLabel } from './unit-view';
+import { planChangeText, proofText, reasonText } from './reasons';
+import { hostLabel, takeoverText } from './unit-view';
 
 export interface HistoryEntry {
   revision: number;
@@ -30,7 +33,14 @@ const OUTCOMES = {
   interrupted: 'interrupted',
 };
 
-const because = (what: string, why: string | undefined) => (why ? `${what}: ${why}` : what);
+const because = (what: string, why: Reason | undefined) => (why ? `${what}: ${reasonText(why)}` : what);
+
+function approvalText({ request, commands }: Approval, workflow: Workflow): string {
+  const units = request.units === 'all' ? 'every unit' : listed(request.units);
+  const hosts = hostsOf(request).map((host) => hostLabel(workflow, host));
+  const work = hosts.length > 0 ? `${units} on ${hosts.join(' and ')}` : 'inline work';
+  return commands.length > 0 ? `Approved ${count(commands.length, 'command')}, for ${work}` : `Asked for ${work}`;
+}
 
 function describe(event: WorkflowEvent, workflow: Workflow): string {
   switch (event.type) {
@@ -38,16 +48,18 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return event.request === undefined
         ? `Created with ${count(event.draft.units.length, 'unit')}`
         : 'Created from a request';
-    case 'approved': {
-      const { commands, hosts } = event.approval;
-      return `Approved ${count(commands.length, 'command')}, for ${hosts.map((host) => hostLabel(workflow, host)).join(' and ') || 'inline work'}`;
-    }
+    case 'approval_asked':
+      return 'Asked for approval';
+    case 'approved':
+      return approvalText(event.approval, workflow);
     case 'started':
       return 'Started';
     case 'paused':
       return 'Paused';
     case 'stopped':
-      return `Stopped: ${event.reason}`;
+      return event.obstacles.length > 0
+        ? `Stopped: ${event.obstacles.map(reasonText).join(' ')}`
+        : 'Nothing more could run';
     case 'completed':
       return 'Completed';
     case 'aborted':
@@ -60,28 +72,28 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return `${hostLabel(workflow, event.host)} is paused${event.until ? ` until ${new Date(event.until).toLocaleTimeString()}` : ''}: ${event.reason}`;
     case 'host_resumed':
       return `${hostLabel(workflow, event.host)} is tried again`;
+    case 'redrafted':
+      return 'Read its original again, which had changed';
     case 'plan_changed':
       return `Set the plan's ${Object.keys({ ...event.changes, ...event.limits }).join(', ')}`;
     case 'units_put':
-      return event.reason;
+      return planChangeText(event.why);
     case 'unit_replaced':
       return 'replaced by its parts';
     case 'unit_cancelled':
       return 'cancelled';
     case 'unit_held':
-      return because('blocked', event.hold.reason);
+      return because('blocked', event.hold);
     case 'unit_reopened':
-      return because('to be tried again', event.note);
+      return event.note ? `to be tried again: ${event.note}` : 'to be tried again';
     case 'unit_undone':
       return 'undone';
-    case 'dispatch_requested':
-      return 'dispatched by hand';
     case 'job_queued':
       return event.job.kind === 'plan'
         ? 'Planning'
         : `Asked the analyst to ${event.job.kind} ${listed(event.job.units)}`;
     case 'job_ended':
-      return event.error ? `Gave up on ${event.job}: ${event.error}` : `Finished ${event.job}`;
+      return event.reason ? because(`Gave up on ${event.job}`, event.reason) : `Finished ${event.job}`;
     case 'decision_raised':
       return `A decision is yours: ${event.decision.text}`;
     case 'decision_settled':
@@ -91,25 +103,34 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'claimed': {
       const { number } = attemptOf(workflow, event.attempt);
       const model = event.route.model ? ` (${event.route.model})` : '';
-      return `${event.role} started on ${hostLabel(workflow, event.route.host)}${model}${number > 1 ? `, attempt ${number}` : ''}`;
+      const started = `${event.role} started on ${hostLabel(workflow, event.route.host)}${model}${number > 1 ? `, attempt ${number}` : ''}`;
+      return [started, takeoverText(event.route)].filter(Boolean).join('. ');
     }
     case 'baseline_taken':
       return `proof ${event.run.verdict === 'holds' ? 'already holds' : 'does not hold'} before the work`;
+    case 'agent_started':
+      return 'agent started';
     case 'agent_ended':
-      return because('agent ended', event.end.cutShort?.reason);
+      return because('agent ended', event.end.cutShort);
     case 'captured':
       return `${count(event.capture.patch.files.length, 'file')} changed in scope`;
     case 'work_accepted':
       return 'work accepted';
     case 'attempt_reopened':
       return 'judging the kept work';
+    case 'proof_ran':
+      return proofText(event.run) ?? (event.run.positive ? 'proof holds' : 'exempt from proof');
+    case 'doubt_raised':
+      return `weak proof: ${reasonText(event.doubt)}`;
     case 'verified':
-      return event.run.reason ?? (event.run.positive ? because('proof holds', event.weak) : 'exempt from proof');
+      return 'passed every gate';
+    case 'candidate_outdated':
+      return event.by === 'edit' ? 'its files changed, so it is judged again' : 'judged again after a restart';
     case 'reproved':
-      return event.run.reason ?? 'proof holds in your folder';
+      return proofText(event.run) ?? 'proof holds in your folder';
     case 'landed':
       return `landed ${listed(event.patch.files) || 'nothing new'}`;
     case 'attempt_ended':
-      return because(OUTCOMES[event.outcome], event.reason);
+      return because(OUTCOMES[event.outcome], event.outcome === 'done' ? undefined : event.reason);
   }
 }

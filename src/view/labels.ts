@@ -1,7 +1,7 @@
 import type { Cost } from '../workflow/cost';
-import type { Outcome } from '../workflow/events';
 import type { ProofStatus } from '../workflow/proof-status';
 import type { UnitStatus } from '../workflow/readiness';
+import type { Outcome } from '../workflow/reasons';
 import type { Role } from '../workflow/roles';
 import type { WorkflowStatus } from '../workflow/state';
 import { count } from '../workflow/words';

@@ -1,12 +1,16 @@
+// What only the user can settle. A workflow "needs you" exactly when it has one of these.
 import { reachedCap } from '../playbook/budget';
-import { isResolved, unservedRequirements } from '../playbook/closeout';
-import { uncoveredWriters } from '../playbook/review';
-import { missingApproval } from '../workflow/readiness';
+import { closeoutProblems, isResolved, type CloseoutProblem } from '../playbook/closeout';
+import { missingApproval, requestedUnits, type Standing } from '../workflow/readiness';
+import type { Reason } from '../workflow/reasons';
 import { isInlineOnly } from '../workflow/roles';
-import { unitOf, type Workflow } from '../workflow/state';
+import { asksFor } from '../workflow/run-request';
+import { isInlineClaim, isOver, openAttempt, openJobs, type UnitState, type Workflow } from '../workflow/state';
 import { count, listed } from '../workflow/words';
-import type { Offer } from './offers';
-import { hostLabel, isOrphaned, type Observations, type UnitView } from './unit-view';
+import { isOrphaned, type Observations } from './observations';
+import { unitOffers, type Offer } from './offers';
+import { proofText, reasonText } from './reasons';
+import { hostLabel, observedStanding } from './unit-view';
 
 /** Something that only the user can settle, with the offers that settle it. */
 export interface Need {
@@ -22,172 +26,215 @@ export interface Need {
   offers: Offer[];
 }
 
-const HOLD_TITLES = {
-  scope: 'Scope request',
+const HOLD_TITLES: Partial<Record<Reason['kind'], string>> = {
+  out_of_scope: 'Scope request',
+  only_new_files_outside: 'Scope request',
+  proof_may_need_files: 'Scope request',
   conflict: 'Conflict',
-  agent: 'Question',
-  user: 'Blocked by you',
+  given_back: 'Question',
+  blocked_by_user: 'Blocked by you',
   undone: 'Undone',
-  skill: 'Missing skill',
+  missing_skills: 'Missing skill',
   patch_review: 'Patch to look at',
-  trouble: 'Blocked',
+  accepted_work_failed: 'Accepted work failed',
 };
 
-export function needsOf(workflow: Workflow, units: UnitView[], seen: Observations): Need[] {
-  if (workflow.source === 'coordinator' || workflow.status === 'aborted') return [];
+type OpenUnit = Standing & { unit: UnitState };
+
+export function needsOf(workflow: Workflow, seen: Observations): Need[] {
+  if (workflow.source === 'coordinator' || isOver(workflow)) return [];
   if (!seen.repoExists) {
-    const text = `The folder ${workflow.repo} is gone.`;
-    return workflow.status === 'completed'
-      ? []
-      : [{ id: 'folder', title: 'Folder not found', text, offers: ['relocate'] }];
+    return [
+      { id: 'folder', title: 'Folder not found', text: `The folder ${workflow.repo} is gone.`, offers: ['relocate'] },
+    ];
   }
-  return [
+  const units = Array.from(workflow.units.values(), (unit) => ({ unit, ...observedStanding(workflow, unit, seen) }));
+  const needs = [
     ...interruption(workflow, seen),
+    ...planning(workflow),
     ...approval(workflow, units),
     ...units.flatMap((unit) => unitNeed(workflow, unit) ?? []),
     ...refinement(workflow, units),
-    ...Array.from(workflow.decisions.values(), ({ id, unit, text, proposal }): Need => {
-      const offers: Offer[] = proposal.length > 0 ? ['agree', 'dismiss'] : ['add_unit', 'dismiss'];
-      return { id: `decision:${id}`, title: 'Decision', text, unit, decision: id, offers };
-    }),
+    ...decisions(workflow),
     ...spending(workflow, units),
     ...closeout(workflow),
   ];
+  return [...workflow.obstacles.flatMap((obstacle) => obstacleNeed(workflow, obstacle, needs) ?? []), ...needs];
 }
 
 function* interruption(workflow: Workflow, seen: Observations): Generator<Need> {
-  const orphaned = [...workflow.open].some((attempt) => isOrphaned(attempt, seen));
-  if (orphaned || (workflow.status === 'active' && workflow.runsAll && !seen.runnerAlive)) {
-    yield {
-      id: 'interrupted',
-      title: 'Interrupted',
-      text: 'The run was interrupted. Nothing finished runs again.',
-      offers: ['resume'],
-    };
+  if (seen.runnerAlive) return;
+  const hasOrphans = [...workflow.open].some((attempt) => isOrphaned(attempt, seen));
+  if (!hasOrphans && workflow.phase !== 'running' && openJobs(workflow).length === 0) return;
+  const text = 'The run was interrupted. Nothing finished runs again.';
+  yield { id: 'interrupted', title: 'Interrupted', text, offers: ['resume'] };
+}
+
+/** What kept the runner from going on, unless another need already says so. */
+function obstacleNeed(workflow: Workflow, obstacle: Reason, others: Need[]): Need | undefined {
+  const need = (title: string, offer: Offer) => ({
+    id: `obstacle:${JSON.stringify(obstacle)}`,
+    title,
+    text: reasonText(obstacle),
+    offers: [offer],
+  });
+  switch (obstacle.kind) {
+    case 'cap_reached':
+      return undefined;
+    case 'hosts_unusable':
+      return obstacle.hosts.every((host) => workflow.pausedHosts.has(host))
+        ? undefined
+        : need('No agent can take the work', 'resume');
+    case 'host_not_approved':
+      return need('Approval', 'approve');
+    case 'folder_in_use':
+      return obstacle.holder.workflow === workflow.id ? undefined : need('Folder in use', 'resume');
+    case 'proofs_due':
+      return need('Closeout', 'prove');
+    case 'recorded':
+      return others.length > 0 ? undefined : need('Stopped', 'resume');
+    default:
+      return need('Stopped', 'resume');
   }
 }
 
-function* approval(workflow: Workflow, units: UnitView[]): Generator<Need> {
-  const jobs = [...workflow.jobs.values()];
+function* planning(workflow: Workflow): Generator<Need> {
   // A request is stored a moment before its planning call is queued.
-  const isPlanning = jobs.some((job) => !job.end) || jobs.length + units.length === 0;
-  if (workflow.status === 'draft' && !isPlanning) {
-    const failure = jobs.at(-1)?.end?.error;
-    if (units.length === 0)
-      yield { id: 'plan', title: 'No plan', text: failure ?? 'It has no units.', offers: ['replan'] };
-    else if (!isResolved(workflow))
-      yield {
-        id: 'approval',
-        title: 'Approval',
-        text: `The draft of ${count(units.filter(({ unit }) => !unitOf(workflow, unit).resolution).length, 'unit')} waits for you.`,
-        offers: ['approve'],
-      };
-  }
-  const unapproved = units.filter(
-    ({ unit, status }) => status === 'waiting' && missingApproval(workflow, unitOf(workflow, unit).spec),
-  );
-  if (unapproved.length > 0) {
-    const text = `New commands or scopes wait for approval: ${listed(unapproved.map(({ unit }) => unit))}.`;
-    yield { id: 'approval', title: 'Approval', text, offers: ['approve'] };
-  }
+  const last = [...workflow.jobs.values()].at(-1);
+  if (workflow.units.size > 0 || !last?.end) return;
+  const text = last.end.reason ? reasonText(last.end.reason) : 'It has no units.';
+  yield { id: 'plan', title: 'No plan', text, offers: ['replan'] };
 }
 
-function unitNeed(workflow: Workflow, view: UnitView): Need | undefined {
-  const { spec, hold, job } = unitOf(workflow, view.unit);
-  const need = (title: string, text = view.reason ?? '', offers = view.offers) => ({
-    id: `${title}:${view.unit}`,
+function* approval(workflow: Workflow, units: OpenUnit[]): Generator<Need> {
+  const need = (text: string, id = 'approval_of_more'): Need => ({ id, title: 'Approval', text, offers: ['approve'] });
+  const open = units.filter(({ unit }) => !unit.resolution);
+  const pending = workflow.pendingRequest?.units;
+  if (open.length === 0) return;
+  if (pending !== undefined && pending !== 'all')
+    return yield need(`The dispatch of ${listed(pending)} waits for you.`);
+  if (!workflow.approval) {
+    if (openJobs(workflow).length === 0)
+      yield need(`The draft of ${count(open.length, 'unit')} waits for you.`, 'approval');
+    return;
+  }
+  const { request } = workflow.approval;
+  const unapproved = open
+    .filter(({ unit, status }) => status === 'waiting' && missingApproval(workflow, unit.spec))
+    .map(({ unit }) => unit.spec.unit)
+    .filter((id) => asksFor(request, id));
+  if (unapproved.length > 0) yield need(`New commands or scopes wait for approval: ${listed(unapproved)}.`);
+  else if (pending === 'all') yield need('The run that you asked for waits for your approval.');
+}
+
+function unitNeed(workflow: Workflow, { unit, status, reason }: OpenUnit): Need | undefined {
+  const { spec, hold } = unit;
+  const why = () => (reason ? reasonText(reason) : '');
+  const need = (title: string, text = why()): Need => ({
+    id: `${title}:${spec.unit}`,
     title,
     text,
-    unit: view.unit,
-    offers,
+    unit: spec.unit,
+    offers: unitOffers(workflow, unit, { status, reason }),
   });
-  if (job) return undefined;
-  switch (view.status) {
-    case 'blocked':
-      return {
-        ...need(hold ? HOLD_TITLES[hold.kind] : 'Blocked'),
-        expected: hold?.kind === 'user' || hold?.kind === 'undone',
-      };
+  if (unit.job) return undefined;
+  switch (status) {
+    case 'blocked': {
+      const expected = hold?.kind === 'blocked_by_user' || hold?.kind === 'undone';
+      return { ...need((hold && HOLD_TITLES[hold.kind]) ?? 'Blocked'), expected };
+    }
     case 'failed':
-      return need(
-        'Attempts used up',
-        [view.reason, spec.fallback && `Fallback: ${spec.fallback}`].filter(Boolean).join(' '),
-      );
+      return need('Attempts used up', spec.fallback ? `${why()} Fallback: ${spec.fallback}` : why());
     case 'needs_split':
       return need('Too big');
     case 'needs_refinement':
-      return spec.open_questions[0] === undefined ? undefined : need('Question', spec.open_questions[0]);
+      return reason?.kind === 'open_question' ? need('Question', reason.question) : undefined;
     case 'ready':
       return isInlineOnly(spec) && workflow.approval
         ? need('Yours to do', 'Version control work is only done inline.')
         : undefined;
-    case 'running':
-      return view.offers.includes('finish')
-        ? { ...need('Claimed inline', 'Finish it when the work is done.'), expected: true }
-        : undefined;
+    case 'running': {
+      const attempt = openAttempt(unit);
+      if (!attempt || !isInlineClaim(attempt)) return undefined;
+      return { ...need('Claimed inline', 'Finish it when the work is done.'), expected: true };
+    }
     case 'waiting':
-      return spec.depends_on.some((id) => workflow.units.get(id)?.resolution === 'cancelled')
-        ? need('Cannot start')
-        : undefined;
+      return reason?.kind === 'dependencies_cancelled' ? need('Cannot start') : undefined;
     case 'done':
-    case 'replaced':
-      return view.proof === 'failed' ? need('Proof failed') : undefined;
+    case 'replaced': {
+      const failure = spec.proof?.positive && unit.proof && proofText(unit.proof);
+      return failure ? need('Proof failed', failure) : undefined;
+    }
     default:
       return undefined;
   }
 }
 
 /** One need for them all, since one action settles them all. */
-function* refinement(workflow: Workflow, units: UnitView[]): Generator<Need> {
-  const unclear = units.filter(({ unit, status }) => {
-    const { spec, job } = unitOf(workflow, unit);
-    return status === 'needs_refinement' && !job && spec.open_questions.length === 0;
-  });
-  const [first] = unclear;
-  if (!first) return;
+function* refinement(workflow: Workflow, units: OpenUnit[]): Generator<Need> {
+  const unclear = units.filter(
+    ({ unit, status, reason }) => status === 'needs_refinement' && !unit.job && reason?.kind !== 'open_question',
+  );
+  const [first, second] = unclear;
+  if (!first?.reason) return;
   const need = { id: 'refinement', title: 'Needs refinement' };
-  if (unclear.length === 1) yield { ...need, text: first.reason ?? '', unit: first.unit, offers: first.offers };
-  else
-    yield {
-      ...need,
-      text: `${count(unclear.length, 'unit')} cannot run yet: ${listed(unclear.map(({ unit }) => unit))}.`,
-      offers: ['refine'],
-    };
+  if (!second) {
+    const offers = unitOffers(workflow, first.unit, first);
+    return yield { ...need, text: reasonText(first.reason), unit: first.unit.spec.unit, offers };
+  }
+  const ids = unclear.map(({ unit }) => unit.spec.unit);
+  yield { ...need, text: `${count(ids.length, 'unit')} cannot run yet: ${listed(ids)}.`, offers: ['refine'] };
 }
 
-function* spending(workflow: Workflow, units: UnitView[]): Generator<Need> {
-  if (!workflow.approval || !units.some(({ status }) => status === 'ready')) return;
-  const cap = reachedCap(workflow);
-  if (cap) yield { id: 'cap', title: 'Cap reached', text: cap.reason, offers: ['raise_cap'] };
+function decisions(workflow: Workflow): Need[] {
+  return Array.from(workflow.decisions.values(), ({ id, unit, text, proposal }) => {
+    const offers: Offer[] = proposal.length > 0 ? ['agree', 'dismiss'] : ['add_unit', 'dismiss'];
+    return { id: `decision:${id}`, title: 'Decision', text, unit, decision: id, offers };
+  });
+}
+
+function* spending(workflow: Workflow, units: OpenUnit[]): Generator<Need> {
+  if (!workflow.approval) return;
+  const needsCall = units.some(({ unit, status }) => status === 'ready' && unit.next === 'new_attempt');
+  const cap = needsCall && reachedCap(workflow);
+  if (cap) yield { id: 'cap', title: 'Cap reached', text: reasonText(cap), offers: ['raise_cap'] };
+  // Also while another host does its work, which the user did not choose and may be paying more for.
   for (const [host, { reason, until }] of workflow.pausedHosts) {
-    if (until === undefined)
-      yield {
-        id: `host:${host}`,
-        title: `${hostLabel(workflow, host)} cannot be used`,
-        text: reason,
-        offers: ['resume'],
-      };
+    if (until !== undefined || requestedUnits(workflow).length === 0) continue;
+    yield {
+      id: `host:${host}`,
+      title: `${hostLabel(workflow, host)} cannot be used`,
+      text: reason,
+      offers: ['resume'],
+    };
   }
 }
+
+const CLOSEOUT_NEEDS: Record<CloseoutProblem['kind'], Pick<Need, 'title' | 'offers'> | undefined> = {
+  // Each of those units has a need of its own.
+  proofs_failed: undefined,
+  proofs_not_approved: { title: 'Approval', offers: ['approve'] },
+  requirements_unserved: { title: 'Requirements', offers: ['add_unit'] },
+  review_missing: { title: 'Review', offers: ['run', 'waive_review'] },
+};
 
 function* closeout(workflow: Workflow): Generator<Need> {
-  if (workflow.status !== 'stopped' || !isResolved(workflow)) return;
-  const unserved = unservedRequirements(workflow);
-  if (unserved.length > 0) {
-    yield {
-      id: 'requirements',
-      title: 'Requirements',
-      text: `No done unit serves ${listed(unserved)}.`,
-      offers: ['add_unit'],
-    };
+  if (workflow.phase !== 'stopped' || !workflow.approval || !isResolved(workflow)) return;
+  for (const problem of closeoutProblems(workflow)) {
+    const need = CLOSEOUT_NEEDS[problem.kind];
+    if (need) yield { id: problem.kind, ...need, text: closeoutText(problem) };
   }
-  const uncovered = uncoveredWriters(workflow).map(({ spec }) => spec.unit);
-  if (uncovered.length > 0) {
-    yield {
-      id: 'review',
-      title: 'Review',
-      text: `No review covers ${listed(uncovered)}.`,
-      offers: ['resume', 'waive_review'],
-    };
+}
+
+export function closeoutText({ kind, ids }: CloseoutProblem): string {
+  switch (kind) {
+    case 'proofs_failed':
+      return `Closeout failed: in your folder, the proof no longer holds for ${listed(ids)}.`;
+    case 'proofs_not_approved':
+      return `Closeout waits for approval of the proofs of ${listed(ids)}.`;
+    case 'requirements_unserved':
+      return `No done unit serves these requirements: ${listed(ids)}.`;
+    case 'review_missing':
+      return `No review or waiver covers ${listed(ids)}.`;
   }
 }

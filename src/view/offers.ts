@@ -1,7 +1,8 @@
 import { isCallerDriven } from '../agents/catalog';
-import type { UnitStatus } from '../workflow/readiness';
+import { hasAcceptableWork } from '../workflow/kept-work';
+import { isReadyOnceApproved, type Standing } from '../workflow/readiness';
 import { isInlineOnly } from '../workflow/roles';
-import { openAttempt, type UnitState, type Workflow } from '../workflow/state';
+import { isInlineClaim, openAttempt, type UnitState, type Workflow } from '../workflow/state';
 import { changesBeside, changesInFolder, keptChanges } from '../workflow/changes';
 
 /** What a front end can offer on a unit, a workflow or a need. */
@@ -38,36 +39,30 @@ export const OFFERS = {
 
 export type Offer = keyof typeof OFFERS;
 
-/** Whether a unit is held with whole work that could still land. */
-export function hasAcceptableWork({ hold, attempts }: UnitState): boolean {
-  const last = attempts.at(-1);
-  if (!hold || !last || last.end?.outcome !== 'blocked' || last.undone || last.agent?.cutShort) return false;
-  return keptChanges(last).some((ref) => ref.files.length > 0);
-}
-
 /** The offers that make sense for a unit, the most likely first. */
-export function unitOffers(workflow: Workflow, unit: UnitState, status: UnitStatus): Offer[] {
-  if (workflow.source === 'coordinator') return status === 'ready' ? ['dispatch'] : [];
+export function unitOffers(workflow: Workflow, unit: UnitState, standing: Standing): Offer[] {
+  if (workflow.source === 'coordinator') return standing.status === 'ready' ? ['dispatch'] : [];
   const last = unit.attempts.at(-1);
   const views: Offer[] = [];
   if (unit.landed.length > 0 || (last && keptChanges(last).some((ref) => ref.files.length > 0))) views.push('diff');
   if (last && !isCallerDriven(last.route.host)) views.push('log');
   const undo: Offer[] =
     !openAttempt(unit) && [...changesInFolder(unit), ...changesBeside(unit)].length > 0 ? ['undo'] : [];
-  return [...(workflow.status === 'aborted' ? [] : nextSteps(unit, status)), ...views, ...undo];
+  return [...(workflow.phase === 'aborted' ? [] : nextSteps(unit, standing)), ...views, ...undo];
 }
 
-function nextSteps(unit: UnitState, status: UnitStatus): Offer[] {
+function nextSteps(unit: UnitState, standing: Standing): Offer[] {
   const { spec, hold } = unit;
-  switch (status) {
+  // Dispatching or claiming a unit asks for the approval that it lacks.
+  switch (isReadyOnceApproved(standing) ? 'ready' : standing.status) {
     case 'ready':
       return [...(isInlineOnly(spec) ? [] : (['dispatch'] as const)), 'claim', 'edit', 'split', 'block', 'cancel'];
     case 'waiting':
-      return ['edit', 'split', 'block', 'cancel'];
+      return unit.job ? ['cancel'] : ['edit', 'split', 'block', 'cancel'];
     case 'running':
     case 'verifying': {
       const attempt = openAttempt(unit);
-      return attempt && isCallerDriven(attempt.route.host) ? ['finish', 'release'] : [];
+      return attempt && isInlineClaim(attempt) ? ['finish', 'release'] : [];
     }
     case 'reconciling':
       return ['resume'];
@@ -78,7 +73,7 @@ function nextSteps(unit: UnitState, status: UnitStatus): Offer[] {
       const first: Offer[] =
         hold?.kind === 'conflict'
           ? ['conflicts', ...accept, 'retry']
-          : hold?.kind === 'agent'
+          : hold?.kind === 'given_back'
             ? ['retry', ...accept]
             : [...accept, 'retry'];
       return [...first, 'edit', 'cancel'];
@@ -89,7 +84,7 @@ function nextSteps(unit: UnitState, status: UnitStatus): Offer[] {
       return ['split', 'edit', 'cancel'];
     case 'done':
       if (spec.role === 'test_writer') return ['automate'];
-      if (!spec.proof?.positive || spec.prior?.proof === 'claimed') return [];
+      if (!spec.proof?.positive || unit.inheritedProof === 'claimed') return [];
       return unit.proof && unit.proof.verdict !== 'holds' ? ['prove', 'retry'] : ['prove'];
     case 'replaced':
       // Its parts are done and fall short of it together, so what is missing takes a new unit.

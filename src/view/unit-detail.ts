@@ -1,13 +1,22 @@
 import { checklistOf, citationText, leadingCitation, type Citation } from '../playbook/findings';
 import { costOf, type Cost } from '../workflow/cost';
-import type { AgentResult, CommandRun, Finding, Hold, Outcome, ProofRun, RecordedRun, Route } from '../workflow/events';
+import type { AgentResult, CommandRun, Finding, ProofRun, RecordedRun, Route } from '../workflow/events';
 import { totalScore, type Proof } from '../workflow/plan';
+import { moveOf, type Move, type Outcome, type Reason } from '../workflow/reasons';
 import { normaliseScopeEntry } from '../workflow/scope';
-import { resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import { resultOf, type Attempt, type Phase, type UnitState, type Workflow } from '../workflow/state';
 import { keptChanges } from '../workflow/changes';
-import { hostLabel, unitView, type Observations, type UnitView } from './unit-view';
+import type { Observations } from './observations';
+import { proofText, reasonText } from './reasons';
+import { hostLabel, takeoverText, unitView, type UnitView } from './unit-view';
 
-export type ProofView = Omit<ProofRun, 'positive' | 'negative'> & { positive?: CommandRun; negative?: CommandRun };
+export interface ProofView {
+  verdict: ProofRun['verdict'];
+  /** One sentence, unless it holds. */
+  reason?: string;
+  positive?: CommandRun;
+  negative?: CommandRun;
+}
 
 export interface ScoresView {
   scores: Record<string, number>;
@@ -31,8 +40,11 @@ export interface AttemptSummary {
   started_at: number;
   agent_ended_at?: number;
   ended_at?: number;
+  phase: Phase;
   outcome?: Outcome;
   reason?: string;
+  /** Who has to do something about that reason. */
+  move?: Move;
   cost: Cost;
 }
 
@@ -56,7 +68,7 @@ export interface UnitDetail extends UnitView {
   commands: Proof & { setup?: string };
   complexity?: ScoresView;
   ambiguity?: ScoresView;
-  hold?: Hold;
+  hold?: Reason;
   /** The proof before the work, and its latest run since. */
   before?: ProofView;
   after?: ProofView;
@@ -83,8 +95,10 @@ export function attemptSummary(workflow: Workflow, attempt: Attempt): AttemptSum
     started_at: attempt.claimedAt,
     agent_ended_at: agent?.at,
     ended_at: end?.at,
+    phase: attempt.phase,
     outcome: end?.outcome,
-    reason: end?.reason,
+    reason: end?.reason && reasonText(end.reason),
+    move: end?.reason && end.reason.kind !== 'recorded' ? moveOf(end.reason) : undefined,
     cost: costOf([attempt]),
   };
 }
@@ -130,7 +144,8 @@ export function runView(run: RecordedRun, outputOf: OutputOf): CommandRun {
 function proofView(run: ProofRun | undefined, outputOf: OutputOf): ProofView | undefined {
   return (
     run && {
-      ...run,
+      verdict: run.verdict,
+      reason: proofText(run),
       positive: run.positive && runView(run.positive, outputOf),
       negative: run.negative && runView(run.negative, outputOf),
     }
@@ -144,6 +159,7 @@ function attemptView(workflow: Workflow, attempt: Attempt, outputOf: OutputOf): 
   return {
     ...attempt.route,
     ...attemptSummary(workflow, attempt),
+    why: [takeoverText(attempt.route) ?? [], attempt.route.why].flat(),
     exit_code: agent?.exitCode,
     result: agent?.result,
     result_problem: agent?.resultProblem,
@@ -152,7 +168,7 @@ function attemptView(workflow: Workflow, attempt: Attempt, outputOf: OutputOf): 
       claimed: claimed.has(path),
       seen: seen.has(path),
     })),
-    setup: attempt.setup && runView(attempt.setup, outputOf),
+    setup: attempt.proof?.setup && runView(attempt.proof.setup, outputOf),
     proof: proofView(attempt.proof, outputOf),
   };
 }

@@ -1,29 +1,15 @@
-import { isCallerDriven, labelOf, type HostName } from '../agents/catalog';
+import { labelOf, type HostName } from '../agents/catalog';
 import { costOf, type Cost } from '../workflow/cost';
+import type { Route } from '../workflow/events';
 import type { Origin, UnitSpec } from '../workflow/plan';
-import { proofStatusOf, weaknessOf, type ProofStatus } from '../workflow/proof-status';
+import { proofStatusOf, doubtAbout, type ProofStatus } from '../workflow/proof-status';
 import { standingOf, type Standing, type UnitStatus } from '../workflow/readiness';
 import { roleOf, type Role } from '../workflow/roles';
 import { openAttempt, resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import { listed } from '../workflow/words';
+import { isOrphaned, type Observations } from './observations';
 import { unitOffers, type Offer } from './offers';
-
-/** What the journal cannot say. */
-export interface Observations {
-  runnerAlive: boolean;
-  repoExists: boolean;
-  /** Units whose scope has changed since their proof held. */
-  changed: ReadonlySet<string>;
-  /** The latest step of each running agent, by attempt. */
-  steps: ReadonlyMap<number, string>;
-}
-
-export const NOTHING_OBSERVED: Observations = {
-  runnerAlive: false,
-  repoExists: true,
-  changed: new Set(),
-  steps: new Map(),
-};
+import { proofText, reasonText } from './reasons';
 
 // Views are what `--json` prints, so their keys are spelled as a plan's are.
 
@@ -60,7 +46,8 @@ export interface UnitView {
 
 export function unitView(workflow: Workflow, unit: UnitState, seen: Observations): UnitView {
   const { spec, attempts } = unit;
-  const { status, reason } = observedStanding(workflow, unit, seen);
+  const standing = observedStanding(workflow, unit, seen);
+  const laterFailure = unit.resolution && unit.proof && proofText(unit.proof);
   const proof = observedProof(unit, seen);
   const [last, open] = [attempts.at(-1), openAttempt(unit)];
   const role = roleOf(spec);
@@ -69,13 +56,13 @@ export function unitView(workflow: Workflow, unit: UnitState, seen: Observations
     role,
     alias: spec.role === role ? undefined : spec.role,
     goal: spec.goal,
-    status,
+    status: standing.status,
     proof,
     depends_on: spec.depends_on,
     scope: spec.scope,
-    attempts: (spec.prior?.attempts ?? 0) + attempts.filter(({ end }) => end?.outcome !== 'interrupted').length,
+    attempts: (spec.prior?.attempts ?? 0) + attempts.filter(isCounted).length,
     files_changed: filesChanged(unit),
-    reason: reason ?? (proof === 'failed' && unit.resolution ? unit.proof?.reason : undefined) ?? null,
+    reason: (standing.reason ? reasonText(standing.reason) : laterFailure) ?? null,
     flags: flagsOf(unit, proof),
     host: last && hostLabel(workflow, last.route.host),
     running_since: open?.claimedAt,
@@ -87,28 +74,31 @@ export function unitView(workflow: Workflow, unit: UnitState, seen: Observations
     inferred: spec.inferred,
     judges: spec.judges,
     loop: spec.loop,
-    offers: unitOffers(workflow, unit, status),
+    offers: unitOffers(workflow, unit, standing),
   };
 }
 
+const isCounted = ({ end, agent }: Attempt) => end?.outcome !== 'interrupted' && !agent?.unspent;
+
 export function hostLabel({ approval, fallbackAgent }: Workflow, host: HostName): string {
-  return labelOf(host, approval ?? fallbackAgent);
+  return labelOf(host, approval?.request.agent ?? fallbackAgent);
 }
 
-/** An attempt that needs a runner and has none. */
-export const isOrphaned = (attempt: Attempt, seen: Observations) =>
-  !seen.runnerAlive && (!isCallerDriven(attempt.route.host) || attempt.reopened === true);
+/** "Copilot took over from Codex: Codex is not signed in." */
+export function takeoverText({ host, replaces }: Route): string | undefined {
+  return replaces && `${labelOf(host)} took over from ${labelOf(replaces.host)}: ${replaces.problem}`;
+}
 
-function observedStanding(workflow: Workflow, unit: UnitState, seen: Observations): Standing {
+export function observedStanding(workflow: Workflow, unit: UnitState, seen: Observations): Standing {
   const open = openAttempt(unit);
   if (!open || !isOrphaned(open, seen)) return standingOf(workflow, unit);
-  return { status: 'reconciling', reason: 'Its runner is gone. Resuming picks up where it was.' };
+  return { status: 'reconciling', reason: { kind: 'runner_gone' } };
 }
 
 function observedProof(unit: UnitState, seen: Observations): ProofStatus {
   const status = proofStatusOf(unit, seen.changed.has(unit.spec.unit));
-  // The runner is going to prove again what its own landings touched.
-  return status === 'stale' && unit.touched && seen.runnerAlive ? 'pending' : status;
+  // The runner is going to prove again what changed during its run.
+  return status === 'stale' && unit.proofDue && seen.runnerAlive ? 'pending' : status;
 }
 
 function filesChanged({ landed, attempts, resolution, hold }: UnitState): string[] {
@@ -124,10 +114,12 @@ function flagsOf(unit: UnitState, proof: ProofStatus): string[] {
   const used = new Set(resultOf(unit)?.skills_used.map((name) => name.toLowerCase()));
   const unused =
     unit.resolution === 'done' && last ? unit.spec.skills_required.filter((name) => !used.has(name.toLowerCase())) : [];
+  const doubt = proof === 'weak' ? doubtAbout(unit) : undefined;
   const about = (what: string, items: string[] | undefined) =>
     items?.length ? `${what}: ${listed(items)}.` : undefined;
   return [
-    proof === 'weak' ? weaknessOf(unit) : undefined,
+    doubt && reasonText(doubt),
+    last && takeoverText(last.route),
     about('Required skills that the result does not report as used', unused),
     about(inPlace ? 'New files outside the scope' : 'New files outside the scope, set aside', strays?.files),
     about(inPlace ? 'Ignored files were edited' : 'Edits to ignored files, undone', ignored?.files),

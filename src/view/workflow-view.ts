@@ -1,11 +1,20 @@
-import { isCallerDriven } from '../agents/catalog';
 import { callCap } from '../playbook/budget';
+import { closeoutProblems, isResolved } from '../playbook/closeout';
 import { costOf, type Cost } from '../workflow/cost';
 import type { Job } from '../workflow/events';
 import { readyUnits, shapeOf } from '../workflow/readiness';
-import { openAttempt, type Workflow, type WorkflowStatus } from '../workflow/state';
-import { needsOf, type Need } from './needs';
-import { hostLabel, unitView, type Observations, type UnitView } from './unit-view';
+import {
+  isInlineClaim,
+  openAttempt,
+  openJobs,
+  wantsRunner,
+  type Workflow,
+  type WorkflowStatus,
+} from '../workflow/state';
+import { closeoutText, needsOf, type Need } from './needs';
+import { NOTHING_OBSERVED, type Observations } from './observations';
+import { reasonText } from './reasons';
+import { hostLabel, unitView, type UnitView } from './unit-view';
 
 /** A row of the list of workflows. It costs no look at the project's files. */
 export interface WorkflowSummary {
@@ -32,6 +41,8 @@ export interface JobView extends Pick<Job, 'id' | 'kind' | 'units'> {
 
 /** What every front end shows of a workflow. */
 export interface WorkflowView extends WorkflowSummary {
+  /** Terms shown for approval at an earlier revision than this are out of date. */
+  terms_revision: number;
   goal?: string;
   request?: string;
   /** Why it is stopped. */
@@ -71,24 +82,39 @@ export function workflowSummary(workflow: Workflow, runnerAlive: boolean): Workf
   };
 }
 
-function observedStatus({ source, status, open }: Workflow, runnerAlive: boolean): WorkflowStatus {
-  if (source === 'coordinator' || (status !== 'active' && status !== 'paused')) return status;
-  const claimedInline = [...open].some(({ route }) => isCallerDriven(route.host));
-  return claimedInline || (status === 'active' && runnerAlive) ? 'active' : 'paused';
+function observedStatus(workflow: Workflow, runnerAlive: boolean): WorkflowStatus {
+  const { elsewhere, phase, approval, open } = workflow;
+  if (elsewhere) return elsewhere.status;
+  if (phase === 'completed' || phase === 'aborted') return phase;
+  if (!approval) return 'draft';
+  if ((wantsRunner(workflow) && runnerAlive) || [...open].some(isInlineClaim)) return 'active';
+  return phase === 'stopped' && needsOf(workflow, NOTHING_OBSERVED).length > 0 ? 'stopped' : 'paused';
+}
+
+function whyStopped(workflow: Workflow, [need]: Need[]): string | undefined {
+  if (workflow.elsewhere) return workflow.elsewhere.reason;
+  if (workflow.phase !== 'stopped' || !workflow.approval || !need) return undefined;
+  const [problem] = isResolved(workflow) ? closeoutProblems(workflow) : [];
+  if (problem) return closeoutText(problem);
+  const [obstacle] = workflow.obstacles;
+  if (obstacle) return reasonText(obstacle);
+  return `${need.title}${need.unit ? ` (${need.unit})` : ''}: ${need.text}`;
 }
 
 export function workflowView(workflow: Workflow, seen: Observations): WorkflowView {
   const units = Array.from(workflow.units.values(), (unit) => unitView(workflow, unit, seen));
+  const needs = needsOf(workflow, seen);
   return {
     ...workflowSummary(workflow, seen.runnerAlive),
+    terms_revision: workflow.termsRevision,
     goal: workflow.plan.goal,
     request: workflow.request,
-    reason: workflow.reason ?? null,
+    reason: whyStopped(workflow, needs) ?? null,
     busy: seen.runnerAlive,
     ready: Array.from(readyUnits(workflow), ({ spec }) => spec.unit),
     units,
-    jobs: openJobs(workflow, seen),
-    needs: needsOf(workflow, units, seen),
+    jobs: jobViews(workflow, seen),
+    needs,
     critical_path: criticalPath(workflow),
     cost: costOf(workflow.attempts),
     call_cap: callCap(workflow) ?? null,
@@ -97,18 +123,16 @@ export function workflowView(workflow: Workflow, seen: Observations): WorkflowVi
   };
 }
 
-function openJobs(workflow: Workflow, seen: Observations): JobView[] {
-  return [...workflow.jobs.values()]
-    .filter((job) => !job.end)
-    .map((job) => {
-      const open = openAttempt(job);
-      const running = open && {
-        host: hostLabel(workflow, open.route.host),
-        running_since: open.claimedAt,
-        step: seen.steps.get(open.id),
-      };
-      return { id: job.id, kind: job.kind, units: job.units, ...running };
-    });
+function jobViews(workflow: Workflow, seen: Observations): JobView[] {
+  return openJobs(workflow).map((job) => {
+    const open = openAttempt(job);
+    const running = open && {
+      host: hostLabel(workflow, open.route.host),
+      running_since: open.claimedAt,
+      step: seen.steps.get(open.id),
+    };
+    return { id: job.id, kind: job.kind, units: job.units, ...running };
+  });
 }
 
 function criticalPath(workflow: Workflow): string[] {

@@ -14,10 +14,18 @@ export interface Cost {
 /** Inline work spends nothing of Baton's, and neither does a claim whose agent never started. */
 const isCall = (attempt: Attempt) => HOSTS[attempt.route.host].spendsCalls && !attempt.agent?.unspent;
 
+/** The time that it lay ended, before it was taken up again, does not count. */
+function msOpen({ phases }: Attempt): number {
+  return phases.reduce(
+    (ms, { phase, at }, index) => (phase === 'ended' ? ms : ms + (phases[index + 1]?.at ?? at) - at),
+    0,
+  );
+}
+
 export function costOf(attempts: Iterable<Attempt>): Cost {
   const cost: Cost = { calls: 0, tokens: null, premiumRequests: null, partial: false, ms: 0 };
   for (const attempt of attempts) {
-    if (attempt.end) cost.ms += attempt.end.at - attempt.claimedAt - (attempt.heldMs ?? 0);
+    if (attempt.end) cost.ms += msOpen(attempt);
     if (!isCall(attempt)) continue;
     cost.calls++;
     const { inputTokens, outputTokens, premiumRequests } = attempt.agent?.usage ?? {};

@@ -1,5 +1,5 @@
 import { InputError, Refusal } from './errors';
-import type { WorkflowEvent } from './events';
+import type { PlanChange, WorkflowEvent } from './events';
 import { isWriter, totalScore, type Unit, type UnitSpec } from './plan';
 import { shapeOf } from './readiness';
 import { openAttempt, specsOf, unitOf, type UnitState, type Workflow } from './state';
@@ -19,17 +19,17 @@ export function editableUnit(workflow: Workflow, id: string): UnitState {
 }
 
 /** Adds or rewrites units, provided that the plan is valid with them. */
-export function putUnits(workflow: Workflow, units: UnitSpec[], reason: string): WorkflowEvent {
+export function putUnits(workflow: Workflow, units: UnitSpec[], why: PlanChange): WorkflowEvent {
   const changed = new Set(units.map(({ unit }) => unit));
   const kept = specsOf(workflow).filter(({ unit }) => !changed.has(unit));
   const problems = planProblems({ units: [...kept, ...units], requirements: workflow.plan.requirements });
   if (problems.length > 0) throw new InputError(problems.map(({ message }) => message).join('\n'));
-  return { type: 'units_put', units, reason };
+  return { type: 'units_put', units, why };
 }
 
-export function addUnits(workflow: Workflow, units: UnitSpec[], reason: string): WorkflowEvent {
+export function addUnits(workflow: Workflow, units: UnitSpec[], kind: 'added' | 'planned'): WorkflowEvent {
   requireNewIds(workflow, units);
-  return putUnits(workflow, units, reason);
+  return putUnits(workflow, units, { kind, units: units.map(({ unit }) => unit) });
 }
 
 function requireNewIds(workflow: Workflow, units: Unit[]): void {
@@ -39,11 +39,11 @@ function requireNewIds(workflow: Workflow, units: Unit[]): void {
 
 /** A unit with all its plan keys replaced. What Baton knows of its history stays. */
 export function rewritten(was: UnitSpec, now: Unit): UnitSpec {
-  const { origin, prior, exempt, alone, parent, judges, loop } = was;
+  const { origin, prior, proofWaiver, alone, parent, judges, loop } = was;
   const inferred = was.inferred?.filter((id) => now.depends_on.includes(id));
   // An imported implementer is still without a scope until someone gives it one, or a role that only reads.
   const unscoped = was.unscoped && !isWriter(now) && now.role === was.role;
-  return { ...now, origin, prior, exempt, alone, parent, judges, loop, inferred, unscoped };
+  return { ...now, origin, prior, proofWaiver, alone, parent, judges, loop, inferred, unscoped };
 }
 
 /** An analyst's version of a unit. It can add criteria, dependencies, requirements and skills, but drop none. */
@@ -105,7 +105,7 @@ export function splitUnit(workflow: Workflow, id: string, parts: Unit[]): Workfl
     };
   });
   return [
-    putUnits(workflow, [...children, ...dependents], `Split ${id} into ${[...ids].join(', ')}`),
+    putUnits(workflow, [...children, ...dependents], { kind: 'split', parent: id, units: [...ids] }),
     { type: 'unit_replaced', unit: id },
   ];
 }

@@ -1,14 +1,13 @@
+// What the journal records.
 import type { AgentChoice, HostName } from '../agents/catalog';
-import type { Conflict, Fingerprint, PatchRef } from './patch';
+import type { Fingerprint, PatchRef } from './patch';
 import type { Draft, Limits, UnitSpec } from './plan';
+import type { CommandEnd, Doubt, Outcome, Reason } from './reasons';
 import type { Tier } from './roles';
+import type { PendingRequest, RunRequest } from './run-request';
 
 /** One run of a proof or setup command. `output` is bounded and masked. */
-export interface CommandRun {
-  command: string;
-  exitCode: number | null;
-  /** Why it gave no verdict: not found, killed, timed out. */
-  error?: string;
+export interface CommandRun extends CommandEnd {
   output: string;
   ms: number;
 }
@@ -16,10 +15,10 @@ export interface CommandRun {
 /** A run as the journal has it: its output, if any, lies in the content store under the hash `log`. */
 export type RecordedRun = Omit<CommandRun, 'output'> & { log?: string };
 
+/** The commands ran in this order, up to the first that kept the proof from holding. */
 export interface ProofRun {
   verdict: 'holds' | 'fails' | 'error';
-  /** One sentence, unless it holds. */
-  reason?: string;
+  setup?: RecordedRun;
   positive?: RecordedRun;
   negative?: RecordedRun;
 }
@@ -60,30 +59,17 @@ export interface Route {
   tier: Tier;
   model?: string;
   effort?: string;
+  /** The host that should have had the work, and why it could not. */
+  replaces?: { host: HostName; problem: string };
   /** Why this role, host and model, a sentence each. */
   why: string[];
 }
 
-/** Why a unit cannot go on without the user. */
-export interface Hold {
-  kind: 'scope' | 'conflict' | 'agent' | 'user' | 'undone' | 'skill' | 'patch_review' | 'trouble';
-  reason: string;
-  /** For `scope`: the paths outside it. */
-  paths?: string[];
-  conflicts?: Conflict[];
-}
-
-/** Only `failed` uses up one of the unit's attempts. */
-export type Outcome = 'done' | 'failed' | 'blocked' | 'handed_off' | 'interrupted';
-
 /** What the user has allowed. Commands and scopes add to those approved before; the rest replaces it. */
-export interface Approval extends AgentChoice {
+export interface Approval {
+  request: RunRequest;
   commands: string[];
   scopes: string[];
-  network: boolean;
-  inPlace: boolean;
-  /** Hold each proved patch until the user has looked at it. */
-  reviewPatches: boolean;
   agentCalls: number;
 }
 
@@ -109,6 +95,29 @@ export interface Job {
   settleWithin?: number;
 }
 
+/** Why units were added or rewritten. `units` are those that the change is about. */
+export type PlanChange =
+  | { kind: 'planned' | 'added' | 'edited' | 'answered' | 'refined' | 'review_added'; units: string[] }
+  | { kind: 'split'; parent: string; units: string[] }
+  | { kind: 'handed_off'; rule: string; units: string[] }
+  | { kind: 'scope_widened'; unit: string; paths: string[] }
+  | { kind: 'recorded'; text: string };
+
+/** What the runner is to do with a unit when its turn comes. All but the first need no agent call. */
+export type NextStep = 'new_attempt' | Reopening;
+
+/** Why an attempt that has ended is taken up again. */
+export type Reopening =
+  /** It was stopped while its work was being judged. */
+  | 'finish_judging'
+  /** What made it fail may be gone. */
+  | 'judge_again'
+  /** The user accepted its held work. */
+  | 'judge_accepted';
+
+/** Why a done unit's proof has not seen its scope as it is now. */
+export type ProofDue = 'edited_meanwhile' | 'later_landing';
+
 export type WorkflowEvent =
   // The workflow
   | {
@@ -121,10 +130,11 @@ export type WorkflowEvent =
       continues?: string;
       fallbackAgent?: AgentChoice;
     }
+  | { type: 'approval_asked'; request: PendingRequest }
   | { type: 'approved'; approval: Approval }
-  | { type: 'started'; all: boolean }
+  | { type: 'started'; phase: 'running' | 'settling' }
   | { type: 'paused' }
-  | { type: 'stopped'; reason: string }
+  | { type: 'stopped'; obstacles: Reason[] }
   | { type: 'completed' }
   | { type: 'aborted' }
   | { type: 'moved'; repo: string }
@@ -132,58 +142,54 @@ export type WorkflowEvent =
   | { type: 'host_paused'; host: HostName; reason: string; until?: number }
   | { type: 'host_resumed'; host: HostName }
   // Its plan
+  | { type: 'redrafted'; draft: Draft; digest: string }
   | { type: 'plan_changed'; changes: Partial<Omit<Draft, 'units' | 'limits'>>; limits?: Partial<Limits> }
-  | { type: 'units_put'; units: UnitSpec[]; reason: string }
+  | { type: 'units_put'; units: UnitSpec[]; why: PlanChange }
   | { type: 'unit_replaced'; unit: string }
   | { type: 'unit_cancelled'; unit: string }
-  | { type: 'unit_held'; unit: string; hold: Hold }
-  | { type: 'unit_reopened'; unit: string; note?: string }
+  | { type: 'unit_held'; unit: string; hold: Reason }
+  | { type: 'unit_reopened'; unit: string; next: NextStep; note?: string }
   | { type: 'unit_undone'; unit: string; landing: string; outside?: boolean }
-  | { type: 'dispatch_requested'; unit: string; host?: HostName }
   | { type: 'job_queued'; job: Job }
-  | { type: 'job_ended'; job: string; error?: string }
+  | { type: 'job_ended'; job: string; reason?: Reason }
   | { type: 'decision_raised'; decision: Decision }
   | { type: 'decision_settled'; decision: string; accepted: boolean }
   | { type: 'checklist_ticked'; unit: string; item: number; ticked: boolean }
-  // Attempts, numbered from 1 within the workflow. `task` is a unit's id or a job's.
-  | {
-      type: 'claimed';
-      attempt: number;
-      task: string;
-      job?: true;
-      role: string;
-      route: Route;
-      place: Place;
-      slot: number;
-    }
   | { type: 'baseline_taken'; unit: string; run: ProofRun }
-  | { type: 'agent_ended'; attempt: number; end: AgentEnding }
-  | { type: 'captured'; attempt: number; capture: Captured }
-  | { type: 'work_accepted'; unit: string }
-  | { type: 'attempt_reopened'; attempt: number; place: Place; slot: number }
-  | { type: 'verified'; attempt: number; run: ProofRun; setup?: RecordedRun; weak?: string }
-  | { type: 'landed'; attempt: number; landing: string; patch: PatchRef; touched: string[] }
-  | ({ type: 'attempt_ended'; attempt: number } & Ending)
-  | { type: 'reproved'; unit: string; run: ProofRun; print?: Fingerprint };
+  | { type: 'work_accepted'; unit: string; waives: Reason['kind'] }
+  | { type: 'reproved'; unit: string; run: ProofRun; fingerprint?: Fingerprint }
+  | AttemptEvent;
+
+/** Attempts are numbered from 1 within the workflow. `task` is a unit's id or a job's. */
+export type AttemptEvent = { attempt: number } & (
+  | { type: 'claimed'; task: string; job?: true; role: string; route: Route; place: Place; slot: number }
+  | ({ type: 'agent_started' } & Start)
+  | { type: 'agent_ended'; end: AgentEnding }
+  | { type: 'captured'; capture: Captured }
+  | { type: 'proof_ran'; run: ProofRun }
+  | { type: 'doubt_raised'; doubt: Doubt }
+  | ({ type: 'verified' } & Verified)
+  | { type: 'candidate_outdated'; by: 'edit' | 'restart' }
+  | { type: 'landed'; landing: string; patch: PatchRef; proofDue?: ProofDue; overtakes: string[] }
+  | ({ type: 'attempt_ended' } & Ending)
+  | { type: 'attempt_reopened'; place: Place; slot: number }
+);
 
 /** Where an attempt works: a lane by its number, the real folder to change it, or the real folder to read it. */
 export type Place = { kind: 'lane'; lane: number } | { kind: 'in_place' } | { kind: 'read_only' };
 
-export interface Ending {
-  outcome: Outcome;
-  reason?: string;
-  hold?: Hold;
-  print?: Fingerprint;
-  /** Files in the scope changed in the real folder after the proof's copy was made, so it is owed another proof. */
-  unseen?: true;
-  /** Its work is whole but was not judged, so the unit goes on from there with no new agent call. */
-  unjudged?: true;
+/** How an attempt's workspace stood when its agent was started. */
+export interface Start {
+  /** Changes whenever a file of the scope does in the real folder. Taken just before the lane was made. */
+  scopeStamp?: string;
+  /** Paths that the lane was made without, each with its reason. */
+  skipped?: string[];
 }
 
 export interface AgentEnding {
   exitCode: number | null;
   /** Set when the agent did not end by itself, so its work is kept but not judged. */
-  cutShort?: Ending;
+  cutShort?: Reason;
   /** The agent never started, so nothing was spent. */
   unspent?: true;
   usage: Usage;
@@ -192,6 +198,8 @@ export interface AgentEnding {
   resultProblem?: string;
   /** A planning call's whole answer, in the content store. */
   answer?: string;
+  /** For inline work: changed files that the user says are their own edits, as scope entries. */
+  usersOwn?: string[];
 }
 
 /** What Baton saw an agent change. */
@@ -203,15 +211,29 @@ export interface Captured {
   strays?: PatchRef;
   /** Edits to ignored files, undone. */
   ignored?: PatchRef;
+  /** What the user wrote in the real folder to settle a conflict. It counts as part of the unit's patch. */
+  mergedByHand?: PatchRef;
   /** Paths that the lane was made without, each with its reason. */
   skipped?: string[];
   /** Existing tests that the patch edits or deletes. */
   editedTests?: string[];
   /** Citations, as `path` or `path:line`, that point at nothing. */
   badCitations?: string[];
-  /** The result cites files, and none of them exists. */
+  /** The result cites lines of files, and none of those files exists. */
   groundless?: true;
 }
+
+/** A candidate that has passed every gate. */
+export interface Verified {
+  /** What is to be written into the real folder. */
+  patch: PatchRef;
+  /** The real scope that the gates judged it with. */
+  scopeStamp: string;
+}
+
+export type Ending =
+  | { outcome: 'done'; fingerprint?: Fingerprint; proofDue?: ProofDue }
+  | { outcome: Exclude<Outcome, 'done'>; reason: Reason };
 
 /** One atomic change: a line of the journal. */
 export interface Change {

@@ -1,7 +1,7 @@
 import './zod';
 import * as z from 'zod';
 import { AGENT_PROGRAMS } from '../agents/catalog';
-import { MAX_UNITS } from './plan';
+import { MAX_UNITS } from './limits';
 import { ROLES, ROLE_NAMES, TIERS, roleName, type Tier } from './roles';
 import { normaliseScopeEntry, scopeEntryProblem } from './scope';
 import { suggestion } from './words';

@@ -2,15 +2,13 @@
 import type * as z from 'zod';
 import type { budgetSchema, limitsSchema, planSchema, proofSchema, unitSchema } from './plan-schema';
 
-export const MAX_UNITS = 20_000;
-
 export type Unit = z.output<typeof unitSchema>;
 export type Plan = z.output<typeof planSchema>;
 export type Limits = z.output<typeof limitsSchema>;
 export type Budget = z.output<typeof budgetSchema>;
 export type Proof = z.output<typeof proofSchema>;
 
-/** What another tool recorded of a unit before Baton read it. */
+/** What another tool recorded of a unit. It becomes the unit's first state, and after that is only shown. */
 export interface Prior {
   status: 'running' | 'verifying' | 'reconciling' | 'done' | 'failed' | 'blocked' | 'replaced' | 'cancelled';
   /** `proved` only where that tool ran the proof commands itself. */
@@ -38,8 +36,8 @@ export interface Origin {
 export interface UnitSpec extends Unit {
   origin?: Origin;
   prior?: Prior;
-  /** Needs no proof, because it comes from a document that predates proofs. */
-  exempt?: boolean;
+  /** Why it may change files without a proof. */
+  proofWaiver?: 'predates_proofs';
   /** An open task that an import left without a scope or proof, so it is not known to be evidence-only. */
   unscoped?: boolean;
   /** Shares no time with other units, without being high-risk. */
@@ -48,9 +46,9 @@ export interface UnitSpec extends Unit {
   inferred?: string[];
   /** The unit that this one was split from. */
   parent?: string;
-  /** Agent Coordinator: the unit that this one judges, with its verdict once given. */
+  /** Only drawn. From Agent Coordinator: the unit that this one judges, with its verdict once given. */
   judges?: { unit: string; verdict?: 'pass' | 'fail' };
-  /** Agent Coordinator: the loop that it belongs to, and the unit of the iteration before. */
+  /** Only drawn. From Agent Coordinator: the loop that it belongs to, and the unit of the iteration before. */
   loop?: { id: string; iteration: number; of: number; after?: string };
 }
 
@@ -76,7 +74,7 @@ export function totalScore(scores: Record<string, number> | undefined): number {
 const BATON_KEYS: Record<Exclude<keyof UnitSpec, keyof Unit>, true> = {
   origin: true,
   prior: true,
-  exempt: true,
+  proofWaiver: true,
   unscoped: true,
   alone: true,
   inferred: true,

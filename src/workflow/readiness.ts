@@ -1,8 +1,9 @@
 import { dependentsOf, topologicalOrder } from './graph';
 import { commandsOf, isWriter, totalScore, type Limits, type UnitSpec } from './plan';
+import type { Reason } from './reasons';
+import { asksFor } from './run-request';
 import { scopeMatcher } from './scope';
-import { openAttempt, specsOf, type UnitState, type Workflow } from './state';
-import { listed } from './words';
+import { isAgentAtWork, openAttempt, specsOf, type UnitState, type Workflow } from './state';
 
 export const UNIT_STATUSES = [
   'waiting',
@@ -20,83 +21,116 @@ export const UNIT_STATUSES = [
 ] as const;
 export type UnitStatus = (typeof UNIT_STATUSES)[number];
 
-/** A status, with one sentence on why the unit waits or failed. */
+/** Why a unit must be refined or split before it can run. */
+export type Unfitness =
+  | { kind: 'open_question'; question: string }
+  | { kind: 'unscoped' }
+  | { kind: 'no_proof' }
+  | { kind: 'only_negative_proof' }
+  /** Without a `factor`, it is the total that is too high. */
+  | { kind: 'score_too_high'; scale: 'ambiguity' | 'complexity'; factor?: string; score: number; threshold: number };
+
+export type MissingApproval =
+  { kind: 'command_not_approved'; command: string } | { kind: 'scope_not_approved'; paths: string[] };
+
+/** What a unit waits for, though nothing has gone wrong. */
+export type Wait =
+  | Unfitness
+  | MissingApproval
+  | { kind: 'being_analysed' }
+  | { kind: 'dependencies_open'; units: string[] }
+  | { kind: 'dependencies_cancelled'; units: string[] }
+  | { kind: 'runner_gone' };
+
+/** A status, with why the unit waits or failed. */
 export interface Standing {
   status: UnitStatus;
-  reason?: string;
+  reason?: Reason | Wait;
 }
 
 /** Where a unit stands by the journal alone. */
 export function standingOf(workflow: Workflow, unit: UnitState): Standing {
   const { spec, hold } = unit;
   const attempt = openAttempt(unit);
-  if (attempt) return { status: attempt.agent ? 'verifying' : 'running' };
+  if (attempt) return { status: isAgentAtWork(attempt) ? 'running' : 'verifying' };
   if (unit.resolution) return { status: unit.resolution };
-  if (hold) return { status: 'blocked', reason: hold.reason };
-  if (spec.prior) return { status: spec.prior.status, reason: spec.prior.reason };
+  if (hold) return { status: hold.kind === 'imported' ? hold.status : 'blocked', reason: hold };
   if (unit.failures >= workflow.plan.limits.max_attempts) {
     return { status: 'failed', reason: unit.attempts.at(-1)?.end?.reason };
   }
   const unfit = unfitness(spec, workflow.plan.limits);
-  if (unit.job) return { status: unfit?.status ?? 'waiting', reason: 'The analyst is working on it.' };
+  if (unit.job) return { status: unfit?.status ?? 'waiting', reason: { kind: 'being_analysed' } };
   if (unfit) return unfit;
   const reason = unmetDependencies(workflow, spec) ?? missingApproval(workflow, spec);
   return reason === undefined ? { status: 'ready' } : { status: 'waiting', reason };
 }
 
 /** Why a unit must be refined or split before it can run, if it must. Refinement comes first. */
-export function unfitness(spec: UnitSpec, limits: Limits): Standing | undefined {
+export function unfitness(spec: UnitSpec, limits: Limits): (Standing & { reason: Unfitness }) | undefined {
   const unclear = unclarity(spec, limits);
   if (unclear) return { status: 'needs_refinement', reason: unclear };
-  const tooBig = reached('complexity', spec.complexity, limits.split_total, limits.split_dimension);
-  return tooBig === undefined ? undefined : { status: 'needs_split', reason: tooBig };
+  const tooBig = highScore('complexity', spec.complexity, limits.split_total, limits.split_dimension);
+  return tooBig && { status: 'needs_split', reason: tooBig };
 }
 
-function unclarity(spec: UnitSpec, limits: Limits): string | undefined {
-  if (spec.open_questions[0]) return `It has an open question: ${spec.open_questions[0]}`;
-  if (spec.unscoped) return 'It has no scope or proof yet.';
-  if (isWriter(spec) && !spec.proof?.positive && !spec.exempt) return 'It changes files but has no proof command.';
-  if (spec.proof?.negative && !spec.proof.positive) return 'Its proof has a negative command but no positive one.';
-  return reached('ambiguity', spec.ambiguity, limits.refine_total, limits.refine_factor);
+function unclarity(spec: UnitSpec, limits: Limits): Unfitness | undefined {
+  if (spec.open_questions[0]) return { kind: 'open_question', question: spec.open_questions[0] };
+  if (spec.unscoped) return { kind: 'unscoped' };
+  if (isWriter(spec) && !spec.proof?.positive && !spec.proofWaiver) return { kind: 'no_proof' };
+  if (spec.proof?.negative && !spec.proof.positive) return { kind: 'only_negative_proof' };
+  return highScore('ambiguity', spec.ambiguity, limits.refine_total, limits.refine_factor);
 }
 
-function reached(name: string, scores: Record<string, number> | undefined, totalLimit: number, singleLimit: number) {
+function highScore(
+  scale: 'ambiguity' | 'complexity',
+  scores: Record<string, number> | undefined,
+  totalLimit: number,
+  singleLimit: number,
+): Unfitness | undefined {
   if (!scores) return undefined;
   const total = totalScore(scores);
-  if (total >= totalLimit) return `Its ${name} totals ${total}, which reaches the threshold of ${totalLimit}.`;
+  if (total >= totalLimit) return { kind: 'score_too_high', scale, score: total, threshold: totalLimit };
   const high = Object.entries(scores).find(([, score]) => score >= singleLimit);
-  return high && `Its ${name} score for ${high[0]} is ${high[1]}, which reaches the threshold of ${singleLimit}.`;
+  return high && { kind: 'score_too_high', scale, factor: high[0], score: high[1], threshold: singleLimit };
 }
 
-function unmetDependencies(workflow: Workflow, spec: UnitSpec): string | undefined {
-  const unmet = spec.depends_on.filter((id) => !isMet(workflow, id, spec));
+function unmetDependencies(workflow: Workflow, spec: UnitSpec): Wait | undefined {
+  const unmet = spec.depends_on.filter((id) => !isMet(workflow, id));
   if (unmet.length === 0) return undefined;
   const cancelled = unmet.filter((id) => workflow.units.get(id)?.resolution === 'cancelled');
-  if (cancelled.length > 0) return `It depends on cancelled work: ${listed(cancelled)}.`;
-  return `It waits for ${listed(unmet)}.`;
+  if (cancelled.length > 0) return { kind: 'dependencies_cancelled', units: cancelled };
+  return { kind: 'dependencies_open', units: unmet };
 }
 
-function isMet(workflow: Workflow, id: string, dependent: UnitSpec): boolean {
+function isMet(workflow: Workflow, id: string): boolean {
   const dependency = workflow.units.get(id);
-  // A judge starts while its target awaits the verdict.
-  if (dependent.judges?.unit === id && dependency?.spec.prior?.status === 'verifying') return true;
-  if (dependency?.resolution === 'replaced')
-    return dependency.children.every((child) => isMet(workflow, child, dependent));
+  if (dependency?.resolution === 'replaced') return dependency.children.every((child) => isMet(workflow, child));
   if (dependency?.resolution !== 'done') return false;
   for (const decision of workflow.decisions.values()) if (decision.unit === id) return false;
   return true;
 }
 
 /** What the user has yet to allow of a unit. A draft is approved as a whole, so none of its units is singled out. */
-export function missingApproval({ approval }: Workflow, spec: UnitSpec): string | undefined {
+export function missingApproval({ approval }: Workflow, spec: UnitSpec): MissingApproval | undefined {
   if (!approval) return undefined;
   const command = commandsOf(spec).find((candidate) => !approval.commands.has(candidate));
-  if (command !== undefined) return `It waits for approval of the command: ${command}`;
-  const fresh = spec.scope.filter((entry) => !approval.scopes.has(entry));
-  if (fresh.length === 0) return undefined;
+  if (command !== undefined) return { kind: 'command_not_approved', command };
+  const added = spec.scope.filter((entry) => !approval.scopes.has(entry));
+  if (added.length === 0) return undefined;
   const isApproved = scopeMatcher([...approval.scopes]);
-  const outside = fresh.filter((entry) => !isApproved(entry));
-  return outside.length > 0 ? `It waits for approval to change ${listed(outside)}.` : undefined;
+  const paths = added.filter((entry) => !isApproved(entry));
+  return paths.length > 0 ? { kind: 'scope_not_approved', paths } : undefined;
+}
+
+/** Whether a unit can start, or could as soon as the user approves it. */
+export function isReadyOnceApproved({ status, reason }: Standing): boolean {
+  return status === 'ready' || reason?.kind === 'command_not_approved' || reason?.kind === 'scope_not_approved';
+}
+
+/** The units of the approved request that are still to be done. */
+export function requestedUnits({ approval, units }: Workflow): UnitState[] {
+  if (!approval) return [];
+  return [...units.values()].filter((unit) => !unit.resolution && asksFor(approval.request, unit.spec.unit));
 }
 
 interface Shape {
@@ -136,7 +170,7 @@ export function shapeOf(workflow: Workflow): Shape {
 /** Units that can start, in dispatch order: longest remaining path, then priority, then plan order. */
 export function* readyUnits(workflow: Workflow): Generator<UnitState> {
   for (const unit of shapeOf(workflow).byUrgency) {
-    if (unit.resolution || !unit.spec.depends_on.every((id) => isMet(workflow, id, unit.spec))) continue;
+    if (unit.resolution || !unit.spec.depends_on.every((id) => isMet(workflow, id))) continue;
     if (standingOf(workflow, unit).status === 'ready') yield unit;
   }
 }

@@ -1,24 +1,30 @@
-import type { AgentChoice, HostName } from '../agents/catalog';
+// What the journal's events add up to.
+import { isCallerDriven, type AgentChoice, type HostName } from '../agents/catalog';
 import { InputError } from './errors';
 import type {
   AgentEnding,
   AgentResult,
   Approval,
   Captured,
-  RecordedRun,
   Decision,
-  Hold,
   Job,
-  Outcome,
+  NextStep,
   Place,
+  ProofDue,
   ProofRun,
+  Reopening,
   Route,
+  Start,
+  Verified,
 } from './events';
 import type { Fingerprint, PatchRef } from './patch';
-import type { Draft, UnitSpec } from './plan';
+import type { Draft, Prior, UnitSpec } from './plan';
+import type { Doubt, Outcome, Reason } from './reasons';
+import type { PendingRequest } from './run-request';
 import { suggestion } from './words';
 
-export type WorkflowStatus = 'draft' | 'active' | 'paused' | 'stopped' | 'completed' | 'aborted';
+/** The life of an attempt, in order. It can end in any phase. */
+export type Phase = 'claimed' | 'running' | 'exited' | 'captured' | 'verified' | 'landed' | 'ended';
 
 export interface Attempt {
   /** From 1 within the workflow. */
@@ -32,21 +38,28 @@ export interface Attempt {
   place: Place;
   slot: number;
   claimedAt: number;
+  phase: Phase;
+  /** Each phase that it has entered, and when. */
+  phases: { phase: Phase; at: number }[];
+
+  // What each phase found
+  start?: Start;
   agent?: AgentEnding & { at: number };
   capture?: Captured & { revision: number };
   proof?: ProofRun;
-  setup?: RecordedRun;
-  weak?: string;
+  verified?: Verified;
   landed?: PatchRef;
-  /** The user accepted this work after it was held. */
-  accepted?: boolean;
-  /** It had ended, and a runner has taken it up again to judge its kept work. */
-  reopened?: boolean;
-  /** How long it lay ended before that. */
-  heldMs?: number;
+  proofDue?: ProofDue;
+  end?: { at: number; outcome: Outcome; reason?: Reason };
+
+  /** How often an edit in the real folder has sent it through the gates again. */
+  merges: number;
+  /** Why it was last taken up again after it had ended. */
+  reopened?: Reopening;
+  /** The holds that the user has waived with Accept. */
+  waived: Reason['kind'][];
   /** Its changes in the scope were undone, or all of them. */
   undone?: 'scope' | 'all';
-  end?: { at: number; outcome: Outcome; reason?: string };
 }
 
 /** A patch, with the revision at which it reached the real folder. */
@@ -59,28 +72,29 @@ export interface UnitState {
   attempts: Attempt[];
   /** Failed attempts since the last Retry. */
   failures: number;
+  next: NextStep;
   resolution?: 'done' | 'replaced' | 'cancelled';
-  hold?: Hold;
+  /** Why it cannot go on without the user. */
+  hold?: Reason;
   /** What the user said when they last retried or unblocked it. */
   guidance?: string;
   /** The proof before any work. */
   baseline?: ProofRun;
   /** The latest proof of its work. */
   proof?: ProofRun;
-  weak?: string;
+  /** For work that was finished before Baton saw the unit: what its proof was worth then. */
+  inheritedProof?: Prior['proof'];
+  /** Why its proof is no evidence for its work, though it holds. */
+  doubts: Doubt[];
   /** Its scope in the real folder when the proof last held. */
-  print?: Fingerprint;
-  /** Its scope changed during the run, by a later landing or while it was being done, so it is owed a new proof. */
-  touched: boolean;
+  fingerprint?: Fingerprint;
+  /** Set while the run owes it another proof. */
+  proofDue?: ProofDue;
   /** Its patches now in the real folder, oldest first. */
   landed: DatedPatch[];
   /** The revision at which it was last done. */
   doneAt?: number;
   children: string[];
-  /** The user asked for this one unit to be run now. */
-  dispatch?: { host?: HostName };
-  /** Its last attempt's work is to be judged, with no new agent call. */
-  unjudged?: boolean;
   /** The open job that is refining or splitting it. */
   job?: string;
   ticked: Set<number>;
@@ -88,23 +102,39 @@ export interface UnitState {
 
 export interface JobState extends Job {
   attempts: Attempt[];
-  end?: { error?: string };
+  /** With a reason, it gave up. */
+  end?: { reason?: Reason };
 }
+
+export type WorkflowPhase =
+  /** Nothing has been started yet, or the user has stopped it. */
+  | 'paused'
+  /** The runner takes the units of the approved request. */
+  | 'running'
+  /** The runner gives no unit to an agent. It only does jobs, judges kept work and closes out. */
+  | 'settling'
+  /** The runner has done all that it could. */
+  | 'stopped'
+  | 'completed'
+  | 'aborted';
+
+/** A workflow's phase as users see it. `stopped` means that it needs them. */
+export type WorkflowStatus = 'draft' | 'active' | 'paused' | 'stopped' | 'completed' | 'aborted';
 
 export interface Workflow {
   id: string;
   source: 'baton' | 'coordinator';
+  /** For another tool's workflow, which Baton only shows: how it stands there. */
+  elsewhere?: { status: WorkflowStatus; reason?: string };
   repo: string;
-  status: WorkflowStatus;
-  /** Why it is stopped. */
-  reason?: string;
-  /** The runner takes every ready unit, not only those dispatched one by one. */
-  runsAll: boolean;
-  /** The user asked for a whole run and has not stopped it, so settling what holds it up lets it go on. */
-  wantsAll?: boolean;
-  /** Whatever runs must stop. */
-  halted: boolean;
+  phase: WorkflowPhase;
+  /** What kept ready work from starting when the runner last stopped. */
+  obstacles: Reason[];
+  /** Whether settling what holds the request up lets it go on, or the user has to ask. */
+  resumes: 'when_settled' | 'when_asked';
   revision: number;
+  /** The last revision that changed anything which an approval covers. */
+  termsRevision: number;
   /** Grows whenever a unit is added or rewritten, so that work on the graph's shape can be cached. */
   shape: number;
   createdAt: number;
@@ -115,7 +145,7 @@ export interface Workflow {
   request?: string;
   /** The Agent Coordinator workflow that it carries on. */
   continues?: string;
-  /** The agent to offer when no agent program can be used. */
+  /** The agent that came with it, which runs it unless the user names another. */
   fallbackAgent?: AgentChoice;
   plan: Omit<Draft, 'units'>;
   units: Map<string, UnitState>;
@@ -124,6 +154,7 @@ export interface Workflow {
   /** Attempts that have not ended. */
   open: Set<Attempt>;
   approval?: Omit<Approval, 'commands' | 'scopes'> & { commands: Set<string>; scopes: Set<string> };
+  pendingRequest?: PendingRequest;
   decisions: Map<string, Decision>;
   pausedHosts: Map<HostName, { reason: string; until?: number }>;
   notes: { at: number; text: string }[];
@@ -131,6 +162,11 @@ export interface Workflow {
   landings: Set<string>;
   mutations: Set<string>;
 }
+
+/** Whether a runner is wanted. When this stops being so, whatever runs must stop. */
+export const wantsRunner = ({ phase }: Workflow) => phase === 'running' || phase === 'settling';
+
+export const isOver = ({ phase }: Workflow) => phase === 'completed' || phase === 'aborted';
 
 export function unitOf(workflow: Workflow, id: string): UnitState {
   const unit = workflow.units.get(id);
@@ -146,8 +182,15 @@ export function attemptOf(workflow: Workflow, id: number): Attempt {
 
 export function openAttempt(task: { attempts: Attempt[] }): Attempt | undefined {
   const last = task.attempts.at(-1);
-  return last?.end ? undefined : last;
+  return last?.phase === 'ended' ? undefined : last;
 }
+
+/** An open attempt that waits for whoever claimed it inline. Every other one is a runner's to take on. */
+export const isInlineClaim = ({ route, reopened }: Attempt) => isCallerDriven(route.host) && reopened === undefined;
+
+export const isAgentAtWork = ({ phase }: Attempt) => phase === 'claimed' || phase === 'running';
+
+export const openJobs = ({ jobs }: Workflow) => [...jobs.values()].filter((job) => !job.end);
 
 /** The result that a done unit gave. */
 export function resultOf(unit: UnitState): AgentResult | undefined {

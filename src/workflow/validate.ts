@@ -1,5 +1,6 @@
 import { findCycle } from './graph';
-import { MAX_UNITS, isWriter, type Draft, type UnitSpec } from './plan';
+import { MAX_UNITS } from './limits';
+import { isWriter, type Draft, type UnitSpec } from './plan';
 import { listed, suggestion } from './words';
 
 /** Something wrong with a plan, and the keys that lead to it. */

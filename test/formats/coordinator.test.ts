@@ -72,7 +72,8 @@ describe('An Agent Coordinator document', () => {
 
   it("is shown under its own id and thresholds, by Baton's rules", () => {
     const workflow = open(midRun);
-    const { id, source, status, revision, updatedAt, plan, units } = workflow;
+    const { id, source, revision, updatedAt, plan, units } = workflow;
+    const { status } = workflow.elsewhere;
     assert.deepEqual([id, source, status, revision, plan.title], ['wf-1', 'coordinator', 'active', 12, 'Lend books']);
     assert.equal(updatedAt, Date.UTC(2026, 0, 2));
     assert.deepEqual(shown(workflow), [
@@ -92,7 +93,10 @@ describe('An Agent Coordinator document', () => {
   it('has nothing ready while the whole workflow is blocked', () => {
     const blockers = [{ node_id: null, reason: 'Frozen.', needed: 'A thaw', status: 'active' }];
     const workflow = open(document([node('a')], { blockers }));
-    assert.deepEqual([workflow.status, workflow.reason, ready(workflow)], ['stopped', 'Frozen. Needed: A thaw', []]);
+    assert.deepEqual(
+      [workflow.elsewhere, ready(workflow)],
+      [{ status: 'stopped', reason: 'Frozen. Needed: A thaw' }, []],
+    );
   });
 
   it('is exempt from proofs in schemas 6 and 7', () => {

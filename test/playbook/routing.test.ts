@@ -50,7 +50,7 @@ describe('Routing', () => {
 
   it('lets another host take over only if it is approved and the first was not named', () => {
     const down = ['codex'];
-    assert.match(route({}, { down }).why[1], /Copilot took over from Codex: codex is down/);
+    assert.deepEqual(route({}, { down }).replaces, { host: 'codex', problem: 'codex is down' });
     const refused = [
       route({}, { down, hosts: ['codex'] }),
       route({}, { down, named: true }),
@@ -92,7 +92,8 @@ describe('Routing on the real hosts', () => {
     await project.add([writer('a')], { limits: { max_attempts: 1 } });
     const run = await project.do('run', '--yes');
     assert.deepEqual([run.status, run.by.a.attempts, run.paused_hosts[0].host], ['completed', 1, 'Codex']);
-    assert.match((await project.do('show', 'a')).history[1].why[1], /Copilot took over from Codex/);
+    for (const said of [run.stderr, run.by.a.flags[0], (await project.do('show', 'a')).history[1].why[0]])
+      assert.match(said, /Copilot took over from Codex/);
   });
 
   it('stops for a named host that loses its sign-in, and goes on once it is back', async () => {

@@ -8,30 +8,35 @@ export interface AgentOptions {
   agent_command?: string;
 }
 
+type Earlier = Pick<Workflow, 'approval' | 'fallbackAgent'>;
+
+/** The host that the user names with these options, if they name one. */
+export function namedAgent({ agent, agent_command }: AgentOptions, { fallbackAgent }: Earlier = {}) {
+  if (agent && agent_command) throw new InputError('Give --agent or --agent-command, not both.');
+  if (agent) return { hosts: [agent], named: true } satisfies AgentChoice;
+  if (!agent_command) return undefined;
+  const label = agent_command === fallbackAgent?.agentCommand ? fallbackAgent.agentLabel : undefined;
+  return commandChoice(agent_command, label);
+}
+
 /**
- * The hosts for a call: those that the user names now; else those already approved; else the agent that came with
- * the workflow, as the example's does; else each program that can be used. `problems` says why there is none, and how to fix that.
+ * The hosts for a call: the one that the user has named; else those approved, for as long as one of them can be used;
+ * else the agent that came with the workflow, as the example's does; else each program that can be used. `problems` says
+ * why none can be, and how to fix that.
  */
 export async function chooseAgent(
   board: HostBoard,
-  { agent, agent_command }: AgentOptions,
-  { approval, fallbackAgent }: Pick<Workflow, 'approval' | 'fallbackAgent'> = {},
+  named: AgentChoice | undefined,
+  { approval, fallbackAgent }: Earlier = {},
 ): Promise<{ choice: AgentChoice; problems: string[] }> {
-  if (agent && agent_command) throw new InputError('Give --agent or --agent-command, not both.');
-  if (agent_command) {
-    const agentLabel = agent_command === fallbackAgent?.agentCommand ? fallbackAgent.agentLabel : undefined;
-    return { choice: commandChoice(agent_command, agentLabel), problems: [] };
+  const approved = approval?.request.agent.hosts.length ? approval.request.agent : undefined;
+  const standing = named ?? approved ?? fallbackAgent;
+  if (standing) {
+    const { usable, problems } = await board.usableOf(standing.hosts);
+    if (usable.length > 0) return { choice: standing, problems: [] };
+    if (standing.named) return { choice: standing, problems };
   }
-  const approved = approval?.hosts.length ? choiceOf(approval) : undefined;
-  if (!agent && !approved && fallbackAgent) return { choice: fallbackAgent, problems: [] };
-  const settled: AgentChoice | undefined = agent ? { hosts: [agent], named: true } : approved;
-  const reports = await board.inspect(settled?.hosts ?? AGENT_PROGRAMS);
-  const usable = reports.filter(({ problem }) => problem === undefined).map(({ host }) => host);
-  const problems = usable.length > 0 ? [] : reports.flatMap(({ problem }) => problem ?? []);
-  return { choice: settled ?? { hosts: usable, named: false }, problems };
-}
-
-/** The part of an approval that says who may see the code. */
-export function choiceOf({ hosts, named, agentCommand, agentLabel }: AgentChoice): AgentChoice {
-  return { hosts, named, agentCommand, agentLabel };
+  const { usable, problems } = await board.usableOf(AGENT_PROGRAMS);
+  if (usable.length > 0) return { choice: { hosts: usable, named: false }, problems: [] };
+  return { choice: standing ?? { hosts: [], named: false }, problems };
 }

@@ -1,110 +1,149 @@
-import * as z from 'zod';
-import {
-  AGENT_PROGRAMS,
-  HOST_NAMES,
-  HOSTS,
-  isCallerDriven,
-  labelOf,
-  type AgentChoice,
-  type AgentProgram,
-  type HostName,
-} from '../../agents/catalog';
+// The terms of a run: what a yes would record, and all that the user needs to know to give it.
+import { AGENT_PROGRAMS, HOSTS, isProgram, labelOf, type AgentChoice, type HostName } from '../../agents/catalog';
 import { signsOfInPlace } from '../../lanes/copies/outside-needs';
 import { defaultCallCap } from '../../playbook/budget';
-import { estimate } from '../../playbook/estimate';
+import { estimate, type Estimate } from '../../playbook/estimate';
 import { missingSkills } from '../../runner/project/playbook';
-import { openRun, type RunContext } from '../../runner/run-context';
+import type { RunContext } from '../../runner/run-context';
 import type { ApprovalView } from '../../view/approval-view';
+import { reasonText } from '../../view/reasons';
+import { summariseScopes } from '../../view/scope-summary';
 import type { Approval } from '../../workflow/events';
-import { commandsOf } from '../../workflow/plan';
+import { commandsOf, type UnitSpec } from '../../workflow/plan';
 import { missingApproval, unfitness } from '../../workflow/readiness';
+import { DEFAULT_RUN_OPTIONS, NO_AGENT, asksFor, callsAgents, hostsOf } from '../../workflow/run-request';
+import { latestDispatches, widens, type PendingRequest, type RunRequest } from '../../workflow/run-request';
 import type { Workflow } from '../../workflow/state';
-import { action, agentOptions, change, onWorkflow } from '../action';
-import { ownWorkflow, refuseFromInsideRun, refuseIfAborted, refuseMisreadCommands } from '../refusals';
-import { choiceOf, chooseAgent, type AgentOptions } from './agent-choice';
+import { refuseMisreadCommands } from '../refusals';
+import { chooseAgent } from './agent-choice';
 
-const NO_AGENT: AgentChoice = { hosts: [], named: false };
+/** Without a request, the terms cover commands only, and who may do the work stays as it was approved. */
+export async function termsOf(run: RunContext, asked: PendingRequest | undefined): Promise<ApprovalView> {
+  // Read first, so that whatever changes while the hosts are asked makes these terms out of date.
+  const termsRevision = run.workflow.termsRevision;
+  const kept = withApproved(run.workflow, asked ?? {});
+  const { request, problems } = asked ? await withAgent(run, kept, asked.agent) : { request: kept, problems: [] };
+  const inPlaceSigns = asked && !request.options.inPlace ? await signsOfInPlace(run.project.root, run.engine.env) : [];
 
-/** What a run would do, for the user to approve. It changes nothing. Options left out stay as they were approved. */
-export const preview = action(
-  {
-    ...onWorkflow,
-    agent: agentOptions.agent,
-    agent_command: agentOptions.agent_command,
-    /** A host that one unit is being dispatched to, besides those of the run. */
-    host: z.enum(AGENT_PROGRAMS).optional(),
-    /** Only commands are to be run: no agent is called. */
-    inline: z.boolean().optional(),
-    in_place: z.boolean().optional(),
-    network: z.boolean().optional(),
-    review_patches: z.boolean().optional(),
-  },
-  async (engine, input): Promise<ApprovalView> => {
-    const workflow = ownWorkflow(engine, input.id);
-    const run = openRun(engine, input.id);
-    const was = workflow.approval;
-    const { choice, problems } = input.inline
-      ? { choice: choiceOf(was ?? NO_AGENT), problems: [] }
-      : await hostsFor(run, input);
-    const costs = estimate(workflow, run.hosts.facts(workflow, choice, new Map()));
-    const open = [...workflow.units.values()].filter((unit) => !unit.resolution).map(({ spec }) => spec);
-    const commands = newCommands(workflow);
-    refuseMisreadCommands(commands);
-    const approval: Approval = {
-      ...choice,
-      commands: commands.map(({ command }) => command),
-      scopes: [...new Set([...workflow.units.values()].flatMap(({ spec }) => spec.scope))].filter(
-        (entry) => !was?.scopes.has(entry),
-      ),
-      network: input.network ?? was?.network ?? false,
-      inPlace: input.in_place ?? was?.inPlace ?? false,
-      reviewPatches: input.review_patches ?? was?.reviewPatches ?? false,
-      // Approving again does not raise the cap: that is a decision of its own.
-      agentCalls: was?.hosts.length ? was.agentCalls : defaultCallCap(workflow, costs.calls),
-    };
-    return {
-      id: workflow.id,
-      title: workflow.plan.title,
-      repo: workflow.repo,
-      approval,
-      needed: widens(workflow, approval),
-      commands,
-      units: open.map((spec) => {
-        const { unit, role, goal, scope } = spec;
-        const route = costs.routes.get(unit);
-        const host = route && labelOf(route.host, choice);
-        const held = unfitness(spec, workflow.plan.limits)?.reason ?? missingSkills(spec.skills_required, run.playbook);
-        return { unit, role, goal, scope, host, model: route?.model, held };
-      }),
-      hosts: choice.hosts.map((host) => describeHost(run, choice, host)),
-      estimate: { calls: costs.calls, premium_calls: costs.premiumCalls, premium_requests: costs.premiumRequests },
-      call_cap: workflow.plan.limits.agent_calls ?? approval.agentCalls,
-      // Reconciling and closeout call no agent.
-      problems: costs.calls > workflow.open.size ? problems : [],
-      warnings: problems.length > 0 ? [] : choice.hosts.flatMap((host) => run.hosts.report(host)?.problem ?? []),
-      in_place_signs: approval.inPlace || input.inline ? [] : await signsOfInPlace(workflow.repo, engine.env),
-    };
-  },
-);
-
-/** The run's hosts, with those that single units name. */
-async function hostsFor(run: RunContext, input: AgentOptions & { host?: AgentProgram }) {
   const { workflow } = run;
-  const chosen = await chooseAgent(run.hosts, input, workflow);
-  const planned = chosen.choice.named
-    ? []
-    : [...workflow.units.values()].flatMap((unit) => (unit.resolution ? [] : (unit.spec.agent ?? [])));
-  const hosts = [...new Set([...chosen.choice.hosts, ...planned, ...(input.host ? [input.host] : [])])];
-  await run.hosts.inspect(hosts);
-  const problems = input.host ? [run.hosts.report(input.host)?.problem ?? []].flat() : chosen.problems;
-  return { choice: { ...chosen.choice, hosts }, problems };
+  const costs = costsOf(run, request);
+  const commands = newCommands(workflow);
+  refuseMisreadCommands(commands);
+  const approval: Approval = {
+    request,
+    commands: commands.map(({ command }) => command),
+    scopes: newScopes(workflow),
+    agentCalls: callCapFor(run, request),
+  };
+  const open = openUnits(workflow);
+  const toRun = open.filter(({ unit }) => asksFor(request, unit));
+  const hosts = asked ? hostsToShow(workflow, request) : [];
+  return {
+    id: workflow.id,
+    title: workflow.plan.title,
+    repo: workflow.repo,
+    terms_revision: termsRevision,
+    approval,
+    needed: isNew(workflow, approval),
+    commands,
+    scopes: summariseScopes(approval.scopes),
+    units: toRun.map((spec) => unitTerms(run, spec, request, costs)),
+    other_units: open.length - toRun.length,
+    hosts: hosts.map((host) => ({ host, text: describeHost(run, request.agent, host) })),
+    other_hosts: problems.length > 0 ? (await run.hosts.usableOf(AGENT_PROGRAMS)).usable.filter(isProgram) : [],
+    estimate: { calls: costs.calls, premium_calls: costs.premiumCalls, premium_requests: costs.premiumRequests },
+    call_cap: workflow.plan.limits.agent_calls ?? approval.agentCalls,
+    // Reconciling and closeout call no agent.
+    problems: costs.calls > workflow.open.size ? problems : [],
+    warnings: problems.length > 0 || !asked ? [] : hostWarnings(run, hosts),
+    in_place_signs: inPlaceSigns,
+  };
+}
+
+/** What the user has not said stays as it was approved. */
+export function withApproved({ approval }: Workflow, asked: PendingRequest): RunRequest {
+  const approved = approval?.request;
+  const keptDispatches = asked.agent ? [] : (approved?.dispatches ?? []);
+  return {
+    units: asked.units ?? approved?.units ?? 'all',
+    dispatches: latestDispatches([...keptDispatches, ...(asked.dispatches ?? [])]),
+    agent: asked.agent ?? approved?.agent ?? NO_AGENT,
+    options: { ...DEFAULT_RUN_OPTIONS, ...approved?.options, ...asked.options },
+  };
+}
+
+/** Whether some of the work falls to the run's own hosts, and not to one that its unit was dispatched to. */
+export function needsOwnAgent({ units, dispatches }: RunRequest, workflow: Workflow): boolean {
+  const isTakenCareOf = (id: string) =>
+    workflow.units.get(id)?.resolution || dispatches.some(({ unit }) => unit === id);
+  return units === 'all' || !units.every(isTakenCareOf);
+}
+
+const openUnits = ({ units }: Workflow) => [...units.values()].flatMap((unit) => (unit.resolution ? [] : unit.spec));
+
+function dispatchedHosts(workflow: Workflow, request: RunRequest): HostName[] {
+  const isToDo = (unit: string) => asksFor(request, unit) && !workflow.units.get(unit)?.resolution;
+  return request.dispatches.filter(({ unit }) => isToDo(unit)).map(({ host }) => host);
+}
+
+async function withAgent(run: RunContext, request: RunRequest, named: AgentChoice | undefined) {
+  const { workflow } = run;
+  const dispatched = await run.hosts.usableOf([...new Set(dispatchedHosts(workflow, request))]);
+  if (!needsOwnAgent(request, workflow)) return { request, problems: dispatched.problems };
+
+  const { choice, problems } = await chooseAgent(run.hosts, named, workflow);
+  const planned = choice.named ? [] : openUnits(workflow).flatMap((spec) => spec.agent ?? []);
+  const agent = { ...choice, hosts: [...new Set([...choice.hosts, ...planned])] };
+  await run.hosts.inspect(agent.hosts);
+  // A whole run goes on without the units of one host. A dispatch to that host would do nothing at all.
+  return {
+    request: { ...request, agent },
+    problems: request.units === 'all' ? problems : [...dispatched.problems, ...problems],
+  };
+}
+
+/** Those that may get the units asked for, and any that the user has not allowed before. */
+function hostsToShow(workflow: Workflow, request: RunRequest): HostName[] {
+  const approved = workflow.approval ? hostsOf(workflow.approval.request) : [];
+  const inUse = [
+    ...(needsOwnAgent(request, workflow) ? request.agent.hosts : []),
+    ...dispatchedHosts(workflow, request),
+  ];
+  return hostsOf(request).filter((host) => inUse.includes(host) || !approved.includes(host));
+}
+
+/** A program that is installed and cannot be used is named, since the user would expect it to get work. */
+function hostWarnings(run: RunContext, shown: HostName[]): string[] {
+  return AGENT_PROGRAMS.flatMap((host) => {
+    const { problem, program } = run.hosts.report(host) ?? {};
+    return problem !== undefined && (shown.includes(host) || program !== undefined) ? problem : [];
+  });
+}
+
+function costsOf(run: RunContext, request: RunRequest): Estimate {
+  return estimate(run.workflow, request, run.hosts.facts(run.workflow, request.agent, new Map()));
+}
+
+/** Approving again does not raise the cap: that is a decision of its own. So the first one is for the whole plan. */
+function callCapFor(run: RunContext, request: RunRequest): number {
+  const { approval } = run.workflow;
+  if (approval && callsAgents(approval.request)) return approval.agentCalls;
+  return defaultCallCap(run.workflow, costsOf(run, { ...request, units: 'all' }).calls);
+}
+
+function unitTerms(run: RunContext, spec: UnitSpec, { agent }: RunRequest, costs: Estimate) {
+  const { unit, role, goal, scope } = spec;
+  const route = costs.routes.get(unit);
+  const held = unfitness(spec, run.workflow.plan.limits)?.reason ?? missingSkills(spec.skills_required, run.playbook);
+  const host = route && labelOf(route.host, agent);
+  return { unit, role, goal, scope, host, model: route?.model, held: held && reasonText(held) };
 }
 
 /** Done units count too, since closeout runs their proofs. */
 function newCommands({ units, approval }: Workflow): ApprovalView['commands'] {
   const users = new Map<string, string[]>();
-  for (const { spec, resolution } of units.values()) {
-    if (resolution === 'cancelled' || spec.prior?.proof === 'claimed') continue;
+  for (const { spec, resolution, inheritedProof } of units.values()) {
+    if (resolution === 'cancelled' || inheritedProof === 'claimed') continue;
     for (const command of commandsOf(spec).filter((each) => !approval?.commands.has(each))) {
       if (!users.get(command)?.push(spec.unit)) users.set(command, [spec.unit]);
     }
@@ -112,16 +151,17 @@ function newCommands({ units, approval }: Workflow): ApprovalView['commands'] {
   return Array.from(users, ([command, ids]) => ({ command, units: ids }));
 }
 
-function widens(workflow: Workflow, now: Approval): boolean {
-  const was = workflow.approval;
-  return (
-    !was ||
-    now.commands.length > 0 ||
-    now.hosts.some((host) => !was.hosts.includes(host)) ||
-    (now.agentCommand !== undefined && now.agentCommand !== was.agentCommand) ||
-    (now.network && !was.network) ||
-    (now.inPlace && !was.inPlace) ||
-    [...workflow.units.values()].some((unit) => !unit.resolution && missingApproval(workflow, unit.spec))
+function newScopes({ units, approval }: Workflow): string[] {
+  const entries = new Set([...units.values()].flatMap(({ spec }) => spec.scope));
+  return [...entries].filter((entry) => !approval?.scopes.has(entry));
+}
+
+function isNew(workflow: Workflow, { request, commands }: Approval): boolean {
+  const { approval } = workflow;
+  if (!approval || commands.length > 0 || widens(request, approval.request)) return true;
+  return [...workflow.units.values()].some(
+    ({ spec, resolution, inheritedProof }) =>
+      resolution !== 'cancelled' && inheritedProof !== 'claimed' && missingApproval(workflow, spec),
   );
 }
 
@@ -130,31 +170,3 @@ function describeHost(run: RunContext, choice: AgentChoice, host: HostName): str
   const { version, program } = run.hosts.report(host) ?? {};
   return [labelOf(host), version, program && `(${program})`].filter(Boolean).join(' ');
 }
-
-const approvalSchema = z.object({
-  commands: z.array(z.string()),
-  scopes: z.array(z.string()),
-  hosts: z.array(z.enum(HOST_NAMES.filter((host) => !isCallerDriven(host) && !HOSTS[host].onlyPlans))),
-  named: z.boolean(),
-  agentCommand: z.string().optional(),
-  agentLabel: z.string().optional(),
-  network: z.boolean(),
-  inPlace: z.boolean(),
-  reviewPatches: z.boolean(),
-  agentCalls: z.int(),
-}) satisfies z.ZodType<Approval>;
-
-/** Records the approval of a preview: exactly what the user saw, whatever has been added to the plan since. */
-export const approve = action({ ...onWorkflow, approval: approvalSchema }, (engine, input) => {
-  refuseFromInsideRun(engine);
-  const { approval } = input;
-  return change(engine, input, (workflow) => {
-    refuseIfAborted(workflow);
-    const terms = (given: object) => JSON.stringify(approvalSchema.omit({ commands: true, scopes: true }).parse(given));
-    const same =
-      workflow.approval &&
-      approval.commands.length + approval.scopes.length === 0 &&
-      terms(approval) === terms(workflow.approval);
-    return same ? [] : [{ type: 'approved', approval }];
-  });
-});

@@ -11,14 +11,15 @@ import { requireFolder } from '../../runner/run-context';
 import { InputError, Refusal } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
 import { action, onWorkflow, words } from '../action';
-import { isRunnerAlive } from '../look/observe';
-import { ownWorkflow, refuseFromInsideRun } from '../refusals';
+import { isRunnerAlive } from '../look/staleness';
+import { ownWorkflow } from '../refusals';
+
+const RUNS_GIT = { outsideRun: true, ownProcess: 'blocks' } as const;
 
 const onBranch = { ...onWorkflow, branch: words.optional().describe('A new branch to commit on') };
 
 /** The commits that could be made of what is not yet committed: all in one, or one for each unit. */
 async function draftCommits(engine: Engine, id: string, branch: string | undefined) {
-  refuseFromInsideRun(engine);
   const workflow = ownWorkflow(engine, id);
   requireFolder(workflow);
   if (isRunnerAlive(engine, workflow)) throw new Refusal(`Workflow ${id} is running. Stop it, or wait for it to end.`);
@@ -50,10 +51,14 @@ function nothingLeft(leftOut: { path: string }[]): Refusal {
 }
 
 /** What a front end needs to offer a commit. It refuses whatever `commit` would refuse before it starts. */
-export const previewCommit = action(onBranch, async (engine, { id, branch }) => {
-  const { repository, whole, unitsLeft } = await draftCommits(engine, id, branch);
-  return { branch: (await repository.branch()) ?? null, message: whole.message, units: unitsLeft };
-});
+export const previewCommit = action(
+  onBranch,
+  async (engine, { id, branch }) => {
+    const { repository, whole, unitsLeft } = await draftCommits(engine, id, branch);
+    return { branch: (await repository.branch()) ?? null, message: whole.message, units: unitsLeft };
+  },
+  RUNS_GIT,
+);
 
 /** Commits what a workflow has landed, and nothing else. */
 export const commit = action(
@@ -66,4 +71,5 @@ export const commit = action(
     if (made.commits.length === 0) throw nothingLeft(made.left_out);
     return { id, ...made };
   },
+  RUNS_GIT,
 );

@@ -4,30 +4,19 @@ import { netChanges } from '../../commits/replay';
 import { unifiedDiff } from '../../lanes/capture/diff';
 import { stdinFile } from '../../process/launch';
 import { secretMask } from '../../process/secrets';
-import type { Engine } from '../../runner/engine';
 import { readText } from '../../store/files';
 import { historyOf, type HistoryEntry } from '../../view/history';
 import type { LogView } from '../../view/log';
-import { attemptSummary, runView, unitDetail } from '../../view/unit-detail';
+import { attemptSummary, runView } from '../../view/unit-detail';
 import { InputError } from '../../workflow/errors';
-import type { RecordedRun } from '../../workflow/events';
-import { unitOf, type Workflow } from '../../workflow/state';
+import { unitOf } from '../../workflow/state';
 import { keptChanges, landedInOrder } from '../../workflow/changes';
 import { action, onUnit, onWorkflow } from '../action';
 import { ownWorkflow } from '../refusals';
-import { observe } from './observe';
-
-export function outputReader({ store }: Engine, { id }: Workflow) {
-  const content = store.content(id);
-  return (run: RecordedRun) => content.getText(run.log);
-}
+import { detailOf, outputReader } from './observe';
 
 /** All that is known of one unit. */
-export const show = action(onUnit, async (engine, input) => {
-  const workflow = engine.catalog.workflow(input.id);
-  const unit = unitOf(workflow, input.unit);
-  return unitDetail(workflow, unit, await observe(engine, workflow, [unit]), outputReader(engine, workflow));
-});
+export const show = action(onUnit, (engine, { id, unit }) => detailOf(engine, id, unit));
 
 export const history = action(onWorkflow, (engine, { id }) => {
   const entries: HistoryEntry[] = [];
@@ -53,7 +42,9 @@ export const log = action({ ...onUnit, attempt: z.int().positive().optional() },
   const mask = secretMask(workflow.repo, engine.env);
   const { host } = attempt.route;
   const outputOf = outputReader(engine, workflow);
-  const runs = [attempt.setup, attempt.proof?.positive, attempt.proof?.negative].filter((run) => run !== undefined);
+  const runs = [attempt.proof?.setup, attempt.proof?.positive, attempt.proof?.negative].filter(
+    (run) => run !== undefined,
+  );
   return {
     attempt: attempt.number,
     folder,
@@ -80,7 +71,7 @@ export const changes = action(ofUnitOrAll, (engine, input) => {
 });
 
 export const diff = action(ofUnitOrAll, async (engine, input) => {
-  const { landed, patch } = await changes(engine, input);
+  const { landed, patch } = await changes.perform(engine, input);
   const mask = secretMask(ownWorkflow(engine, input.id).repo, engine.env);
   return {
     landed,

@@ -1,42 +1,47 @@
-import type * as Activity from '../../agents/activity';
-import { ScopeObserver } from '../../lanes/capture/fingerprint';
+import { latestStep } from '../../agents/activity';
 import { secretMask } from '../../process/secrets';
 import type { Engine } from '../../runner/engine';
-import { isFolder } from '../../store/files';
-import { lockHolder } from '../../store/lock';
-import type { Observations } from '../../view/unit-view';
-import type { UnitState, Workflow } from '../../workflow/state';
+import type { Observations } from '../../view/observations';
+import { unitDetail, type UnitDetail } from '../../view/unit-detail';
+import { workflowView, type WorkflowView } from '../../view/workflow-view';
+import type { RecordedRun } from '../../workflow/events';
+import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
+import { changedScopes, observeAtRest } from './staleness';
 
-export const isRunnerAlive = ({ store }: Engine, { source, id }: Workflow) =>
-  source === 'baton' && lockHolder(store.lease(id)) !== undefined;
-
-/** Which of these units' scopes have changed since their proofs held. */
-export async function changedScopes(
-  { store }: Engine,
-  workflow: Workflow,
-  units: Iterable<UnitState> = workflow.units.values(),
-): Promise<Set<string>> {
-  const changed = new Set<string>();
-  const observer = new ScopeObserver(workflow.repo, store.home);
-  for (const { spec, print } of units)
-    if (print && (await observer.hasChanged(spec.scope, print))) changed.add(spec.unit);
-  return changed;
-}
-
-/** All that is quick to see. A caller that watches the project's files keeps `changed` up to date itself. */
-export function glance(engine: Engine, workflow: Workflow, changed: ReadonlySet<string>): Observations {
+/** The latest step of each running agent, by attempt. */
+export function latestSteps({ store, env }: Engine, workflow: Workflow): Map<number, string> {
+  const running = [...workflow.open].filter(({ phase }) => phase === 'running');
   const steps = new Map<number, string>();
-  const running = [...workflow.open].filter(({ agent }) => !agent);
-  const mask = running.length > 0 ? secretMask(workflow.repo, engine.env) : String;
+  if (running.length === 0) return steps;
+  const mask = secretMask(workflow.repo, env);
   for (const { id, route } of running) {
-    // Loaded on first use, since the hosts' schemas would slow down the status of a workflow at rest.
-    const { latestStep } = require('../../agents/activity') as typeof Activity;
-    const step = latestStep(route.host, engine.store.attemptFolder(workflow.id, id));
+    const step = latestStep(route.host, store.attemptFolder(workflow.id, id));
     if (step) steps.set(id, mask(step));
   }
-  return { runnerAlive: isRunnerAlive(engine, workflow), repoExists: isFolder(workflow.repo), changed, steps };
+  return steps;
+}
+
+/** For a caller that watches the project's files, and so knows which scopes have changed. */
+export function observeKnowing(engine: Engine, workflow: Workflow, changed: ReadonlySet<string>): Observations {
+  return { ...observeAtRest(engine, workflow, changed), steps: latestSteps(engine, workflow) };
 }
 
 export async function observe(engine: Engine, workflow: Workflow, units?: Iterable<UnitState>): Promise<Observations> {
-  return glance(engine, workflow, await changedScopes(engine, workflow, units));
+  return observeKnowing(engine, workflow, await changedScopes(engine, workflow, units));
+}
+
+export async function viewOf(engine: Engine, id: string): Promise<WorkflowView> {
+  const workflow = engine.catalog.workflow(id);
+  return workflowView(workflow, await observe(engine, workflow));
+}
+
+export function outputReader({ store }: Engine, { id }: Workflow) {
+  const content = store.content(id);
+  return (run: RecordedRun) => content.getText(run.log);
+}
+
+export async function detailOf(engine: Engine, id: string, unitId: string): Promise<UnitDetail> {
+  const workflow = engine.catalog.workflow(id);
+  const unit = unitOf(workflow, unitId);
+  return unitDetail(workflow, unit, await observe(engine, workflow, [unit]), outputReader(engine, workflow));
 }

@@ -8,8 +8,7 @@ import { report as runReport } from '../../view/report';
 import { unitDetail } from '../../view/unit-detail';
 import { workflowView } from '../../view/workflow-view';
 import { action, onWorkflow } from '../action';
-import { outputReader } from './inspect';
-import { observe } from './observe';
+import { observe, outputReader } from './observe';
 
 async function described(engine: Engine, id: string): Promise<Described> {
   const workflow = engine.catalog.workflow(id);
@@ -34,6 +33,7 @@ export const report = action(
     const whole = await described(engine, id);
     return { markdown: pr ? pullRequest(whole) : runReport(whole.view, whole.units, graph) };
   },
+  { ownProcess: 'blocks' },
 );
 
 /** What a workflow that changes nothing has found, as plain text. */

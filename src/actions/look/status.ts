@@ -1,6 +1,7 @@
+import { listings } from '../../store/summaries';
 import { action, onWorkflow } from '../action';
-import { listings, viewOf } from './overview';
+import { viewOf } from './observe';
 
-export const list = action({}, listings);
+export const list = action({}, ({ store, catalog }) => listings(store, catalog));
 
 export const status = action(onWorkflow, (engine, { id }) => viewOf(engine, id));

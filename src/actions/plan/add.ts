@@ -1,12 +1,11 @@
-import { hash } from 'node:crypto';
 import * as z from 'zod';
 import { readPlan } from '../../formats/read-plan';
 import { unservedRequirementsOf } from '../../playbook/closeout';
 import { InputError } from '../../workflow/errors';
-import type { Workflow } from '../../workflow/state';
+import { isOver, type Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
 import { action } from '../action';
-import { launchesEnded, requireEnded } from './continuation';
+import { digestOf, launchesEnded, requireEnded } from './continuation';
 import { projectFolder, repo } from '../inputs/project-folder';
 import { readInput } from '../inputs/read-input';
 
@@ -26,7 +25,7 @@ export const add = action(
       throw new InputError('Give a plan, as a file or as text.');
     const folder = projectFolder(input.repo);
     const { format, draft, warnings, coordinator } = readPlan(input.text ?? readInput(file), file, { tag });
-    const digest = hash('sha256', JSON.stringify(draft));
+    const digest = digestOf(draft, coordinator?.openLaunches);
     const known =
       input.resume &&
       engine.catalog
@@ -48,16 +47,19 @@ export const add = action(
         : [];
     return { id, format, warnings: [...warnings, ...open] };
   },
+  { outsideRun: true, ownProcess: 'blocks' },
 );
 
 /** The launches that the user must say have ended before this plan can be added. */
 export const openLaunchesIn = action(
   { file: z.string(), text: z.string().optional(), tag: z.string().optional() },
   (_, { file, text, tag }) => readPlan(text ?? readInput(file), file, { tag }).coordinator?.openLaunches ?? [],
+  { ownProcess: 'blocks' },
 );
 
 /** One that stopped with nothing but failures has nothing to lose by starting again. */
-function isWorthResuming({ status, attempts }: Workflow): boolean {
-  if (status === 'stopped') return attempts.some(({ end }) => end?.outcome !== 'failed');
-  return status !== 'completed' && status !== 'aborted';
+function isWorthResuming(workflow: Workflow): boolean {
+  const { phase, attempts } = workflow;
+  if (phase === 'stopped' && attempts.length > 0) return attempts.some(({ end }) => end?.outcome !== 'failed');
+  return !isOver(workflow);
 }

@@ -1,12 +1,14 @@
-// Carrying an Agent Coordinator workflow on as a Baton one.
+// Carrying an Agent Coordinator workflow on as a Baton one. Until the user approves that, the original is what counts.
+import { hash } from 'node:crypto';
 import * as z from 'zod';
 import { continueCoordinator } from '../../formats/coordinator';
 import type { Engine } from '../../runner/engine';
 import { isFolder } from '../../store/files';
 import { Refusal } from '../../workflow/errors';
-import type { Workflow } from '../../workflow/state';
+import type { Draft } from '../../workflow/plan';
+import { openJobs, type Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
-import { action, onWorkflow } from '../action';
+import { action, change, onWorkflow } from '../action';
 import { projectFolder, repo } from '../inputs/project-folder';
 
 export const launchesEnded = z
@@ -21,18 +23,47 @@ export function requireEnded(openLaunches: string[], confirmed: boolean | undefi
   );
 }
 
+/** To know a plan again. Open launches are part of it, since the user vouched only for those that were open then. */
+export const digestOf = (draft: Draft, openLaunches: string[] = []) =>
+  hash('sha256', [JSON.stringify(draft), ...openLaunches].join());
+
 function continuationOf({ catalog }: Engine, id: string): Workflow | undefined {
-  return catalog.workflows().find(({ continues, status }) => continues === id && status !== 'aborted');
+  const all = catalog.workflows().filter(({ continues, phase }) => continues === id && phase !== 'aborted');
+  return all.find(({ approval }) => approval) ?? all[0];
+}
+
+function continuedNow(original: Workflow) {
+  const { draft, openLaunches } = continueCoordinator(original);
+  return { draft, openLaunches, digest: digestOf(draft, openLaunches) };
+}
+
+/** Brings a draft that carries a document on up to date with that document, which its own tool may still be running. */
+export async function followOriginal(engine: Engine, id: string, confirmed?: boolean): Promise<void> {
+  const { continues, approval } = engine.catalog.workflow(id);
+  if (continues === undefined || approval) return;
+  const original = engine.catalog.workflows().find((each) => each.source === 'coordinator' && each.id === continues);
+  if (!original) return;
+  const { draft, openLaunches, digest } = continuedNow(original);
+  await change(engine, { id }, (workflow) => {
+    if (workflow.approval || workflow.digest === digest) return [];
+    if (openJobs(workflow).length > 0) throw new Refusal(`${continues} has changed. Stop ${id}, and run it again.`);
+    if (openLaunches.length > 0 && !confirmed)
+      throw new Refusal(
+        `Agent Coordinator has launches open for ${listed(openLaunches)}. Run ${continues} once they have ended.`,
+      );
+    return [{ type: 'redrafted', draft, digest }];
+  });
 }
 
 /** What to tell the user before continuing an Agent Coordinator workflow. With `continued_as` there is nothing to ask. */
 export const previewContinuation = action(onWorkflow, (engine, { id }) => {
   const workflow = engine.catalog.workflow(id);
+  const continuation = continuationOf(engine, id);
   return {
-    continued_as: continuationOf(engine, id)?.id,
+    continued_as: continuation?.approval && continuation.id,
     open_launches: continueCoordinator(workflow).openLaunches,
     /** Absent if that folder is not on this machine. */
-    repo: isFolder(workflow.repo) ? workflow.repo : undefined,
+    repo: [continuation?.repo, workflow.repo].find((folder) => folder !== undefined && isFolder(folder)),
   };
 });
 
@@ -41,17 +72,20 @@ export const continueWorkflow = action(
   { ...onWorkflow, repo: repo.optional(), launches_ended: launchesEnded },
   async (engine, input) => {
     const workflow = engine.catalog.workflow(input.id);
-    const known = workflow.source === 'baton' ? workflow : continuationOf(engine, input.id);
-    if (known) return { id: known.id };
-    const { draft, openLaunches } = continueCoordinator(workflow);
+    if (workflow.source === 'baton') return { id: workflow.id };
+    const known = continuationOf(engine, input.id);
+    if (known?.approval) return { id: known.id };
+
+    const { draft, openLaunches, digest } = continuedNow(workflow);
     requireEnded(openLaunches, input.launches_ended);
-    if (input.repo === undefined && !isFolder(workflow.repo)) {
-      throw new Refusal(`Its folder, ${workflow.repo}, is not on this machine. Name the folder with --repo.`);
+    if (known) {
+      await followOriginal(engine, known.id, input.launches_ended);
+      return { id: known.id };
     }
-    return {
-      id: (
-        await engine.store.create({ repo: projectFolder(input.repo ?? workflow.repo), draft, continues: workflow.id })
-      ).id,
-    };
+    if (input.repo === undefined && !isFolder(workflow.repo))
+      throw new Refusal(`Its folder, ${workflow.repo}, is not on this machine. Name the folder with --repo.`);
+    const folder = projectFolder(input.repo ?? workflow.repo);
+    return { id: (await engine.store.create({ repo: folder, draft, digest, continues: workflow.id })).id };
   },
+  { outsideRun: true },
 );

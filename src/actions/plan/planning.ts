@@ -1,35 +1,42 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { editorModelChoice, HOSTS, type AgentChoice } from '../../agents/catalog';
 import { PLANNING_CALLS, queueJobs } from '../../playbook/planning';
 import type { Engine } from '../../runner/engine';
-import { HostBoard } from '../../runner/scheduling/host-board';
 import { loadPlaybook } from '../../runner/project/playbook';
 import { requireFolder } from '../../runner/run-context';
 import { submit } from '../../runner/runner';
+import { HostBoard } from '../../runner/scheduling/host-board';
 import { readSettings } from '../../store/settings';
+import { reasonText } from '../../view/reasons';
 import { editableUnit } from '../../workflow/edits';
 import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { budgetSchema, idSchema, limitsSchema } from '../../workflow/plan-schema';
 import { standingOf } from '../../workflow/readiness';
-import type { Workflow } from '../../workflow/state';
+import { openJobs, type Workflow } from '../../workflow/state';
 import { clip, oneLine } from '../../workflow/words';
-import { action, agentOptions, onUnit, onWorkflow, words } from '../action';
-import { ownWorkflow, refuseFromInsideRun, refuseIfAborted } from '../refusals';
-import { chooseAgent, type AgentOptions } from '../approval/agent-choice';
-import { isRunnerAlive } from '../look/observe';
+import { SETTLES, action, agentOptions, onUnit, onWorkflow, words } from '../action';
+import { chooseAgent, namedAgent, type AgentOptions } from '../approval/agent-choice';
 import { projectFolder, repo } from '../inputs/project-folder';
-import { started } from '../run/run';
+import { ownWorkflow, refuseIfAborted } from '../refusals';
+import { jobsSettled } from '../run/go-on';
+import { startSettling, trySignInsAgain } from '../run/start';
 
 /** With no agent program, the editor's language model does the planning. */
 async function plannerFor(engine: Engine, options: AgentOptions, workflow?: Workflow): Promise<AgentChoice> {
-  refuseFromInsideRun(engine);
   const settings = readSettings(engine.store, engine.env);
-  const { choice, problems } = await chooseAgent(new HostBoard(engine.env, () => settings), options, workflow);
+  const named = namedAgent(options, workflow) ?? workflow?.pendingRequest?.agent;
+  const { choice, problems } = await chooseAgent(new HostBoard(engine.env, () => settings), named, workflow);
   if (problems.length === 0) return choice;
   if (engine.languageModel && !options.agent) return editorModelChoice();
   throw new Refusal([...problems, 'With no agent, write the plan yourself and add it.'].join('\n'));
+}
+
+/** The agent that the user names for a draft is the one that they expect to run it, once they approve that. */
+function rememberAgent(workflow: Workflow, options: AgentOptions): WorkflowEvent[] {
+  const agent = namedAgent(options, workflow);
+  if (!agent || workflow.approval) return [];
+  return [{ type: 'approval_asked', request: { ...workflow.pendingRequest, agent } }];
 }
 
 /** Queues jobs and, unless they are left to the background, waits for them. `errors` has those that gave up. */
@@ -42,25 +49,23 @@ async function perform(
   const known = ownWorkflow(engine, id);
   requireFolder(known);
   const agent = await plannerFor(engine, input, known);
-  const journal = engine.store.journal(id);
   let earlier = 0;
   await submit(engine, id, {
     background: background && agent.hosts.every((host) => HOSTS[host].outlivesRunner),
     events(workflow, runnerAlive) {
       refuseIfAborted(workflow);
       earlier = workflow.jobs.size;
-      return [started(workflow, runnerAlive), ...jobs(workflow, agent)];
+      return [
+        ...rememberAgent(workflow, input),
+        ...startSettling(workflow, runnerAlive),
+        ...trySignInsAgain(workflow),
+        ...jobs(workflow, agent),
+      ];
     },
   });
-  const mine = () => [...journal.read().jobs.values()].slice(earlier);
-  while (
-    !background &&
-    mine().some((job) => !job.end) &&
-    isRunnerAlive(engine, journal.read()) &&
-    !engine.signal?.aborted
-  )
-    await sleep(100);
-  return { id, errors: mine().flatMap((job) => job.end?.error ?? []) };
+  const workflow = background ? ownWorkflow(engine, id) : await jobsSettled(engine, id);
+  const queued = [...workflow.jobs.values()].slice(earlier);
+  return { id, errors: queued.flatMap(({ end }) => (end?.reason ? reasonText(end.reason) : [])) };
 }
 
 /** Stores a request as a draft with no units, after checking that someone can plan it. `plan` fills it in. */
@@ -79,58 +84,59 @@ export const request = action(
     };
     return { id: (await engine.store.create({ repo: folder, draft, request: input.request })).id };
   },
+  { outsideRun: true },
 );
 
 /** Plans a request, then refines and splits until every unit can run or has a question for the user. */
-export const plan = action({ ...onWorkflow, ...agentOptions }, async (engine, input) => {
-  return perform(engine, input, (workflow, agent) => {
-    const { units, jobs, attempts } = workflow;
-    if (units.size > 0 || [...jobs.values()].some((job) => !job.end && isRunnerAlive(engine, workflow))) {
-      throw new Refusal(`Workflow ${input.id} already has a plan, or is being planned.`);
-    }
-    // A planner that outlived its runner is followed, not paid for again.
-    if ([...jobs.values()].some((job) => !job.end)) return [];
-    const id = jobs.size === 0 ? 'plan' : `plan-${jobs.size + 1}`;
-    return [
-      {
-        type: 'job_queued',
-        job: { id, kind: 'plan', units: [], agent, settleWithin: attempts.length + PLANNING_CALLS },
-      },
-    ];
-  });
-});
+export const plan = action(
+  { ...onWorkflow, ...agentOptions },
+  (engine, input) =>
+    perform(engine, input, (workflow, agent) => {
+      const { units, jobs, attempts } = workflow;
+      const isUnderWay = openJobs(workflow).length > 0;
+      if (units.size > 0 && !isUnderWay) throw new Refusal(`Workflow ${input.id} already has a plan.`);
+      // A planner that outlived its runner is followed, not paid for again.
+      if (isUnderWay) return [];
+      const id = jobs.size === 0 ? 'plan' : `plan-${jobs.size + 1}`;
+      const settleWithin = attempts.length + PLANNING_CALLS;
+      return [{ type: 'job_queued', job: { id, kind: 'plan', units: [], agent, settleWithin } }];
+    }),
+  { outsideRun: true },
+);
 
 function requireFree(workflow: Workflow, id: string): string {
   if (editableUnit(workflow, id).job) throw new Refusal(`The analyst is already working on "${id}".`);
   return id;
 }
 
+function unclearUnits(workflow: Workflow): string[] {
+  return [...workflow.units.values()]
+    .filter((unit) => !unit.job && unit.spec.open_questions.length === 0)
+    .filter((unit) => standingOf(workflow, unit).status === 'needs_refinement')
+    .map(({ spec }) => spec.unit);
+}
+
 /** Has the analyst refine these units; by default, in batches, all that need it and have no question for the user. */
 export const refine = action(
   { ...onWorkflow, units: z.array(idSchema).default([]), note: words.optional(), ...agentOptions },
-  async (engine, input) => {
-    return perform(engine, input, (latest, agent) => {
-      const unclear = [...latest.units.values()]
-        .filter(
-          (unit) =>
-            !unit.job &&
-            unit.spec.open_questions.length === 0 &&
-            standingOf(latest, unit).status === 'needs_refinement',
-        )
-        .map(({ spec }) => spec.unit);
-      const ids = input.units.length > 0 ? [...new Set(input.units)].map((id) => requireFree(latest, id)) : unclear;
-      if (ids.length === 0)
-        throw new Refusal(
-          'No unit needs refinement, apart from any with a question for you. Name a unit to refine it anyway.',
-        );
-      return queueJobs(latest, { refine: ids }, { agent, note: input.note });
-    });
-  },
+  (engine, input) =>
+    perform(engine, input, (workflow, agent) => {
+      const named = [...new Set(input.units)].map((id) => requireFree(workflow, id));
+      const ids = named.length > 0 ? named : unclearUnits(workflow);
+      if (ids.length > 0) return queueJobs(workflow, { refine: ids }, { agent, note: input.note });
+      throw new Refusal(
+        'No unit needs refinement, apart from any with a question for you. Name a unit to refine it anyway.',
+      );
+    }),
+  SETTLES,
 );
 
 /** Has the analyst split a unit. */
-export const split = action({ ...onUnit, note: words.optional(), ...agentOptions }, async (engine, input) => {
-  return perform(engine, input, (latest, agent) =>
-    queueJobs(latest, { split: [requireFree(latest, input.unit)] }, { agent, note: input.note }),
-  );
-});
+export const split = action(
+  { ...onUnit, note: words.optional(), ...agentOptions },
+  (engine, input) =>
+    perform(engine, input, (workflow, agent) =>
+      queueJobs(workflow, { split: [requireFree(workflow, input.unit)] }, { agent, note: input.note }),
+    ),
+  SETTLES,
+);

@@ -1,79 +1,83 @@
 import * as z from 'zod';
-import { loadChanges, recaptured, sortByScope } from '../../runner/attempt/capture';
+import { loadChanges, loadPatch, recaptured } from '../../runner/attempt/stored-changes';
 import { openRun, type RunContext } from '../../runner/run-context';
 import { submit } from '../../runner/runner';
-import { hasAcceptableWork } from '../../view/offers';
 import { putUnits } from '../../workflow/edits';
 import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
-import type { Patch } from '../../workflow/patch';
+import { hasAcceptableWork } from '../../workflow/kept-work';
+import { composePatches } from '../../workflow/patch';
 import { scopeEntrySchema } from '../../workflow/plan-schema';
+import { conflictsOf, requestedPaths } from '../../workflow/reasons';
 import { normaliseScopeEntry, scopeMatcher } from '../../workflow/scope';
-import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
+import { unitOf, type Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
-import { action, agentOptions, onUnit } from '../action';
-import { ownWorkflow, refuseFromInsideRun, refuseIfAborted } from '../refusals';
-import { started } from '../run/run';
+import { SETTLES, action, agentOptions, onUnit } from '../action';
+import { ownWorkflow, refuseIfAborted } from '../refusals';
+import { startSettling } from '../run/start';
+import { settleConflicts } from './conflicts';
 
 const acceptOptions = {
   without: z.array(scopeEntrySchema).default([]).describe('Paths to leave out of the work'),
-  keep: z.enum(['yours', 'agents']).optional().describe('Whose version of the conflicting files to take'),
+  keep: z.enum(['yours', 'agents']).optional().describe('Whose version of the conflicting lines to take'),
 };
 
 /**
- * Takes a blocked unit's work as it is, with no new agent call: widens the scope to the files that it changed, settles
- * a conflict, or lets a held patch through. The work is still proved before it lands.
+ * Waives the one hold that a unit has now, and sends its work through the gates again. It never calls an agent: work
+ * that then fails is held once more.
  */
 export const accept = action(
   { ...onUnit, ...acceptOptions, background: agentOptions.background },
   async (engine, input) => {
-    refuseFromInsideRun(engine);
     const run = openRun(engine, ownWorkflow(engine, input.id).id);
+    const seen = JSON.stringify(heldWork(run.workflow, input.unit));
+    const events = await acceptance(run, input.unit, input);
     await submit(engine, input.id, {
       background: input.background,
       events(workflow, runnerAlive) {
-        refuseIfAborted(workflow);
-        const unit = unitOf(workflow, input.unit);
-        return [
-          ...acceptance(run, workflow, unit, input),
-          { type: 'work_accepted', unit: input.unit },
-          started(workflow, runnerAlive),
-        ];
+        if (JSON.stringify(heldWork(workflow, input.unit)) !== seen)
+          throw new Refusal(`Unit "${input.unit}" has changed meanwhile. Look at it, and accept it again.`);
+        return [...events(workflow), ...startSettling(workflow, runnerAlive)];
       },
     });
     return { id: input.id };
   },
+  SETTLES,
 );
 
-function acceptance(
-  run: RunContext,
-  workflow: Workflow,
-  unit: UnitState,
-  { without, keep }: z.output<z.ZodObject<typeof acceptOptions>>,
-): WorkflowEvent[] {
-  const { spec, hold } = unit;
+function heldWork(workflow: Workflow, id: string) {
+  refuseIfAborted(workflow);
+  const unit = unitOf(workflow, id);
   const attempt = unit.attempts.at(-1);
-  const { approval } = workflow;
-  if (!attempt || !approval || !hasAcceptableWork(unit))
-    throw new Refusal(`Unit "${spec.unit}" has no held work to accept.`);
+  if (!attempt || !unit.hold || !hasAcceptableWork(unit)) throw new Refusal(`Unit "${id}" has no held work to accept.`);
+  return { spec: unit.spec, hold: unit.hold, attempt };
+}
 
+async function acceptance(run: RunContext, id: string, { without, keep }: z.output<z.ZodObject<typeof acceptOptions>>) {
+  const { spec, hold, attempt } = heldWork(run.workflow, id);
   const isLeftOut = scopeMatcher(without);
-  const conflicts = new Map(hold?.conflicts?.map((conflict) => [conflict.path, conflict]));
-  const work = loadChanges(run, attempt).flatMap((change): Patch => {
-    const conflict = keep && conflicts.get(change.path);
-    if (isLeftOut(change.path) || (conflict && keep === 'yours')) return [];
-    // The user's version becomes the base, so Undo brings it back.
-    return [conflict ? { ...change, before: conflict.yours } : change];
-  });
-  const wider = (hold?.paths ?? []).filter((path) => !isLeftOut(path)).map(normaliseScopeEntry);
+  const wider = requestedPaths(hold)
+    .filter((path) => !isLeftOut(path))
+    .map(normaliseScopeEntry);
+  if (wider.length > 0 && spec.scope.length === 0)
+    throw new Refusal(`Unit "${id}" may change no file. Leave ${listed(wider)} out, or undo it with --outside.`);
   const scope = [...spec.scope, ...wider];
-  const kept = recaptured(run, attempt, sortByScope(run, work, scope));
-  if (wider.length === 0) return [kept];
-  if (spec.scope.length === 0)
-    throw new Refusal(`Unit "${spec.unit}" may change no file. Leave ${listed(wider)} out, or undo it with --outside.`);
-  return [
-    kept,
-    putUnits(workflow, [{ ...spec, scope }], `Widened the scope of ${spec.unit} to ${listed(wider)}`),
-    { type: 'approved', approval: { ...approval, commands: [], scopes: wider } },
-  ];
+
+  const kept = loadChanges(run, attempt).filter((change) => !isLeftOut(change.path));
+  const { work, byHand } = await settleConflicts(run, kept, conflictsOf(hold), keep);
+  const captured = recaptured(run, attempt, work, scope);
+  const mergedByHand = composePatches([loadPatch(run, attempt.capture?.mergedByHand), byHand]);
+  if (mergedByHand.length > 0) captured.capture.mergedByHand = run.content.putPatch(mergedByHand);
+
+  return (workflow: Workflow): WorkflowEvent[] => {
+    const accepted: WorkflowEvent = { type: 'work_accepted', unit: id, waives: hold.kind };
+    if (wider.length === 0 || !workflow.approval) return [captured, accepted];
+    const { request, agentCalls } = workflow.approval;
+    return [
+      captured,
+      putUnits(workflow, [{ ...spec, scope }], { kind: 'scope_widened', unit: id, paths: wider }),
+      { type: 'approved', approval: { request, agentCalls, commands: [], scopes: wider } },
+      accepted,
+    ];
+  };
 }

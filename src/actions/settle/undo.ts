@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { reversalOf } from '../../lanes/merge/reversal';
 import { provableUnits } from '../../playbook/closeout';
-import { Occupancy, describeOccupant } from '../../runner/scheduling/claims';
+import { Occupancy, holderOf } from '../../runner/scheduling/claims';
 import { landAndRecord, provedOver, recoverProject } from '../../runner/project/landing';
 import { reprove } from '../../runner/closeout/reprove';
-import { openRun } from '../../runner/run-context';
+import { untilStopped } from '../../runner/run-context';
+import { holderText } from '../../view/reasons';
 import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { reachable } from '../../workflow/graph';
@@ -14,7 +15,7 @@ import { openAttempt, unitOf, type UnitState, type Workflow } from '../../workfl
 import { changesBeside, changesInFolder } from '../../workflow/changes';
 import { listed } from '../../workflow/words';
 import { action, onUnit } from '../action';
-import { ownWorkflow, refuseFromInsideRun } from '../refusals';
+import { ownWorkflow } from '../refusals';
 
 /** A unit and those of its dependents that may have changes in the real folder. */
 function unitsToUndo(workflow: Workflow, id: string): UnitState[] {
@@ -55,45 +56,43 @@ export const undo = action(
       .optional()
       .describe('Also revert what changed outside the scope during work in place, whoever changed it'),
   },
-  async (engine, { id, unit, outside }) => {
-    refuseFromInsideRun(engine);
-    const run = openRun(engine, ownWorkflow(engine, id).id);
-    await recoverProject(run);
-    const units = unitsToUndo(run.workflow, unit);
-    // That attempt would take what Undo changes for its own work.
-    const inPlace = new Occupancy(run, run.workflow).inPlace();
-    if (inPlace) throw new Refusal(`Nothing was undone: your folder is in use by ${describeOccupant(inPlace)}.`);
-    const beside = units.flatMap(changesBeside);
-    const refs = [...units.flatMap(changesInFolder), ...(outside ? beside : [])].sort(
-      (a, b) => a.revision - b.revision,
-    );
-    const reversal = await reversalOf(
-      run.project.root,
-      refs.map((ref) => run.content.getPatch(ref)),
-      run.content,
-    );
-    if (reversal.kind === 'refused') throw new Refusal(`Nothing was undone: ${reversal.reason}`);
-    if (reversal.kind === 'conflict') {
-      const paths = reversal.conflicts.map(({ path }) => path);
-      throw new Refusal(`Nothing was undone: later edits changed the same lines in ${listed(paths)}.`);
-    }
+  (engine, { id, unit, outside }) =>
+    untilStopped(engine, ownWorkflow(engine, id).id, async (run) => {
+      await recoverProject(run);
+      const units = unitsToUndo(run.workflow, unit);
+      // That attempt would take what Undo changes for its own work.
+      const inPlace = new Occupancy(run, run.workflow).inPlace();
+      if (inPlace) throw new Refusal(`Nothing was undone: your folder is in use by ${holderText(holderOf(inPlace))}.`);
+      const beside = units.flatMap(changesBeside);
+      const refs = [...units.flatMap(changesInFolder), ...(outside ? beside : [])].sort(
+        (a, b) => a.revision - b.revision,
+      );
+      const reversal = await reversalOf(
+        run.project.root,
+        refs.map((ref) => run.content.getPatch(ref)),
+        run.content,
+      );
+      if (reversal.kind === 'refused') throw new Refusal(`Nothing was undone: ${reversal.reason}`);
+      if (reversal.kind === 'conflict') {
+        const paths = reversal.conflicts.map(({ path }) => path);
+        throw new Refusal(`Nothing was undone: later edits changed the same lines in ${listed(paths)}.`);
+      }
 
-    const ids = idsOf(units);
-    const done = await landAndRecord(run, reversal.patch, (workflow, landing) => {
-      if (idsOf(unitsToUndo(workflow, unit)).join() !== ids.join())
-        throw new Refusal('Nothing was undone: the workflow changed meanwhile. Try again.');
-      const stopped: WorkflowEvent[] =
-        workflow.status === 'completed' ? [{ type: 'stopped', reason: `Undone: ${listed(ids)}.` }] : [];
-      return [...ids.map((each): WorkflowEvent => ({ type: 'unit_undone', unit: each, landing, outside })), ...stopped];
-    });
-    if (!done) throw new Refusal('Nothing was undone: one of its files was saved just then. Try again.');
+      const ids = idsOf(units);
+      const done = await landAndRecord(run, reversal.patch, (workflow, landing) => {
+        if (idsOf(unitsToUndo(workflow, unit)).join() !== ids.join())
+          throw new Refusal('Nothing was undone: the workflow changed meanwhile. Try again.');
+        return ids.map((each): WorkflowEvent => ({ type: 'unit_undone', unit: each, landing, outside }));
+      });
+      if (!done) throw new Refusal('Nothing was undone: one of its files was saved just then. Try again.');
 
-    const files = reversal.patch.map(({ path }) => path);
-    const touched = new Set(provedOver(run.workflow, files));
-    await reprove(
-      run,
-      provableUnits(run.workflow).filter((each) => touched.has(each)),
-    );
-    return { id, units: ids, files, left: outside ? [] : filesOf(beside) };
-  },
+      const files = reversal.patch.map(({ path }) => path);
+      const affected = new Set(provedOver(run.workflow, files));
+      await reprove(
+        run,
+        provableUnits(run.workflow).filter((each) => affected.has(each)),
+      );
+      return { id, units: ids, files, left: outside ? [] : filesOf(beside) };
+    }),
+  { outsideRun: true, ownProcess: 'blocks' },
 );

@@ -7,22 +7,26 @@ import { readSettings } from '../../store/settings';
 import { action } from '../action';
 
 /** What is installed, signed in and on disk. It makes no model call. */
-export const doctor = action({}, async ({ store, catalog, env }) => {
-  const settings = readSettings(store, env);
-  const entries = catalog.entries();
-  const projects = path.join(store.home, 'projects');
-  return {
-    node: process.version,
-    hosts: await new HostBoard(env, () => settings).inspect(AGENT_PROGRAMS),
-    store: store.home,
-    workflows: entries.filter((entry) => 'workflow' in entry).length,
-    unreadable: entries.filter((entry) => 'error' in entry),
-    bytes: {
-      workflows: (await sizeOf(store.journalFolder)) + (await sizeOf(path.join(store.home, 'data'))),
-      lanes: await sizeOf(projects),
-    },
-  };
-});
+export const doctor = action(
+  {},
+  async ({ store, catalog, env }) => {
+    const settings = readSettings(store, env);
+    const entries = catalog.entries();
+    const projects = path.join(store.home, 'projects');
+    return {
+      node: process.version,
+      hosts: await new HostBoard(env, () => settings).inspect(AGENT_PROGRAMS),
+      store: store.home,
+      workflows: entries.filter((entry) => 'workflow' in entry).length,
+      unreadable: entries.filter((entry) => 'error' in entry),
+      bytes: {
+        workflows: (await sizeOf(store.journalFolder)) + (await sizeOf(path.join(store.home, 'data'))),
+        lanes: await sizeOf(projects),
+      },
+    };
+  },
+  { ownProcess: 'blocks' },
+);
 
 /** Follows no link. Lanes change under it, so an entry that has gone counts as nothing. */
 async function sizeOf(folder: string): Promise<number> {

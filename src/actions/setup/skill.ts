@@ -22,7 +22,7 @@ const OWN_FILES = {
   // It marks the folder as Baton's, and keeps a package.json higher up from turning the bundles into ES modules.
   'package.json': `${JSON.stringify({ name: PACKAGE_NAME, version, private: true, type: 'commonjs' }, null, 2)}\n`,
   // Apart from baton.js, so that a host can be told to always allow this one, which cannot approve.
-  'scripts/agent.js': "require('../mcp.js').callFromShell(process.argv.slice(2));\n",
+  'scripts/agent.js': "require('./mcp.js').callFromShell(process.argv.slice(2));\n",
 };
 
 const skillFolder = ({ store }: Engine) => path.join(store.userHome, '.agents', 'skills', 'baton');

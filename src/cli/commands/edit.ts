@@ -1,21 +1,13 @@
 import { Argument, Option, type Command } from 'commander';
-import type * as Actions from '../../actions';
+import { actions } from '../../actions';
+import { readValue } from '../../formats/read-value';
 import type { Engine } from '../../runner/engine';
 import { InputError, Refusal } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
 import { tell } from '../output';
 import { inForeground, isDone, showStatus } from '../status';
 import { readInput } from '../../actions/inputs/read-input';
-import {
-  actions,
-  agentInput,
-  amountIn,
-  handle,
-  wholeNumber,
-  withAgentFlags,
-  type AgentFlags,
-  type Terminal,
-} from '../terminal';
+import { agentInput, amountIn, handle, wholeNumber, withAgentFlags, type AgentFlags, type Terminal } from '../terminal';
 
 interface GuardFlags {
   expectRevision?: number;
@@ -23,7 +15,6 @@ interface GuardFlags {
 }
 
 type Edit<Rest extends unknown[]> = (
-  act: typeof Actions,
   engine: Engine,
   target: { id: string; expect_revision?: number; mutation_id?: string },
   ...rest: Rest
@@ -40,12 +31,7 @@ export function editCommands(program: Command): void {
     return command.action(
       handle(async (terminal, id: string, ...rest: Rest) => {
         const { expectRevision, mutationId } = command.opts<GuardFlags>();
-        await perform(
-          await actions(),
-          terminal.engine,
-          { id, expect_revision: expectRevision, mutation_id: mutationId },
-          ...rest,
-        );
+        await perform(terminal.engine, { id, expect_revision: expectRevision, mutation_id: mutationId }, ...rest);
         await showStatus(terminal, id);
       }),
     );
@@ -56,19 +42,20 @@ export function editCommands(program: Command): void {
   edit(
     'retry <id> [unit]',
     'give a failed or blocked unit, or all of them, its attempts again',
-    (act, engine, target, unit: string | undefined, flags: { note?: string }) =>
-      act.retry(engine, { ...target, unit, note: flags.note }),
+    (engine, target, unit: string | undefined, flags: { note?: string }) =>
+      actions.retry(engine, { ...target, unit, note: flags.note }),
   ).option('--note <text>', 'guidance for its next brief');
 
   program
     .command('accept <id> <unit>')
-    .description("prove and land a blocked unit's work with no new agent call, widening its scope if need be")
+    .description('waive what holds a unit, and judge its work again with no agent call')
     .option('--without <paths...>', 'leave these paths out of the work')
-    .addOption(new Option('--keep <whose>', 'whose version of conflicting files to take').choices(['yours', 'agents']))
+    .addOption(
+      new Option('--keep <whose>', 'whose version of the conflicting lines to take').choices(['yours', 'agents']),
+    )
     .action(
       handle(async (terminal, id: string, unit: string, flags: { without?: string[]; keep?: 'yours' | 'agents' }) => {
-        const { accept } = await actions();
-        await inForeground(terminal, id, (engine) => accept(engine, { id, unit, ...flags }));
+        await inForeground(terminal, id, (engine) => actions.accept(engine, { id, unit, ...flags }));
         await showStatus(terminal, id, (view) => view.busy || isDone(view, unit));
       }),
     );
@@ -80,7 +67,7 @@ export function editCommands(program: Command): void {
     .action(
       handle(async (terminal, id: string, unit: string, { outside }: { outside?: boolean }) => {
         terminal.stopOnSignal();
-        const { units, files, left } = await (await actions()).undo(terminal.engine, { id, unit, outside });
+        const { units, files, left } = await actions.undo(terminal.engine, { id, unit, outside });
         tell(`Undid ${listed(units)}: ${listed(files) || 'no file differed'}.`);
         if (left.length > 0)
           tell(`Left as they are, since they may be your own edits (--outside reverts them too): ${listed(left, 20)}.`);
@@ -91,26 +78,26 @@ export function editCommands(program: Command): void {
   edit(
     'answer <id> <unit> <text>',
     "answer a unit's open question",
-    (act, engine, target, unit: string, answer: string, flags: { question?: number }) =>
-      act.answer(engine, { ...target, unit, answer, question: flags.question }),
+    (engine, target, unit: string, answer: string, flags: { question?: number }) =>
+      actions.answer(engine, { ...target, unit, answer, question: flags.question }),
   ).option('--question <number>', 'which one, if not the first', wholeNumber);
 
   edit(
     'decide <id> <decision>',
     'add the units that a decision proposes, or go on without',
-    (act, engine, target, decision: string, answer: string) =>
-      act.decide(engine, { ...target, decision, accept: answer === 'yes' }),
+    (engine, target, decision: string, answer: string) =>
+      actions.decide(engine, { ...target, decision, accept: answer === 'yes' }),
   ).addArgument(new Argument('<answer>').choices(['yes', 'no']));
 
-  edit('limits <id> <name=value...>', 'set limits, such as agent_calls=40', (act, engine, target, pairs: string[]) =>
-    act.setLimits(engine, {
+  edit('limits <id> <name=value...>', 'set limits, such as agent_calls=40', (engine, target, pairs: string[]) =>
+    actions.setLimits(engine, {
       ...target,
       limits: Object.fromEntries(pairs.map(limitIn)),
     }),
   );
 
-  edit('waive-review <id> <reason>', 'let the workflow close without a review', (act, engine, target, reason: string) =>
-    act.waiveReview(engine, { ...target, reason }),
+  edit('waive-review <id> <reason>', 'let the workflow close without a review', (engine, target, reason: string) =>
+    actions.waiveReview(engine, { ...target, reason }),
   );
 
   program.commandsGroup('Change the plan:');
@@ -120,8 +107,9 @@ export function editCommands(program: Command): void {
     .option('--note <text>', 'guidance for the analyst')
     .action(
       handle(async (terminal, id: string, units: string[], flags: AgentFlags & { note?: string }) => {
-        const { refine } = await actions();
-        await analyse(terminal, id, (engine) => refine(engine, { id, units, note: flags.note, ...agentInput(flags) }));
+        await analyse(terminal, id, (engine) =>
+          actions.refine(engine, { id, units, note: flags.note, ...agentInput(flags) }),
+        );
       }),
     );
 
@@ -131,10 +119,11 @@ export function editCommands(program: Command): void {
     .option('--into <file>', 'a JSON or YAML list of the units to replace it with')
     .action(
       handle(async (terminal, id: string, unit: string, flags: AgentFlags & { note?: string; into?: string }) => {
-        const { split, splitInto } = await actions();
         if (flags.into === undefined)
-          return analyse(terminal, id, (engine) => split(engine, { id, unit, note: flags.note, ...agentInput(flags) }));
-        await splitInto(terminal.engine, { id, unit, units: await readValue(flags.into) });
+          return analyse(terminal, id, (engine) =>
+            actions.split(engine, { id, unit, note: flags.note, ...agentInput(flags) }),
+          );
+        await actions.splitInto(terminal.engine, { id, unit, units: valueIn(flags.into) });
         await showStatus(terminal, id);
       }),
     );
@@ -142,50 +131,50 @@ export function editCommands(program: Command): void {
   edit(
     'add-unit <id> <file>',
     'add a unit, or a list of them, from JSON or YAML (- is stdin)',
-    async (act, engine, target, file: string) => act.addUnit(engine, { ...target, units: await readValue(file) }),
+    (engine, target, file: string) => actions.addUnit(engine, { ...target, units: valueIn(file) }),
   );
 
   edit(
     'edit <id> <unit> <key=value...>',
     'set keys of a unit: scope=src/a scope=src/b proof.positive="npm test" depends_on=',
-    (act, engine, target, unit: string, pairs: string[]) =>
-      act.editUnit(engine, { ...target, unit, keys: keysOf(pairs) }),
+    (engine, target, unit: string, pairs: string[]) =>
+      actions.editUnit(engine, { ...target, unit, keys: keysOf(pairs) }),
   );
 
   edit(
     'block <id> <unit> [reason]',
     'keep a unit from running until it is unblocked',
-    (act, engine, target, unit: string, reason: string | undefined) => act.block(engine, { ...target, unit, reason }),
+    (engine, target, unit: string, reason: string | undefined) => actions.block(engine, { ...target, unit, reason }),
   );
 
-  edit('unblock <id> <unit>', 'let a blocked unit run again', (act, engine, target, unit: string) =>
-    act.retry(engine, { ...target, unit }),
+  edit('unblock <id> <unit>', 'let a blocked unit run again', (engine, target, unit: string) =>
+    actions.retry(engine, { ...target, unit }),
   );
 
   edit(
     'cancel <id> <unit>',
     'drop a unit from the plan',
-    (act, engine, target, unit: string, flags: { dependents?: boolean }) =>
-      act.cancel(engine, { ...target, unit, dependents: flags.dependents }),
+    (engine, target, unit: string, flags: { dependents?: boolean }) =>
+      actions.cancel(engine, { ...target, unit, dependents: flags.dependents }),
   ).option('--dependents', 'and all that depend on it');
 
   edit(
     'automate <id> <unit>',
     "add a unit that turns a test writer's checklist into tests",
-    (act, engine, target, unit: string) => act.automate(engine, { ...target, unit }),
+    (engine, target, unit: string) => actions.automate(engine, { ...target, unit }),
   );
 
   edit(
     'tick <id> <unit>',
     'tick a check of a checklist off',
-    (act, engine, target, unit: string, check: number, flags: { undo?: boolean }) =>
-      act.tick(engine, { ...target, unit, item: check - 1, ticked: !flags.undo }),
+    (engine, target, unit: string, check: number, flags: { undo?: boolean }) =>
+      actions.tick(engine, { ...target, unit, item: check - 1, ticked: !flags.undo }),
   )
     .argument('<check>', 'its number, from 1', wholeNumber)
     .option('--undo', 'untick it');
 
-  edit('note <id> <text>', 'record a note', (act, engine, target, text: string) =>
-    act.note(engine, { ...target, text }),
+  edit('note <id> <text>', 'record a note', (engine, target, text: string) =>
+    actions.note(engine, { ...target, text }),
   );
 
   program
@@ -193,7 +182,7 @@ export function editCommands(program: Command): void {
     .description("point a workflow at its project's new place")
     .action(
       handle(async (terminal, id: string, repo: string) =>
-        showStatus(terminal, (await (await actions()).move(terminal.engine, { id, repo })).id),
+        showStatus(terminal, (await actions.move(terminal.engine, { id, repo })).id),
       ),
     );
 
@@ -201,9 +190,7 @@ export function editCommands(program: Command): void {
     .command('abort <id>')
     .description('end a workflow for good; what has landed stays')
     .action(
-      handle(async (terminal, id: string) =>
-        showStatus(terminal, (await (await actions()).abort(terminal.engine, { id })).id),
-      ),
+      handle(async (terminal, id: string) => showStatus(terminal, (await actions.abort(terminal.engine, { id })).id)),
     );
 
   program
@@ -215,7 +202,7 @@ export function editCommands(program: Command): void {
         if (!flags.yes && !(await terminal.confirm(`Delete ${id}, with its logs and the patches that Undo needs?`))) {
           throw new Refusal('Nothing was deleted. To delete without being asked, add --yes.');
         }
-        terminal.answer(await (await actions()).remove(terminal.engine, { id }), () => `Deleted ${id}.`);
+        terminal.answer(await actions.remove(terminal.engine, { id }), () => `Deleted ${id}.`);
       }),
     );
 }
@@ -229,9 +216,7 @@ async function analyse(
   await showStatus(terminal, id, () => errors.length === 0);
 }
 
-async function readValue(file: string): Promise<unknown> {
-  return (await import('../../formats/read-value')).readValue(readInput(file), file);
-}
+const valueIn = (file: string) => readValue(readInput(file), file);
 
 function splitPair(pair: string): [string, string] {
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];

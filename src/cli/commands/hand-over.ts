@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { actions } from '../../actions';
 import { commitSentences } from '../../view/commits';
 import { count } from '../../workflow/words';
 import { columns } from '../output';
-import { actions, handle } from '../terminal';
+import { handle } from '../terminal';
 
 interface CommitFlags {
   each?: boolean;
@@ -22,7 +23,7 @@ export function handOverCommands(program: Command): void {
     .action(
       handle(async (terminal, id: string, { each, branch, message }: CommitFlags) => {
         terminal.stopOnSignal();
-        const made = await (await actions()).commit(terminal.engine, { id, each, branch, message });
+        const made = await actions.commit(terminal.engine, { id, each, branch, message });
         const rows = made.commits.map(({ hash, subject, files }) => [
           hash.slice(0, 7),
           `${subject} (${count(files.length, 'file')})`,

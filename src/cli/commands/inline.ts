@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
+import { actions } from '../../actions';
 import { PROOF_LOOKS, UNIT_LOOKS } from '../../view/labels';
 import { listed, oneLine } from '../../workflow/words';
-import { obtainApproval } from '../approval';
 import { needsText } from '../render';
 import { inForeground, showStatus } from '../status';
 import { readInput } from '../../actions/inputs/read-input';
-import { actions, handle } from '../terminal';
+import { handle } from '../terminal';
 
 export function inlineCommands(program: Command): void {
   program.commandsGroup('Work inline, as a person or a calling agent:');
@@ -15,7 +15,7 @@ export function inlineCommands(program: Command): void {
     .description('name the unit to work on')
     .action(
       handle(async (terminal, id: string) => {
-        const next = await (await actions()).next(terminal.engine, { id });
+        const next = await actions.next(terminal.engine, { id });
         const step = next.claimed ? `finish ${id}` : `claim ${id} ${next.unit}`;
         const none = [`No unit is ready; the workflow is ${next.status}.`, needsText(id, next.needs)]
           .join('\n\n')
@@ -31,10 +31,9 @@ export function inlineCommands(program: Command): void {
     .description('claim a unit, to do it in the real folder, and print its brief')
     .option('-y, --yes', 'approve the commands now in the plan')
     .action(
-      handle(async (terminal, id: string, unit: string | undefined, flags: { yes?: boolean }) => {
-        await obtainApproval(terminal, { id, inline: true }, flags.yes);
+      handle(async (terminal, id: string, unit: string | undefined) => {
         terminal.stopOnSignal();
-        terminal.answer(await (await actions()).claim(terminal.engine, { id, unit }), ({ brief }) => brief);
+        terminal.answer(await actions.claim(terminal.engine, { id, unit }), ({ brief }) => brief);
       }),
     );
 
@@ -53,15 +52,16 @@ export function inlineCommands(program: Command): void {
           unit: string | undefined,
           flags: { result?: string; summary?: string; mine?: string[]; list?: boolean },
         ) => {
-          const { claimedChanges, finish } = await actions();
           if (flags.list) {
-            const changed = await claimedChanges(terminal.engine, { id, unit });
+            const changed = await actions.claimedChanges(terminal.engine, { id, unit });
             return terminal.answer(changed, () =>
               changed.files.map(({ path, in_scope }) => `${path}${in_scope ? '' : '  (outside the scope)'}`).join('\n'),
             );
           }
           const result = flags.result === undefined ? undefined : readInput(flags.result);
-          const outcome = await inForeground(terminal, id, (engine) => finish(engine, { ...flags, id, unit, result }));
+          const outcome = await inForeground(terminal, id, (engine) =>
+            actions.finish(engine, { ...flags, id, unit, result }),
+          );
           const { status, proof, files_changed, reason } = outcome.unit;
           const lines = [
             `${outcome.unit.unit}: ${UNIT_LOOKS[status].label}, ${PROOF_LOOKS[proof].label}. The workflow is ${outcome.status}.`,
@@ -79,7 +79,7 @@ export function inlineCommands(program: Command): void {
     .description('give a claim up; it costs no attempt')
     .action(
       handle(async (terminal, id: string, unit: string | undefined) =>
-        showStatus(terminal, (await (await actions()).release(terminal.engine, { id, unit })).id),
+        showStatus(terminal, (await actions.release(terminal.engine, { id, unit })).id),
       ),
     );
 }

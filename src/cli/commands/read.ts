@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
-import { listings } from '../../actions/look/overview';
-import type { Listing } from '../../store/summaries';
+import { actions } from '../../actions';
 import { logText } from '../../view/log';
-import { clip, oneLine } from '../../workflow/words';
 import { columns } from '../output';
-import { historyLine, unitText } from '../render';
+import { historyLine, listText, unitText } from '../render';
 import { showStatus } from '../status';
-import { actions, handle, wholeNumber } from '../terminal';
+import { handle, wholeNumber } from '../terminal';
 
 export function readCommands(program: Command): void {
   program.commandsGroup('Look:');
@@ -14,7 +12,7 @@ export function readCommands(program: Command): void {
   program
     .command('list')
     .description('list all workflows')
-    .action(handle((terminal) => terminal.answer(listings(terminal.engine), listText)));
+    .action(handle(async (terminal) => terminal.answer(await actions.list(terminal.engine, {}), listText)));
 
   program
     .command('status <id>')
@@ -26,7 +24,7 @@ export function readCommands(program: Command): void {
     .description("show a unit's evidence, attempts, cost and routing")
     .action(
       handle(async (terminal, id: string, unit: string) =>
-        terminal.answer(await (await actions()).show(terminal.engine, { id, unit }), unitText),
+        terminal.answer(await actions.show(terminal.engine, { id, unit }), unitText),
       ),
     );
 
@@ -36,7 +34,7 @@ export function readCommands(program: Command): void {
     .action(
       handle(async (terminal, id: string) => {
         const time = new Intl.DateTimeFormat(undefined, { dateStyle: 'short', timeStyle: 'medium' });
-        const entries = await (await actions()).history(terminal.engine, { id });
+        const entries = await actions.history(terminal.engine, { id });
         terminal.answer(entries, () =>
           columns(entries.map((entry) => [String(entry.revision), time.format(entry.at), historyLine(entry)])),
         );
@@ -50,7 +48,7 @@ export function readCommands(program: Command): void {
     .option('--brief', 'show the brief that it was sent instead')
     .action(
       handle(async (terminal, id: string, unit: string, flags: { attempt?: number; brief?: boolean }) => {
-        const log = await (await actions()).log(terminal.engine, { id, unit, attempt: flags.attempt });
+        const log = await actions.log(terminal.engine, { id, unit, attempt: flags.attempt });
         terminal.answer(log, () => (flags.brief ? log.brief : logText(log)));
       }),
     );
@@ -60,7 +58,7 @@ export function readCommands(program: Command): void {
     .description('show what has landed, or the work of a unit that is not done')
     .action(
       handle(async (terminal, id: string, unit: string | undefined) => {
-        const patch = await (await actions()).diff(terminal.engine, { id, unit });
+        const patch = await actions.diff(terminal.engine, { id, unit });
         terminal.answer(patch, () => patch.diff);
       }),
     );
@@ -71,25 +69,7 @@ export function readCommands(program: Command): void {
     .option('--pr', 'describe the change for a pull request instead')
     .action(
       handle(async (terminal, id: string, { pr }: { pr?: boolean }) =>
-        terminal.answer(await (await actions()).report(terminal.engine, { id, pr }), ({ markdown }) => markdown),
+        terminal.answer(await actions.report(terminal.engine, { id, pr }), ({ markdown }) => markdown),
       ),
     );
-}
-
-function listText(all: Listing[]): string {
-  const rows = all.flatMap((each) =>
-    'id' in each
-      ? [
-          [
-            each.id,
-            each.status,
-            `${each.progress.done}/${each.progress.total}`,
-            clip(oneLine(each.title), 60),
-            oneLine(each.repo),
-          ],
-        ]
-      : [],
-  );
-  const unreadable = all.flatMap((each) => ('error' in each ? `Cannot be read: ${each.error}` : []));
-  return [columns(rows), ...unreadable].join('\n').trim() || 'No workflows yet. Start with: baton plan "what you want"';
 }

@@ -1,28 +1,17 @@
 import fs from 'node:fs';
 import { InvalidArgumentError, type Command } from 'commander';
-import { alreadyRunning, refuseFromInsideRun } from '../../actions/refusals';
-import { isRunnerAlive } from '../../actions/look/observe';
+import { actions } from '../../actions';
 import type { Engine } from '../../runner/engine';
 import { InputError, Refusal } from '../../workflow/errors';
 import { isWriter, type Budget } from '../../workflow/plan';
 
-import { specsOf, unitOf } from '../../workflow/state';
+import { specsOf } from '../../workflow/state';
 import { count, listed } from '../../workflow/words';
-import { obtainApproval } from '../approval';
 import { say, tell } from '../output';
 import { approvalText } from '../render';
 import { inForeground, isDone, showStatus } from '../status';
 import { readInput } from '../../actions/inputs/read-input';
-import {
-  actions,
-  agentInput,
-  amountIn,
-  handle,
-  keepHeapSmall,
-  withAgentFlags,
-  type AgentFlags,
-  type Terminal,
-} from '../terminal';
+import { agentInput, amountIn, handle, withAgentFlags, type AgentFlags, Terminal } from '../terminal';
 
 interface RunFlags extends AgentFlags {
   repo?: string;
@@ -61,7 +50,7 @@ export function runCommands(program: Command): void {
     .action(
       handle(async (terminal, request: string, flags: RunFlags & { budget?: Budget }) => {
         const input = { ...agentInput(flags), request, repo: flags.repo ?? '.', budget: flags.budget };
-        await planDraft(terminal, (await (await actions()).request(terminal.engine, input)).id, flags);
+        await planDraft(terminal, (await actions.request(terminal.engine, input)).id, flags);
       }),
     );
 
@@ -78,13 +67,21 @@ export function runCommands(program: Command): void {
     );
 
   withApprovalFlags(withPlanFileFlags(program.command('run <id-or-file>')))
-    .description('run or resume a workflow to closeout')
+    .description('run a whole workflow to closeout, or one unit of it')
     .option('--unit <unit>', 'run only this unit')
     .action(
       handle(async (terminal, target: string, flags: RunFlags) => {
-        keepHeapSmall();
         await runWorkflow(terminal, await resolveTarget(terminal, target, flags), flags);
       }),
+    );
+
+  withAgentFlags(program.command('resume <id>'))
+    .description('go on with what was asked for: the same units, on the same hosts')
+    .option(...YES)
+    .action(
+      handle((terminal, id: string, flags: AgentFlags) =>
+        runAndShow(terminal, id, (engine) => actions.resume(engine, { id, ...agentInput(flags) })),
+      ),
     );
 
   withApprovalFlags(program.command('approve <id>'))
@@ -92,12 +89,8 @@ export function runCommands(program: Command): void {
     .option('--inline', 'approve its commands, and no agent program')
     .action(
       handle(async (terminal, id: string, flags: RunFlags & { inline?: boolean }) => {
-        const approved = await obtainApproval(
-          terminal,
-          { ...previewInput(id, flags), inline: flags.inline },
-          flags.yes,
-        );
-        await showStatus(terminal, id, () => approved);
+        const { complete } = await actions.approve(terminal.engine, { ...termsInput(id, flags), inline: flags.inline });
+        await showStatus(terminal, id, () => complete);
       }),
     );
 
@@ -105,9 +98,7 @@ export function runCommands(program: Command): void {
     .command('stop <id>')
     .description('end all agents and pause the workflow')
     .action(
-      handle(async (terminal, id: string) =>
-        showStatus(terminal, (await (await actions()).stop(terminal.engine, { id })).id),
-      ),
+      handle(async (terminal, id: string) => showStatus(terminal, (await actions.stop(terminal.engine, { id })).id)),
     );
 
   program
@@ -115,10 +106,9 @@ export function runCommands(program: Command): void {
     .description('run the proofs of done units in the real folder')
     .option(...YES)
     .action(
-      handle(async (terminal, id: string, unit: string | undefined, flags: RunFlags) => {
-        await obtainApproval(terminal, { id, inline: true }, flags.yes);
+      handle(async (terminal, id: string, unit: string | undefined) => {
         terminal.stopOnSignal();
-        const { proved, failed } = await (await actions()).prove(terminal.engine, { id, unit });
+        const { proved, failed } = await actions.prove(terminal.engine, { id, unit });
         tell(
           `${count(proved, 'proof holds', 'proofs hold')}${failed.length > 0 ? `; failed: ${listed(failed)}` : ''}.`,
         );
@@ -132,9 +122,9 @@ export function runCommands(program: Command): void {
     .option('--run', 'approve it and run it on the scripted agent')
     .action(
       handle(async (terminal, folder: string, flags: { run?: boolean }) => {
-        const { id } = await (await actions()).example(terminal.engine, { folder });
-        const agentCommand = terminal.engine.catalog.workflow(id).fallbackAgent?.agentCommand;
-        await (flags.run ? runWorkflow(terminal, id, { yes: true, agentCommand }) : showStatus(terminal, id));
+        const { id } = await actions.example(terminal.engine, { folder });
+        if (!flags.run) return showStatus(terminal, id);
+        await runWorkflow(new Terminal(terminal.json, true), id, {});
       }),
     );
 }
@@ -146,11 +136,11 @@ function parseBudget(typed: string): Budget {
 }
 
 async function planDraft(terminal: Terminal, id: string, flags: AgentFlags): Promise<void> {
-  const { plan, preview } = await actions();
-  await inForeground(terminal, id, (engine) => plan(engine, { id, ...agentInput(flags) }));
-  const planned = terminal.engine.catalog.workflow(id).units.size > 0;
-  if (planned && !terminal.json) tell(`\n${approvalText(await preview(terminal.engine, previewInput(id, flags)))}\n`);
-  await showStatus(terminal, id, () => planned);
+  await inForeground(terminal, id, (engine) => actions.plan(engine, { id, ...agentInput(flags) }));
+  const { units, pendingRequest } = terminal.engine.catalog.workflow(id);
+  if (units.size > 0 && !terminal.json)
+    tell(`\n${approvalText(await actions.preview(terminal.engine, { id, request: pendingRequest ?? {} }))}\n`);
+  await showStatus(terminal, id, () => units.size > 0);
 }
 
 async function addFile(
@@ -160,9 +150,13 @@ async function addFile(
   resume = false,
 ): Promise<string> {
   const source = file === '-' ? { text: readInput(file) } : { file };
-  const { id, warnings } = await (
-    await actions()
-  ).add(terminal.engine, { ...source, repo, tag, resume, launches_ended: launchesEnded });
+  const { id, warnings } = await actions.add(terminal.engine, {
+    ...source,
+    repo,
+    tag,
+    resume,
+    launches_ended: launchesEnded,
+  });
   for (const warning of warnings) tell(warning);
   return id;
 }
@@ -170,13 +164,11 @@ async function addFile(
 /** The Baton workflow that an id or a file stands for. */
 async function resolveTarget(terminal: Terminal, target: string, flags: RunFlags): Promise<string> {
   const { engine } = terminal;
-  refuseFromInsideRun(engine);
   if (engine.store.has(target)) return followFolder(engine, target, flags.repo);
   if (target === '-' || fs.existsSync(target) || /[\\/]|\.(jsonl?|ya?ml|md)$/.test(target))
     return addFile(terminal, target, flags, true);
 
-  const { previewContinuation, continueWorkflow } = await actions();
-  const { continued_as } = await previewContinuation(engine, { id: target });
+  const { continued_as } = await actions.previewContinuation(engine, { id: target });
   if (
     !continued_as &&
     !flags.yes &&
@@ -184,7 +176,8 @@ async function resolveTarget(terminal: Terminal, target: string, flags: RunFlags
   ) {
     throw new Refusal(`${target} is an Agent Coordinator workflow. To continue it as a Baton workflow, add --yes.`);
   }
-  return (await continueWorkflow(engine, { id: target, repo: flags.repo, launches_ended: flags.launchesEnded })).id;
+  return (await actions.continueWorkflow(engine, { id: target, repo: flags.repo, launches_ended: flags.launchesEnded }))
+    .id;
 }
 
 /** `--repo` finds a project that has moved. It does not take a workflow out of a folder that is still there. */
@@ -194,35 +187,38 @@ async function followFolder(engine: Engine, id: string, repo: string | undefined
   if (fs.existsSync(known) && fs.existsSync(repo) && fs.realpathSync.native(repo) !== known) {
     throw new InputError(`Workflow ${id} belongs to ${known}. To point it at another folder: baton move ${id} FOLDER`);
   }
-  return (await (await actions()).move(engine, { id, repo })).id;
+  return (await actions.move(engine, { id, repo })).id;
 }
 
-const previewInput = (id: string, flags: RunFlags) => ({
+const termsInput = (id: string, flags: RunFlags) => ({
   id,
   ...agentInput(flags),
   in_place: flags.inPlace,
   network: flags.network,
 });
 
-async function runWorkflow(terminal: Terminal, id: string, flags: RunFlags): Promise<void> {
-  const { run, readAnswer } = await actions();
-  const { engine } = terminal;
-  const { unit } = flags;
-  const workflow = engine.catalog.workflow(id);
-  if (unit !== undefined) unitOf(workflow, unit);
+function runWorkflow(terminal: Terminal, id: string, flags: RunFlags): Promise<void> {
+  return runAndShow(terminal, id, (engine) => actions.run(engine, { ...termsInput(id, flags), unit: flags.unit }));
+}
+
+/** It succeeds if all that was asked for is done. */
+async function runAndShow(terminal: Terminal, id: string, start: (engine: Engine) => Promise<unknown>): Promise<void> {
   try {
-    // Before approving, which would change the terms under the live runner.
-    if (isRunnerAlive(engine, workflow)) throw alreadyRunning(engine, id);
-    await obtainApproval(terminal, previewInput(id, flags), flags.yes);
-    await inForeground(terminal, id, (foreground) => run(foreground, { id, unit }));
+    await inForeground(terminal, id, start);
   } catch (error) {
     if (!(error instanceof Refusal) || !terminal.json) throw error;
     // A script still gets the workflow, whose id it may not know yet.
     tell(error.message);
     return showStatus(terminal, id, () => false);
   }
-  await showStatus(terminal, id, (view) => (unit === undefined ? view.status === 'completed' : isDone(view, unit)));
+  const workflow = terminal.engine.catalog.workflow(id);
+  const asked = workflow.approval?.request.units;
+  await showStatus(terminal, id, (view) => {
+    // Only planning runs on a draft.
+    if (!asked) return view.units.length > 0;
+    return view.status === 'completed' || (asked !== 'all' && asked.every((unit) => isDone(view, unit)));
+  });
   // For a workflow that changes nothing, the findings are the point.
-  if (!terminal.json && engine.catalog.workflow(id).status === 'completed' && !specsOf(workflow).some(isWriter))
-    say(`\n${(await readAnswer(engine, { id })).text}`);
+  if (!terminal.json && workflow.phase === 'completed' && !specsOf(workflow).some(isWriter))
+    say(`\n${(await actions.readAnswer(terminal.engine, { id })).text}`);
 }

@@ -1,11 +1,12 @@
 import { createRequire } from 'node:module';
 import { Option, type Command } from 'commander';
+import { actions } from '../../actions';
 import { AGENT_PROGRAMS, labelOf, labelsOf, PROGRAMS, WITH_FOLDER_CHOICE } from '../../agents/catalog';
 import type { HostReport } from '../../agents/inspect';
 import type * as Mcp from '../../mcp/main';
 import { count } from '../../workflow/words';
 import { columns } from '../output';
-import { actions, handle } from '../terminal';
+import { handle } from '../terminal';
 
 export function setupCommands(program: Command): void {
   program.commandsGroup('Set up:');
@@ -15,7 +16,7 @@ export function setupCommands(program: Command): void {
     .description('show what is installed, signed in and on disk')
     .action(
       handle(async (terminal) => {
-        const found = await (await actions()).doctor(terminal.engine, {});
+        const found = await actions.doctor(terminal.engine, {});
         const megabytes = (bytes: number) => `${(bytes / 2 ** 20).toFixed(1)} MB`;
         terminal.answer(found, () =>
           columns([
@@ -45,7 +46,7 @@ export function setupCommands(program: Command): void {
     .action(
       handle(async (terminal) =>
         terminal.answer(
-          await (await actions()).installSkill(terminal.engine, {}),
+          await actions.installSkill(terminal.engine, {}),
           ({ path, version, replaced }) =>
             `Installed the Baton skill ${version} in ${path}${replaced ? `, in place of ${replaced}` : ''}.\nIn a new session of your agent, ask: $baton what you want`,
         ),
@@ -57,7 +58,7 @@ export function setupCommands(program: Command): void {
     .description('remove the skill; workflows stay')
     .action(
       handle(async (terminal) =>
-        terminal.answer(await (await actions()).uninstallSkill(terminal.engine, {}), ({ path, version, removed }) =>
+        terminal.answer(await actions.uninstallSkill(terminal.engine, {}), ({ path, version, removed }) =>
           removed ? `Removed the Baton skill ${version} from ${path}.` : `There is no skill in ${path}.`,
         ),
       ),
@@ -80,7 +81,7 @@ export function setupCommands(program: Command): void {
         folderOptions.map(({ host, option }) => [host, flags[option.attributeName()]]),
       );
       const input = { repo: flags.repo ?? '.', folders };
-      terminal.answer(await (await actions()).exportAgentFiles(terminal.engine, input), ({ written, skipped }) =>
+      terminal.answer(await actions.exportAgentFiles(terminal.engine, input), ({ written, skipped }) =>
         columns([
           ...written.map((file) => ['Wrote', file]),
           ...skipped.map(({ file, reason }) => ['Skipped', `${file}: ${reason}`]),

@@ -97,7 +97,9 @@ export async function runPlan(services: Services, given: unknown): Promise<void>
   const id = await addFile(services, uri, true);
   const byFile = context.workspaceState.get<Record<string, string>>(BY_FILE, {});
   const last = byFile[uri.fsPath] ?? id;
-  if (last !== id && workflows.find(last)?.summary.revision === 1) await act('remove', { id: last });
+  const earlier = workflows.find(last)?.state;
+  // Its terms have not changed since it was made, so nothing has been done with it.
+  if (last !== id && earlier?.termsRevision === 1) await act('remove', { id: last });
   await context.workspaceState.update(BY_FILE, { ...byFile, [uri.fsPath]: id });
   await start(services, { id });
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { Refusal } from '../../workflow/errors';
+import { conflictsOf } from '../../workflow/reasons';
 import { unitOf } from '../../workflow/state';
 import { count, listed } from '../../workflow/words';
 import { contentUri } from '../documents/contents';
@@ -9,7 +10,7 @@ import type { Services } from '../services';
 import { inertLine } from '../text';
 import { busy, confirm, tell } from './ask';
 import type { UnitTarget } from './command';
-import { obtainApproval, offerToSave } from './run';
+import { offerToSave } from './run';
 
 /** A unit's patch or the whole workflow's, in the multi-file diff. */
 export async function showChanges({ act, workflows }: Services, { id, unit }: Target): Promise<void> {
@@ -35,7 +36,7 @@ export async function showChanges({ act, workflows }: Services, { id, unit }: Ta
 /** The agent's version beside the user's own file, into which changes can be copied. */
 export async function showConflicts({ workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
   const { state } = workflows.get(id);
-  const conflicts = unitOf(state, unit).hold?.conflicts ?? [];
+  const conflicts = conflictsOf(unitOf(state, unit).hold);
   const files = conflicts.map(({ path, yours, agents }) => {
     const own = projectFile(state.repo, path) ?? contentUri(id, path, yours);
     return [own, contentUri(id, path, agents), own];
@@ -69,9 +70,7 @@ export async function undo({ act, workflows }: Services, { id, unit }: UnitTarge
 }
 
 export async function prove(services: Services, { id, unit }: Target): Promise<void> {
-  const { repo, approval } = services.workflows.get(id).state;
-  await offerToSave(repo);
-  if (!approval) await obtainApproval(services, id, { inline: true });
+  await offerToSave(services.workflows.get(id).state.repo);
   const options = { location: vscode.ProgressLocation.Notification, title: 'Running proofs', cancellable: true };
   const { proved, failed } = await vscode.window.withProgress(options, (_, token) =>
     services.act('prove', { id, unit }, token),

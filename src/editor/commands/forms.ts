@@ -9,7 +9,6 @@ import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
 import { answered } from './ask';
 import type { UnitTarget } from './command';
-import { settleAndGoOn } from './run';
 
 export function editUnit({ engine, workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
   const { spec } = editableUnit(workflows.get(id).state, unit);
@@ -43,8 +42,7 @@ export function splitByHand({ engine, workflows }: Services, { id, unit }: UnitT
 const applying = new WeakSet<vscode.TextDocument>();
 
 /** A form that is refused stays open, to be put right. */
-export async function applyForm(services: Services, given: unknown): Promise<void> {
-  const { engine, act } = services;
+export async function applyForm({ engine, act }: Services, given: unknown): Promise<void> {
   const uri = given instanceof vscode.Uri ? given : answered(vscode.window.activeTextEditor).document.uri;
   const form = formOf(engine.store, uri);
   if (!form) throw new InputError('This file belongs to no workflow. Use "Baton: Add Unit" or "Baton: Edit Unit".');
@@ -54,16 +52,14 @@ export async function applyForm(services: Services, given: unknown): Promise<voi
 
   const { id, kind, unit } = form;
   const { value } = readJson({ file: `${kind}-${unit}`, text: document.getText() });
-  await settleAndGoOn(services, id, async () => {
-    applying.add(document);
-    try {
-      if (kind === 'add') await act('addUnit', { id, units: value });
-      else if (kind === 'split') await act('splitInto', { id, unit, units: value });
-      else if (isRecord(value)) await act('editUnit', { id, unit, keys: value, whole: true });
-      else throw new InputError('Write one unit here. To make several of it, use "Baton: Split Unit".');
-      await closeForm(document);
-    } finally {
-      applying.delete(document);
-    }
-  });
+  applying.add(document);
+  try {
+    if (kind === 'add') await act('addUnit', { id, units: value });
+    else if (kind === 'split') await act('splitInto', { id, unit, units: value });
+    else if (isRecord(value)) await act('editUnit', { id, unit, keys: value, whole: true });
+    else throw new InputError('Write one unit here. To make several of it, use "Baton: Split Unit".');
+    await closeForm(document);
+  } finally {
+    applying.delete(document);
+  }
 }

@@ -5,7 +5,7 @@ import type { Services } from '../services';
 import { answered, askText, busy, pick, pickItem, tell } from './ask';
 import type { UnitTarget } from './command';
 import { chatModels } from './language-model';
-import { obtainApproval, offerToSave } from './run';
+import { offerToSave } from './run';
 
 const HINT_MS = 30_000;
 
@@ -13,7 +13,7 @@ export async function claim(services: Services, target: UnitTarget): Promise<voi
   const { act, workflows } = services;
   const { id, unit } = target;
   await offerToSave(workflows.get(id).state.repo);
-  await obtainApproval(services, id, { inline: true });
+  await act('approve', { id, inline: true });
   // Chat opens without a model too, but only to ask for a sign-in.
   const hasChat = (await chatModels()).length > 0;
   const toChat =
@@ -68,7 +68,7 @@ export async function finish(services: Services, { id, unit }: UnitTarget): Prom
   // Completion has a notification of its own.
   if (outcome.status === 'completed') return;
   const [next] = outcome.ready;
-  const hasAgents = Boolean(workflows.get(id).state.approval?.hosts.length);
+  const hasAgents = Boolean(workflows.get(id).state.approval?.request.agent.hosts.length);
   tell('info', `${unit} is done${proof === 'none' ? '' : `: ${PROOF_LOOKS[proof].label}`}.`, {
     ...(next !== undefined && { 'Work on the Next Unit': ['baton.claim', { id, unit: next }] }),
     ...(next !== undefined && hasAgents && { 'Run Workflow': ['baton.run', { id }] }),

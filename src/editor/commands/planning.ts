@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { HOSTS } from '../../agents/catalog';
+import { reasonText } from '../../view/reasons';
 import { Refusal } from '../../workflow/errors';
+import { openJobs, wantsRunner } from '../../workflow/state';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
 import { dotted, inertLine } from '../text';
@@ -9,7 +11,7 @@ import { askText, busy, chooseProject, confirm, pick, tell } from './ask';
 import type { UnitTarget } from './command';
 import { splitByHand } from './forms';
 import { offerLanguageModel } from './language-model';
-import { obtainApproval, offerToSave, settleAndGoOn, start } from './run';
+import { offerToSave, resume } from './run';
 import { SET_UP_AGENT, setUpAgent } from './set-up-agent';
 
 const UNSENT_REQUEST = 'unsentRequest';
@@ -47,15 +49,20 @@ async function withoutPlanner(services: Services, repo: string, { message }: Ref
   return undefined;
 }
 
+export function isPlanningCutShort({ workflows }: Services, { id }: Target): boolean {
+  const { state } = workflows.get(id);
+  return !state.approval && openJobs(state).length > 0;
+}
+
 /** Plans a stored request, and ends in plan review. */
 export async function plan(services: Services, { id }: Target): Promise<void> {
   await followJobs(services, id, 'Planning', () => services.act('plan', { id, background: true }));
   const { units, jobs } = services.workflows.get(id).state;
   if (units.size === 0) return;
   const planners = [...jobs.values()].at(-1)?.agent.hosts ?? [];
-  if (!planners.some((host) => HOSTS[host].onlyPlans)) return start(services, { id });
+  if (!planners.some((host) => HOSTS[host].onlyPlans)) return resume(services, { id });
   // No agent program could plan it, so none can run it.
-  await obtainApproval(services, id, { inline: true });
+  await services.act('approve', { id, inline: true });
   services.panel.showGraph(id);
   await vscode.commands.executeCommand('baton.claim', { id });
 }
@@ -65,7 +72,7 @@ export async function refine(services: Services, { id, unit }: Target): Promise<
   const title = unit === undefined ? 'Refine Units' : `Refine ${unit}`;
   const note = await askText(title, 'What should the analyst know? You may leave this empty.', { optional: true });
   const input = { id, units: unit === undefined ? [] : [unit], note: note || undefined, background: true };
-  await settleAndGoOn(services, id, () => followJobs(services, id, 'Refining', () => services.act('refine', input)));
+  await followJobs(services, id, 'Refining', () => services.act('refine', input));
 }
 
 export async function split(services: Services, { id, unit }: UnitTarget): Promise<void> {
@@ -76,7 +83,7 @@ export async function split(services: Services, { id, unit }: UnitTarget): Promi
   if (byHand) return splitByHand(services, { id, unit });
   const note = await askText(`Split ${unit}`, 'How should it be split? You may leave this empty.', { optional: true });
   const input = { id, unit, note: note || undefined, background: true };
-  await settleAndGoOn(services, id, () => followJobs(services, id, 'Splitting', () => services.act('split', input)));
+  await followJobs(services, id, 'Splitting', () => services.act('split', input));
 }
 
 /** Queues jobs, and shows their progress until none is left. Cancel stops the workflow. */
@@ -100,22 +107,24 @@ async function followJobs(services: Services, id: string, title: string, queue: 
     try {
       await queue();
       // Cancelled before there was anything to stop.
-      if (token.isCancellationRequested && !workflows.get(id).state.halted) await act('stop', { id });
+      if (token.isCancellationRequested && wantsRunner(workflows.get(id).state)) await act('stop', { id });
       while (isPlanning(services, id)) await new Promise<void>((resolve) => (wake = resolve));
     } finally {
       listeners.dispose();
     }
   });
 
-  const { jobs, halted } = workflows.get(id).state;
-  if (halted) throw new vscode.CancellationError();
-  const failed = [...jobs.values()].slice(earlier).find(({ end }) => end?.error);
-  if (failed)
-    tell('warning', `${title} failed: ${failed.end?.error}`, { 'Show Log': ['baton.log', { id, unit: failed.id }] });
+  const { jobs, phase } = workflows.get(id).state;
+  if (phase === 'paused' || phase === 'aborted') throw new vscode.CancellationError();
+  const failed = [...jobs.values()].slice(earlier).find(({ end }) => end?.reason);
+  if (failed?.end?.reason)
+    tell('warning', `${title} failed: ${reasonText(failed.end.reason)}`, {
+      'Show Log': ['baton.log', { id, unit: failed.id }],
+    });
 }
 
 /** A draft's runner may queue more jobs after the last one, so there it is the runner's end that counts. */
 function isPlanning({ workflows }: Services, id: string): boolean {
   const { busy, state } = workflows.get(id);
-  return busy && (state.status === 'draft' || [...state.jobs.values()].some(({ end }) => !end));
+  return busy && (!state.approval || openJobs(state).length > 0);
 }

@@ -1,22 +1,12 @@
 import path from 'node:path';
-import * as vscode from 'vscode';
+import { Declined } from '../../actions/refusals';
 import type { AgentProgram } from '../../agents/catalog';
-import type { ApprovalView } from '../../view/approval-view';
 import { Refusal } from '../../workflow/errors';
 import { count, listed } from '../../workflow/words';
-import { settings } from '../engine';
 import { unsavedIn } from '../model/folders';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
-import { browseForFolder, answered, busy, confirm } from './ask';
-import { SET_UP_AGENT, setUpAgent } from './set-up-agent';
-
-/** How a run is to differ from what was approved before. */
-interface Terms {
-  host?: AgentProgram;
-  agent_command?: string;
-  inline?: boolean;
-}
+import { browseForFolder, busy, confirm } from './ask';
 
 /** Agents and proofs see the files on disk. */
 export async function offerToSave(repo: string): Promise<void> {
@@ -50,73 +40,35 @@ async function ownId({ workflows, act }: Services, id: string): Promise<string> 
   return (await act('continueWorkflow', { id, repo: folder, launches_ended: open_launches.length > 0 })).id;
 }
 
-/** Has the user approve whatever is new. With `always`, the terms are shown even if nothing is. */
-export async function obtainApproval(
-  services: Services,
-  id: string,
-  terms: Terms = {},
-  always = false,
-): Promise<ApprovalView> {
-  const { act, panel, workflows } = services;
-  const review_patches = terms.inline ? undefined : settings().get<boolean>('reviewPatches');
-  let options = {};
-  const preview = (revised = {}) =>
-    act('preview', { id, review_patches, ...terms, ...(options = { ...options, ...revised }) });
-  const view = await busy(terms.inline ? 'Reading the plan' : 'Looking for agents', preview());
-  if (view.problems.length > 0) return withoutAgent(services, view, terms);
-  await workflows.adopt(id);
-  const approved = view.needed || always ? answered(await panel.reviewPlan(view, preview)) : view;
-  await act('approve', approved);
-  return approved;
-}
-
-async function withoutAgent(
-  services: Services,
-  { id, problems }: ApprovalView,
-  { host }: Terms,
-): Promise<ApprovalView> {
-  const question = host ? 'That agent program cannot be used.' : 'No agent program can be used.';
-  const inline = 'You can also work inline: one unit at a time, in Copilot Chat or by hand, with the same proofs.';
-  const way = await confirm(question, [...problems, inline].join('\n\n'), SET_UP_AGENT, 'Work Inline');
-  if (way === SET_UP_AGENT) await setUpAgent();
-  else await vscode.commands.executeCommand('baton.claim', { id });
-  throw new vscode.CancellationError();
-}
-
 /** Runs a workflow, or one unit of it, in a runner that outlives this window. */
 export async function start(
   services: Services,
-  target: Target,
-  terms: Terms = {},
-  alwaysReview = false,
+  { id: given, unit }: Target,
+  on: { host?: AgentProgram; agent?: AgentProgram } = {},
 ): Promise<void> {
-  const { act, workflows, panel, tree } = services;
-  const id = await ownId(services, target.id);
-  const { repo, approval } = workflows.get(id).state;
-  // Someone who keeps typing during a run is not asked again at each Retry.
-  if (!workflows.get(id).busy) await offerToSave(repo);
-  await obtainApproval(services, id, terms, alwaysReview);
-  await act('run', { id, unit: target.unit, host: terms.host, background: true });
-  if (approval) return;
-  panel.showGraph(id, target.unit);
-  await tree.reveal({ id, unit: target.unit });
+  const id = await ownId(services, given);
+  try {
+    await launch(services, { id, unit }, () => services.act('run', { id, unit, ...on, background: true }));
+  } catch (error) {
+    // A draft made only to be reviewed would stand beside its original, and go out of date.
+    const wasTurnedDown = error instanceof Declined && error.answer === 'no';
+    if (wasTurnedDown && id !== given && !services.workflows.get(id).state.approval)
+      await services.act('remove', { id });
+    throw error;
+  }
 }
 
-/**
- * Makes a change that settles something, then lets the run go on if it was that which held it up. In a workflow that
- * is run unit by unit, or that the user stopped, only `unit` is started.
- */
-export async function settleAndGoOn(
-  services: Services,
-  id: string,
-  change: () => Promise<unknown>,
-  unit?: string,
-): Promise<void> {
-  const { workflows } = services;
-  const { wantsAll, approval } = workflows.get(id).state;
-  await change();
-  if (!approval?.hosts.length) return;
-  if (wantsAll) return start(services, { id });
-  const { ready } = await workflows.get(id).view();
-  if (unit !== undefined && ready.includes(unit)) await start(services, { id, unit });
+/** Goes on with the units and hosts that were asked for. With `review`, their terms are shown even if none is new. */
+export function resume(services: Services, { id }: Target, review = false): Promise<void> {
+  return launch(services, { id }, () => services.act('resume', { id, review, background: true }));
+}
+
+async function launch({ workflows, panel, tree }: Services, { id, unit }: Target, begin: () => Promise<unknown>) {
+  const isFirstRun = !workflows.get(id).state.approval;
+  const begun = begin();
+  await busy('Looking for agents', Promise.race([begun, panel.nextReview()]));
+  await begun;
+  if (!isFirstRun) return;
+  panel.showGraph(id, unit);
+  await tree.reveal({ id, unit });
 }

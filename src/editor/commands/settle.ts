@@ -1,14 +1,15 @@
-// The commands that settle a need. Each lets the run go on afterwards.
+// The commands that settle a need.
 import * as vscode from 'vscode';
 import '../../workflow/zod';
 import * as z from 'zod';
 import { callCap, reachedCap } from '../../playbook/budget';
 import { OFFERS } from '../../view/offers';
+import { reasonText } from '../../view/reasons';
 import { costOf } from '../../workflow/cost';
 import { reachable } from '../../workflow/graph';
 import { Refusal } from '../../workflow/errors';
-import type { Hold } from '../../workflow/events';
 import { shapeOf } from '../../workflow/readiness';
+import { conflictsOf, requestedPaths, type Reason } from '../../workflow/reasons';
 import { unitOf } from '../../workflow/state';
 import { listed } from '../../workflow/words';
 import { commandId } from '../model/available';
@@ -17,7 +18,7 @@ import type { Services } from '../services';
 import { inert, inertLine } from '../text';
 import { answered, askText, confirm, pick, pickItem } from './ask';
 import type { UnitTarget } from './command';
-import { offerToSave, settleAndGoOn } from './run';
+import { offerToSave } from './run';
 
 const needSchema = z.object({ id: z.string(), need: z.string() });
 
@@ -39,29 +40,40 @@ export async function openNeed({ workflows, panel }: Services, given: unknown): 
 
 export async function retry(services: Services, { id, unit }: UnitTarget): Promise<void> {
   const { hold } = unitOf(services.workflows.get(id).state, unit);
-  const note = hold?.kind === 'agent' ? await askText(`Answer and Retry ${unit}`, hold.reason, { optional: true }) : '';
-  await settleAndGoOn(services, id, () => services.act('retry', { id, unit, note: note || undefined }), unit);
+  const note =
+    hold?.kind === 'given_back' ? await askText(`Answer and Retry ${unit}`, reasonText(hold), { optional: true }) : '';
+  await services.act('retry', { id, unit, note: note || undefined });
 }
 
 export async function accept(services: Services, { id, unit }: UnitTarget): Promise<void> {
   const terms = await acceptanceTerms(unit, unitOf(services.workflows.get(id).state, unit).hold);
   // A merge by hand counts only once it is saved.
   if ('keep' in terms) await offerToSave(services.workflows.get(id).state.repo);
-  await settleAndGoOn(services, id, () => services.act('accept', { id, unit, ...terms, background: true }));
+  await services.act('accept', { id, unit, ...terms, background: true });
 }
 
-async function acceptanceTerms(unit: string, { conflicts = [], paths = [] }: Partial<Hold> = {}) {
+async function acceptanceTerms(unit: string, hold: Reason | undefined) {
+  const conflicts = conflictsOf(hold);
+  const paths = requestedPaths(hold);
   if (conflicts.length > 0) {
     const keep = await pick<'yours' | 'agents' | undefined>(
       `Conflict in ${listed(conflicts.map(({ path }) => path))}`,
       [
-        { value: 'agents', label: "Take the agent's version", detail: 'Undo brings yours back' },
+        {
+          value: 'agents',
+          label: "Take the agent's lines",
+          detail: 'Your other edits stay, and Undo brings your lines back',
+        },
         {
           value: 'yours',
-          label: 'Keep mine',
-          detail: 'Also for a merge by hand. The unit is done if its proof holds with your version',
+          label: 'Keep my lines',
+          detail: "The agent's other changes land, if the proof holds with your lines",
         },
-        { value: undefined, label: 'Merge again', detail: 'For when you have taken your edit of those lines back' },
+        {
+          value: undefined,
+          label: 'Merge again',
+          detail: 'For when you have merged those lines by hand, or taken your edit back',
+        },
       ],
     );
     return { keep };
@@ -80,24 +92,25 @@ async function acceptanceTerms(unit: string, { conflicts = [], paths = [] }: Par
 /** Asks each open question in turn. Those answered before Escape stay answered. */
 export async function answer(services: Services, { id, unit }: UnitTarget): Promise<void> {
   const questions = unitOf(services.workflows.get(id).state, unit).spec.open_questions;
-  await settleAndGoOn(services, id, async () => {
-    for (const [index, question] of questions.entries()) {
-      const title = `Question ${index + 1} of ${questions.length} about ${unit}`;
-      await services.act('answer', { id, unit, answer: await askText(title, question) });
-    }
-  });
+  for (const [index, question] of questions.entries()) {
+    const title = `Question ${index + 1} of ${questions.length} about ${unit}`;
+    await services.act('answer', { id, unit, answer: await askText(title, question) });
+  }
 }
 
-export function decide(services: Services, { id, unit, decision = unit }: Target, accept: boolean): Promise<void> {
+export async function decide(
+  services: Services,
+  { id, unit, decision = unit }: Target,
+  accept: boolean,
+): Promise<void> {
   if (decision === undefined) throw new Refusal('There is no decision to make.');
-  return settleAndGoOn(services, id, () => services.act('decide', { id, decision, accept }));
+  await services.act('decide', { id, decision, accept });
 }
 
 export async function raiseCap(services: Services, { id }: Target): Promise<void> {
   const { state } = services.workflows.get(id);
-  const { limit, value } = reachedCap(state) ?? { limit: 'agent_calls', value: callCap(state) ?? 0 };
-  const { calls, tokens, premiumRequests } = costOf(state.attempts);
-  const used = { agent_calls: calls, tokens, premium_requests: premiumRequests }[limit] ?? 0;
+  const calls = { limit: 'agent_calls', value: callCap(state) ?? 0, used: costOf(state.attempts).calls };
+  const { limit, value, used } = reachedCap(state) ?? calls;
   const numberIn = (text: string) => Number(text.replace(/[\s,_]/g, ''));
   const typed = await askText(
     'Raise the Cap',
@@ -108,12 +121,12 @@ export async function raiseCap(services: Services, { id }: Target): Promise<void
         Number.isInteger(numberIn(text)) && numberIn(text) > used ? undefined : `Type a whole number above ${used}.`,
     },
   );
-  await settleAndGoOn(services, id, () => services.act('setLimits', { id, limits: { [limit]: numberIn(typed) } }));
+  await services.act('setLimits', { id, limits: { [limit]: numberIn(typed) } });
 }
 
 export async function waiveReview(services: Services, { id }: Target): Promise<void> {
   const reason = await askText('Waive Review', 'Why may this workflow close without a review?');
-  await settleAndGoOn(services, id, () => services.act('waiveReview', { id, reason }));
+  await services.act('waiveReview', { id, reason });
 }
 
 export async function block({ act }: Services, { id, unit }: UnitTarget): Promise<void> {
@@ -133,5 +146,5 @@ export async function cancel(services: Services, { id, unit }: UnitTarget): Prom
   const detail =
     waiting.length > 0 ? `These depend on it, and cannot start without it: ${listed(waiting)}.` : 'It will not be run.';
   const all = (await confirm(`Cancel the unit ${unit}?`, detail, ...buttons)) === 'Cancel Them Too';
-  await settleAndGoOn(services, id, () => services.act('cancel', { id, unit, dependents: all }));
+  await services.act('cancel', { id, unit, dependents: all });
 }

@@ -8,8 +8,8 @@ import { commit } from './commit';
 import { addUnit, applyForm, editUnit } from './forms';
 import { claim, finish } from './inline';
 import { abort, addNote, relocate, remove, tick } from './lifecycle';
-import { plan, planTask, refine, split } from './planning';
-import { start } from './run';
+import { isPlanningCutShort, plan, planTask, refine, split } from './planning';
+import { resume, start } from './run';
 import { accept, answer, block, cancel, decide, openNeed, raiseCap, retry, waiveReview } from './settle';
 import * as setup from './setup';
 import { exportReport, openFile, openProject, showLog, showReport } from './show';
@@ -18,8 +18,10 @@ import { exportReport, openFile, openProject, showLog, showReport } from './show
 const ON_A_TARGET: Record<TargetCommand, Command> = {
   // Running
   run: onWorkflow('run', (services, { id }) => start(services, { id })),
-  resume: onWorkflow('resume', (services, { id }) => start(services, { id })),
-  approve: onWorkflow('approve', (services, { id }) => start(services, { id }, {}, true)),
+  resume: onWorkflow('resume', (services, target) =>
+    isPlanningCutShort(services, target) ? plan(services, target) : resume(services, target),
+  ),
+  approve: onWorkflow('approve', (services, target) => resume(services, target, true)),
   dispatch: onUnit('dispatch', start),
   ...forEachProgram((host) => [
     `dispatch_${host}` as const,

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { PlanError } from '../../formats/plan-error';
+import { readPlan } from '../../formats/read-plan';
 import { printable } from '../../view/escape';
 import { Owner } from '../lifetime';
 
@@ -33,7 +34,7 @@ export class PlanFiles extends Owner {
     clearTimeout(this.checks.get(document));
     this.checks.set(
       document,
-      setTimeout(() => void this.check(document), TYPING_PAUSE_MS),
+      setTimeout(() => this.check(document), TYPING_PAUSE_MS),
     );
   }
 
@@ -42,8 +43,7 @@ export class PlanFiles extends Owner {
     if (this.checks.delete(document)) this.problems.delete(document.uri);
   }
 
-  private async check(document: vscode.TextDocument): Promise<void> {
-    const { readPlan } = await import('../../formats/read-plan');
+  private check(document: vscode.TextDocument): void {
     try {
       readPlan(document.getText(), document.fileName);
       this.problems.delete(document.uri);

@@ -2,6 +2,7 @@
 import { AGENT_PROGRAMS, isCallerDriven, type AgentProgram } from '../../agents/catalog';
 import type { Offer } from '../../view/offers';
 import type { UnitView } from '../../view/unit-view';
+import { requestedUnits } from '../../workflow/readiness';
 import type { LiveWorkflow } from './live-workflow';
 
 /** The commands that act on a workflow, a unit or a need: the engine's offers, and the editor's own. */
@@ -30,7 +31,8 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
   const views: TargetCommand[] = ['show_graph', 'show_timeline', 'report', 'read_report', 'open_folder'];
   if (summary.source === 'coordinator') return [...when(!isFinished, 'run'), ...views];
   const hasLanded = [...state.units.values()].some(({ landed }) => landed.length > 0);
-  const canRun = !isFinished && planned && !(busy && state.runsAll);
+  const canRun =
+    !isFinished && planned && !(busy && state.phase === 'running' && state.approval?.request.units === 'all');
   return [
     ...when(busy || [...state.open].some(({ route }) => !isCallerDriven(route.host)), 'stop'),
     ...when(canRun, 'run'),
@@ -38,7 +40,7 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
     ...when(hasLanded, 'diff', 'describe_pull_request'),
     ...when(hasLanded && !busy, 'commit'),
     ...views,
-    ...when(canRun && status !== 'draft', 'resume'),
+    ...when(!busy && !isFinished && (state.open.size > 0 || requestedUnits(state).length > 0), 'resume'),
     ...when(!isFinished && planned, 'approve', 'waive_review'),
     ...when(!isFinished && state.approval !== undefined, 'raise_cap'),
     ...when(progress.done > 0 && status !== 'aborted', 'prove'),
@@ -51,16 +53,13 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
 }
 
 /** The most likely first. */
-export function unitCommands({ offers }: UnitView): TargetCommand[] {
+export function unitCommands({ offers, status }: UnitView): TargetCommand[] {
   const toEachProgram = AGENT_PROGRAMS.map((program) => `dispatch_${program}` as const);
-  return [...offers, ...when(offers.includes('dispatch'), ...toEachProgram), 'show_unit'];
+  const hasFailed = status === 'failed' && offers.includes('retry');
+  return [...offers, ...when(offers.includes('dispatch') || hasFailed, ...toEachProgram), 'show_unit'];
 }
 
 /** `raise_cap` is the command `baton.raiseCap`. */
 export function commandId(name: string): string {
   return `baton.${name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())}`;
-}
-
-export function commandName(id: string): string {
-  return id.replace('baton.', '').replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }

@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
-import { glance, isRunnerAlive } from '../../actions/look/observe';
+import { latestSteps, observeKnowing } from '../../actions/look/observe';
+import { isRunnerAlive } from '../../actions/look/staleness';
 import type { Engine } from '../../runner/engine';
 import { workflowSummary, workflowView, type WorkflowSummary, type WorkflowView } from '../../view/workflow-view';
 import { isWriter } from '../../workflow/plan';
@@ -38,7 +39,7 @@ export class LiveWorkflow implements vscode.Disposable {
     const { staleness } = this;
     await staleness.known;
     if (!this.derived) {
-      const seen = glance(this.engine, this.state, staleness.changed);
+      const seen = observeKnowing(this.engine, this.state, staleness.changed);
       this.derived = { view: workflowView(this.state, seen), steps: JSON.stringify([...seen.steps]) };
     }
     return this.derived.view;
@@ -56,7 +57,7 @@ export class LiveWorkflow implements vscode.Disposable {
   /** Looks for what writes to no journal: an agent's next step, and the end of a runner. */
   tick(): void {
     const { derived, engine, state } = this;
-    const stepped = derived && derived.steps !== JSON.stringify([...glance(engine, state, new Set()).steps]);
+    const stepped = derived && derived.steps !== JSON.stringify([...latestSteps(engine, state)]);
     if (stepped || isRunnerAlive(engine, state) !== this.busy) this.refresh();
   }
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { changedScopes } from '../../actions/look/observe';
+import { changedScopes } from '../../actions/look/staleness';
 import type { Engine } from '../../runner/engine';
 import type { Fingerprint } from '../../workflow/patch';
 import { scopesOverlap } from '../../workflow/scope';
@@ -16,7 +16,7 @@ const MOST_FILES_TO_MATCH = 20;
 export class Staleness extends Owner {
   /** Settles after the first look, before which nothing may be drawn as proved. */
   readonly known: Promise<void>;
-  private readonly verdicts = new Map<string, { print: Fingerprint; changed: boolean }>();
+  private readonly verdicts = new Map<string, { fingerprint: Fingerprint; changed: boolean }>();
   private readonly touched = new Set<string>();
   private readonly looks = this.own(new Throttle(REST_MS, () => this.known.then(() => this.look())));
   private watching = false;
@@ -34,7 +34,7 @@ export class Staleness extends Owner {
   get changed(): Set<string> {
     // A verdict on an earlier proof says nothing about a later one.
     const stale = [...this.verdicts].filter(
-      ([unit, { print, changed }]) => changed && this.workflow.units.get(unit)?.print === print,
+      ([unit, { fingerprint, changed }]) => changed && this.workflow.units.get(unit)?.fingerprint === fingerprint,
     );
     return new Set(stale.map(([unit]) => unit));
   }
@@ -48,9 +48,9 @@ export class Staleness extends Owner {
     const files = [...this.touched];
     this.touched.clear();
     const due = [...this.workflow.units.values()].filter(
-      ({ spec, print }) =>
-        print &&
-        (this.verdicts.get(spec.unit)?.print !== print ||
+      ({ spec, fingerprint }) =>
+        fingerprint &&
+        (this.verdicts.get(spec.unit)?.fingerprint !== fingerprint ||
           files.length > MOST_FILES_TO_MATCH ||
           scopesOverlap(files, spec.scope, true)),
     );
@@ -61,8 +61,8 @@ export class Staleness extends Owner {
     try {
       const changed = await changedScopes(this.engine, this.workflow, units);
       const before = [...this.changed].join();
-      for (const { spec, print } of units)
-        if (print) this.verdicts.set(spec.unit, { print, changed: changed.has(spec.unit) });
+      for (const { spec, fingerprint } of units)
+        if (fingerprint) this.verdicts.set(spec.unit, { fingerprint, changed: changed.has(spec.unit) });
       if ([...this.changed].join() !== before) this.onChange();
     } catch (error) {
       this.onError(error);

@@ -55,11 +55,11 @@ export class Workflows extends Owner {
     return [...this.byFile.values()].sort((a, b) => b.summary.created_at - a.summary.created_at);
   }
 
-  /** Those of this window: of its folders, or started from it. One that Baton has carried on gives way to that. */
+  /** Those of this window: of its folders, or started from it. An original gives way to its approved continuation. */
   here(): LiveWorkflow[] {
     const adopted = new Set(this.memory.get<string[]>(ADOPTED));
     const all = this.all();
-    const continued = new Set(all.map(({ summary }) => summary.status !== 'aborted' && summary.continues));
+    const continued = new Set(all.map(({ state }) => state.approval && state.phase !== 'aborted' && state.continues));
     return all.filter(
       ({ summary: { id, repo } }) =>
         !continued.has(id) && (adopted.has(id) || this.folders.some((folder) => isWithin(folder.repo, repo))),

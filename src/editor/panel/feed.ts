@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-
+import { actions } from '../../actions';
 import { deltaOf, isSame } from '../../view/delta';
 import type { Place, ToPanel } from '../../view/messages';
 import type { AttemptSummary } from '../../view/unit-detail';
@@ -11,9 +11,6 @@ import type { PanelHost } from './panel-host';
 const ACTIVITY_MS = 1000;
 /** The history is read by replaying the journal, which may take one part in this many of the extension's time. */
 const REPLAY_SHARE = 10;
-
-// Loaded on first use, which keeps activation short.
-const inspection = () => import('../../actions/look/inspect');
 
 /** Keeps one loaded page up to date. It remembers what the page has, and sends only what differs. */
 export class Feed implements vscode.Disposable {
@@ -77,9 +74,8 @@ export class Feed implements vscode.Disposable {
 
   private async sendUnit({ id, source }: WorkflowView, unit: string, attempt: number | undefined): Promise<void> {
     const { engine } = this.host;
-    const { log, show } = await inspection();
-    const detail = await show(engine, { id, unit });
-    const output = source === 'baton' ? await log(engine, { id, unit, attempt }) : undefined;
+    const detail = await actions.show(engine, { id, unit });
+    const output = source === 'baton' ? await actions.log(engine, { id, unit, attempt }) : undefined;
     const message: ToPanel = { type: 'unit', detail, log: output };
     if (!isSame(message, this.unit)) this.send(message);
     this.unit = message;
@@ -92,9 +88,8 @@ export class Feed implements vscode.Disposable {
     if (was?.revision === revision) return;
     if (was && started < was.restsUntil) return this.wakeIn(was.restsUntil - started);
 
-    const { history, timeline } = await inspection();
-    const attempts = await timeline(this.host.engine, { id });
-    const entries = await history(this.host.engine, { id });
+    const attempts = await actions.timeline(this.host.engine, { id });
+    const entries = await actions.history(this.host.engine, { id });
     const from = was?.entries ?? 0;
     const changed = attempts.filter((attempt, index) => !isSame(attempt, was?.attempts[index]));
     this.send({ type: 'time', attempts: changed, from, history: entries.slice(from) });

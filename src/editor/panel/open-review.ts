@@ -1,3 +1,4 @@
+import type { Reply } from '../../runner/engine';
 import type { ApprovalView } from '../../view/approval-view';
 import type { Review, RunOptions } from '../../view/messages';
 import { messageOf } from '../../workflow/errors';
@@ -15,7 +16,7 @@ export class OpenReview {
   constructor(
     view: ApprovalView,
     private readonly preview: Revise,
-    readonly settle: (approved: ApprovalView | undefined) => void,
+    readonly settle: (reply: Reply) => void,
   ) {
     this.shown = { view, edition: ++editions };
   }

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-
+import { actions } from '../../actions';
+import type { Reply } from '../../runner/engine';
 import type { ApprovalView } from '../../view/approval-view';
-import type { FromPanel, Place, ToPanel } from '../../view/messages';
+import { fromPanelSchema, savedStateSchema, type FromPanel, type Place, type ToPanel } from '../../view/messages';
 import { messageOf } from '../../workflow/errors';
 import { clip, oneLine } from '../../workflow/words';
 import { Feed } from './feed';
@@ -12,9 +13,6 @@ import type { PanelHost, Target } from './panel-host';
 const VIEW_TYPE = 'baton.panel';
 /** The tree answers a selection by reporting it as its own, when a held arrow key may be several units further on. */
 const ECHO_MS = 1000;
-
-/** Loaded with the first panel, which keeps zod out of activation. */
-const schemas = () => import('../../view/messages');
 
 /** A tab that was in the background at a reload has no panel yet, and would stay beside a new one. */
 function closeUnrestoredTabs(): void {
@@ -33,6 +31,7 @@ export class WorkflowPanel implements vscode.Disposable {
   /** There from when the page says that it is ready. */
   private feed?: Feed;
   private review?: OpenReview;
+  private readonly awaitingReview: (() => void)[] = [];
   private readonly selectedAt = new Map<string, number>();
   private readonly subscriptions: vscode.Disposable;
 
@@ -42,7 +41,7 @@ export class WorkflowPanel implements vscode.Disposable {
   ) {
     this.subscriptions = vscode.Disposable.from(
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-        deserializeWebviewPanel: (panel, state) => this.restore(panel, state),
+        deserializeWebviewPanel: (panel, state) => Promise.resolve(this.restore(panel, state)),
       }),
       host.onDidChange((id) => id === this.place?.id && this.refresh()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.post({ type: 'trust', trusted: true })),
@@ -75,9 +74,15 @@ export class WorkflowPanel implements vscode.Disposable {
     this.go({ id, unit, page: place.page === 'unit' && unit === undefined ? 'graph' : place.page });
   }
 
-  /** Resolves with the view that the user approved, or with nothing. It records nothing. */
-  reviewPlan(view: ApprovalView, revise: Revise): Promise<ApprovalView | undefined> {
+  /** Resolves when a plan is next put up for review. */
+  nextReview(): Promise<void> {
+    return new Promise((resolve) => this.awaitingReview.push(resolve));
+  }
+
+  /** Resolves with the user's answer. It records nothing. */
+  reviewPlan(view: ApprovalView, revise: Revise): Promise<Reply> {
     this.endReview();
+    for (const resolve of this.awaitingReview.splice(0)) resolve();
     return new Promise((resolve) => {
       this.review = new OpenReview(view, revise, resolve);
       this.postReview();
@@ -106,8 +111,8 @@ export class WorkflowPanel implements vscode.Disposable {
     this.go(place);
   }
 
-  private async restore(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
-    const place = (await schemas()).savedStateSchema.safeParse(state).data?.place;
+  private restore(panel: vscode.WebviewPanel, state: unknown): void {
+    const place = savedStateSchema.safeParse(state).data?.place;
     // A tab in the background is restored only when it is first shown, and by then there may be another.
     if (!place || this.panel) return void panel.dispose();
     this.attach(panel);
@@ -120,8 +125,8 @@ export class WorkflowPanel implements vscode.Disposable {
     // A panel disposes of its own listeners.
     panel.onDidDispose(() => this.detach());
     panel.onDidChangeViewState(() => this.refresh());
-    panel.webview.onDidReceiveMessage(async (data: unknown) => {
-      const message = (await schemas()).fromPanelSchema.safeParse(data).data;
+    panel.webview.onDidReceiveMessage((data: unknown) => {
+      const message = fromPanelSchema.safeParse(data).data;
       // Shown in the page, since a notification would turn a path's Markdown into a link.
       if (message) this.receive(message).catch((error) => this.post({ type: 'failure', text: messageOf(error) }));
     });
@@ -155,9 +160,9 @@ export class WorkflowPanel implements vscode.Disposable {
     this.post({ type: 'review', review: this.review?.shown });
   }
 
-  private endReview(approved?: ApprovalView): void {
+  private endReview(reply: Reply = { answer: 'later' }): void {
     if (!this.review) return;
-    this.review.settle(approved);
+    this.review.settle(reply);
     this.review = undefined;
     if (this.place?.page === 'review') this.go({ ...this.place, page: 'graph' });
     this.postReview();
@@ -196,19 +201,18 @@ export class WorkflowPanel implements vscode.Disposable {
         return host.perform(message.offer, { id: message.id, unit: message.unit, decision: message.decision });
       case 'open':
         return host.openFile(message.id, message.path, message.line);
-      case 'tick': {
-        const { tick } = await import('../../actions/plan/edit');
-        if (vscode.workspace.isTrusted) await tick(host.engine, message);
+      case 'tick':
+        if (vscode.workspace.isTrusted) await actions.tick(host.engine, message);
         return;
-      }
       case 'revise':
         await review?.revise(message.options);
         return this.postReview();
       case 'approve':
-        if (review?.accepts(message.edition) && vscode.workspace.isTrusted) this.endReview(review.shown.view);
+        if (review?.accepts(message.edition) && vscode.workspace.isTrusted)
+          this.endReview({ answer: 'yes', view: review.shown.view });
         return;
       case 'decline':
-        return this.endReview();
+        return this.endReview({ answer: 'no' });
     }
   }
 }

@@ -1,6 +1,7 @@
 import { UNIT_LOOKS, attemptLook, costText, proofLook, unitLook } from '../../view/labels';
+import { NOTHING_OBSERVED } from '../../view/observations';
 import { unitDetail, type AttemptView, type UnitDetail } from '../../view/unit-detail';
-import { NOTHING_OBSERVED, type UnitView } from '../../view/unit-view';
+import type { UnitView } from '../../view/unit-view';
 import type { WorkflowView } from '../../view/workflow-view';
 import { scopeRoot } from '../../workflow/scope';
 import { unitOf, type Workflow } from '../../workflow/state';

@@ -65,7 +65,7 @@ const WORKFLOW_BUTTONS = new Set<TargetCommand>(['stop', 'run', 'replan', 'diff'
 
 function workflowRow(workflow: LiveWorkflow, expanded: boolean, onlyFolder: string | undefined): Row {
   const { id, title, status, source, repo, progress } = workflow.summary;
-  const { plan, reason, attempts, units } = workflow.state;
+  const { plan, elsewhere, attempts, units } = workflow.state;
   const look =
     workflow.busy && units.size === 0
       ? { ...WORKFLOW_LOOKS.active, label: 'planning' }
@@ -87,7 +87,7 @@ function workflowRow(workflow: LiveWorkflow, expanded: boolean, onlyFolder: stri
       isLost && 'folder not found',
       source === 'coordinator' && 'Agent Coordinator',
     ),
-    tooltip: [`${title} (${id})`, plan.goal, reason, attempts.length > 0 && costText(costOf(attempts)), repo]
+    tooltip: [`${title} (${id})`, plan.goal, elsewhere?.reason, attempts.length > 0 && costText(costOf(attempts)), repo]
       .filter(Boolean)
       .join('\n'),
     look,

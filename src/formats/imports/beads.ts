@@ -1,6 +1,6 @@
 import '../../workflow/zod';
 import * as z from 'zod';
-import { MAX_UNITS } from '../../workflow/plan';
+import { MAX_UNITS } from '../../workflow/limits';
 import { clip, count, listed } from '../../workflow/words';
 import { subjectOf } from '../baton-plan';
 import { TOO_MANY, isRecord } from '../document';

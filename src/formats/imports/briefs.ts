@@ -1,4 +1,4 @@
-import { MAX_UNITS } from '../../workflow/plan';
+import { MAX_UNITS } from '../../workflow/limits';
 import { unitFields } from '../../workflow/plan-schema';
 import { clip, count } from '../../workflow/words';
 import { subjectOf, unitKeyHint } from '../baton-plan';

@@ -1,5 +1,6 @@
 import { dependentsOf, topologicalOrder } from '../../workflow/graph';
-import { MAX_UNITS, type Prior, type UnitSpec } from '../../workflow/plan';
+import { MAX_UNITS } from '../../workflow/limits';
+import type { Prior, UnitSpec } from '../../workflow/plan';
 import { limitsSchema } from '../../workflow/plan-schema';
 import { roleOf } from '../../workflow/roles';
 import { planProblems } from '../../workflow/validate';

@@ -1,5 +1,7 @@
 // What the runner reads from the disk for a brief. The rest comes from the workflow.
 import type { RecordedRun } from '../../workflow/events';
+import type { Wait } from '../../workflow/readiness';
+import type { Doubt, Reason } from '../../workflow/reasons';
 import type { Playbook } from '../rules';
 
 /** What every agent is told of the project, whatever its task. */
@@ -8,6 +10,8 @@ export interface ProjectFacts {
   platform: string;
   /** Its package manager and interpreter, a sentence each. */
   tools: string[];
+  /** Agents are told reasons in the same words as users. */
+  reasonText: (reason: Reason | Doubt | Wait) => string;
 }
 
 /** One file of the patch under review. */

@@ -24,7 +24,10 @@ export function jobPrompt(workflow: Workflow, job: JobState, facts: PlanningFact
     request: workflow.request ?? '',
     budget: BUDGET_GUIDANCE[budgetSize(budget)],
     subject: paragraphs(
-      ...specs.map((spec) => subject(spec, unfitness(spec, limits)?.reason)),
+      ...specs.map((spec) => {
+        const unfit = unfitness(spec, limits);
+        return subject(spec, unfit && facts.reasonText(unfit.reason));
+      }),
       section('From the user', job.note),
       requestSection(workflow),
       requirementsSection(workflow, served),

@@ -1,3 +1,4 @@
+import { failureOf } from '../../workflow/proof-status';
 import type { UnitState } from '../../workflow/state';
 import { clipStart, listed } from '../../workflow/words';
 import { fenced, paragraphs } from '../template';
@@ -6,11 +7,13 @@ import type { BriefFacts } from './facts';
 const MOST_OUTPUT = 4_000;
 
 export function lastAttempt(unit: UnitState, facts: BriefFacts): string {
-  const last = unit.attempts.findLast((attempt) => attempt.end && attempt.end.outcome !== 'interrupted');
+  const last = unit.attempts.findLast(({ end, agent }) => end && end.outcome !== 'interrupted' && !agent?.unspent);
   // A unit that was done and is being done again failed a later proof, not its own attempt.
-  const [proof, reason] =
-    last?.end?.outcome === 'done' ? [unit.proof, unit.proof?.reason] : [last?.proof, last?.end?.reason];
-  const failed = proof?.verdict === 'holds' ? undefined : (proof?.negative ?? proof?.positive ?? last?.setup);
+  const proof = last?.end?.outcome === 'done' ? unit.proof : last?.proof;
+  const failure = proof && failureOf(proof);
+  const cause = last?.end?.reason ?? (failure && ({ kind: 'proof_failed', failure } as const));
+  const reason = cause && facts.reasonText(cause);
+  const failed = failure && proof[failure.part];
   const { carried = [] } = facts;
   return paragraphs(
     reason && `It did not succeed. ${reason}`,

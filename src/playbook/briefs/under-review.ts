@@ -1,4 +1,4 @@
-import { weaknessOf } from '../../workflow/proof-status';
+import { doubtAbout } from '../../workflow/proof-status';
 import { resultOf, type UnitState, type Workflow } from '../../workflow/state';
 import { clip, listed } from '../../workflow/words';
 import { findingText } from '../findings';
@@ -24,7 +24,10 @@ export function underReview(workflow: Workflow, reviewer: UnitState, facts: Brie
       earlierDefects(workflow, reviewer),
       INTENTS,
     ),
-    list('These proofs are weak, so check that the work does what it claims:', writers.flatMap(weakness)),
+    list(
+      'These proofs are weak, so check that the work does what it claims:',
+      writers.flatMap((unit) => weakness(unit, facts)),
+    ),
     editedTests.length > 0 &&
       `It edits or deletes existing tests. Check that none was weakened: ${listed(editedTests, 50)}`,
     list(
@@ -43,9 +46,9 @@ function intent({ spec }: UnitState): string {
   return `${spec.unit} (${listed(spec.scope)}): ${spec.goal}\n${bullets(spec.acceptance)}`;
 }
 
-function weakness(unit: UnitState): string[] {
-  const doubt = unit.proof && weaknessOf(unit);
-  return doubt ? [`${unit.spec.unit}: ${doubt}`] : [];
+function weakness(unit: UnitState, { reasonText }: BriefFacts): string[] {
+  const doubt = unit.proof && doubtAbout(unit);
+  return doubt ? [`${unit.spec.unit}: ${reasonText(doubt)}`] : [];
 }
 
 /** The defects that the fixes under this review were to mend. */

@@ -1,40 +1,49 @@
+// The one way in which an attempt's agent is started, and followed from `running` to `exited`.
 import path from 'node:path';
 import type { AgentChoice } from '../../agents/catalog';
-import { followAgent, startAgent, type AgentExit, type AgentRequest } from '../../agents/run';
+import { followAgent, startAgent, type AgentExit, type AgentRequest, type Whereabouts } from '../../agents/run';
 import { outputSchema, type OutputKind } from '../../playbook/output-schemas';
-import { lastObjectWith } from '../../playbook/result';
-import type { AgentEnding, WorkflowEvent } from '../../workflow/events';
-import type { Attempt, Workflow } from '../../workflow/state';
+import { lastObjectWith, readResult, type ResultReading } from '../../playbook/result';
+import type { AgentEnding, Start } from '../../workflow/events';
+import type { Reason } from '../../workflow/reasons';
+import { wantsRunner, type Attempt } from '../../workflow/state';
 import { clip, oneLine } from '../../workflow/words';
-import { STOPPED, notStarted } from '../endings';
 import type { RunContext } from '../run-context';
+import { hostPause } from './host-pause';
 
-interface Call extends Pick<AgentRequest, 'brief' | 'access' | 'commands' | 'network' | 'webSearch'> {
+export interface Call extends Pick<AgentRequest, 'brief' | 'access' | 'commands' | 'network' | 'webSearch'> {
   output: OutputKind;
   agent: AgentChoice;
 }
 
-/** Where an attempt's agent is, to whichever process asks. */
-function whereabouts({ engine: { store }, id }: RunContext, attempt: Attempt) {
-  const { host } = attempt.route;
-  return { host, folder: store.attemptFolder(id, attempt.id), tag: store.processTag(id, `agent-${attempt.id}`) };
+export interface Prepared {
+  call: Call;
+  start: Start;
 }
 
-export async function callAgent(
-  run: RunContext,
-  attempt: Attempt,
-  { output, agent, brief, ...rights }: Call,
-): Promise<void> {
+/** Whether this runner saw the agent start. If not, a sudden death may have been a crash of the machine. */
+type Custody = 'watched' | 'adopted';
+
+/** Where an attempt's agent is, to whichever process asks. */
+export function whereabouts({ engine: { store }, id }: RunContext, attempt: Attempt): Whereabouts {
+  return {
+    host: attempt.route.host,
+    folder: store.attemptFolder(id, attempt.id),
+    tag: store.processTag(id, `agent-${attempt.id}`),
+  };
+}
+
+export async function callAgent(run: RunContext, attempt: Attempt, call: Call): Promise<void> {
+  const { output, agent, brief, ...rights } = call;
   const { limits } = run.workflow.plan;
-  const place = whereabouts(run, attempt);
   const workspace = run.workspace(attempt.place);
   run.signal.throwIfAborted();
   await startAgent({
-    ...place,
+    ...whereabouts(run, attempt),
     ...rights,
-    report: run.hosts.report(place.host),
-    command: agent.agentCommand,
+    report: run.hosts.report(attempt.route.host),
     languageModel: run.engine.languageModel,
+    command: agent.agentCommand,
     name: `${run.id}-${attempt.task}`,
     launcher: path.join(run.engine.dist, 'launcher.js'),
     cwd: workspace.path,
@@ -55,7 +64,7 @@ export async function callAgent(
 }
 
 /** Waits for an attempt's agent, whoever started it. For one that has ended, it reads the same answer again. */
-export function awaitAgent(run: RunContext, attempt: Attempt): Promise<AgentExit> {
+export function exitOf(run: RunContext, attempt: Attempt): Promise<AgentExit> {
   const key = attempt.isJob ? 'units' : 'confidence';
   return followAgent(whereabouts(run, attempt), {
     signal: run.signal,
@@ -63,58 +72,54 @@ export function awaitAgent(run: RunContext, attempt: Attempt): Promise<AgentExit
   });
 }
 
-/** `watched` says that this runner saw the agent start, so a sudden death is no crash of the machine. */
-export function endingOf(run: RunContext, exit: AgentExit, watched: boolean): AgentEnding {
-  const ending = { exitCode: exit.exitCode, usage: exit.usage };
-  const cut = (outcome: 'failed' | 'interrupted', reason: string) => ({ ...ending, cutShort: { outcome, reason } });
-  const { halted, plan } = run.workflow;
-  if (exit.how === 'never_started') {
-    const reason = faultText(run, exit);
-    return {
-      ...ending,
-      unspent: true,
-      cutShort: reason ? notStarted(reason) : { outcome: 'interrupted', reason: 'The agent never started.' },
-    };
-  }
-  if (exit.fault && exit.fault.kind !== 'error') return cut('interrupted', faultText(run, exit));
-  if (exit.how === 'exited') return ending;
-  if (exit.how === 'stopped' && !halted && !run.signal.aborted)
-    return cut('interrupted', 'The agent was ended from outside.');
-  if (exit.how === 'stopped' || halted) return { ...ending, cutShort: STOPPED };
+export async function awaitExit(run: RunContext, id: number, custody: Custody): Promise<void> {
+  const attempt = run.attempt(id);
+  const exit = await exitOf(run, attempt);
+  const fault = exit.fault && clip(oneLine(run.mask(exit.fault.message)), 500);
+  const reading = attempt.isJob ? storeAnswer(run, exit.message) : readAgentResult(run, attempt, exit.message);
+  const end: AgentEnding = {
+    exitCode: exit.exitCode,
+    usage: exit.usage,
+    unspent: exit.how === 'never_started' || undefined,
+    cutShort: cutShortBy(run, exit, fault, custody),
+    ...reading,
+  };
+  if (fault && !end.result) end.resultProblem = fault;
+  await run.journal.change((workflow) => [
+    { type: 'agent_ended', attempt: id, end },
+    ...hostPause(workflow, attempt, exit.fault && { ...exit.fault, message: fault ?? '' }),
+  ]);
+}
+
+function storeAnswer(run: RunContext, message: string): Pick<AgentEnding, 'answer'> {
+  return { answer: message ? run.content.put(run.mask(message)) : undefined };
+}
+
+/** A result as Baton keeps it: secrets masked, and the workspace's own path taken off the paths in it. */
+export function readAgentResult(run: RunContext, attempt: Attempt, message: string): ResultReading {
+  const { mask } = run;
+  const folder = run.workspace(attempt.place).path;
+  return readResult(message, (text) => mask(text.replaceAll(`${folder}/`, '').replaceAll(`${folder}\\`, '')));
+}
+
+/** Why an agent did not end by itself, if it did not. `fault` is its host's message, masked. */
+function cutShortBy(run: RunContext, exit: AgentExit, fault: string | undefined, custody: Custody): Reason | undefined {
+  const { workflow } = run;
+  const { limits } = workflow.plan;
+  if (exit.how === 'never_started')
+    return fault ? { kind: 'not_started', error: fault } : { kind: 'agent_never_started' };
+  if (fault && exit.fault?.kind !== 'error') return { kind: 'host_refused', message: fault };
+  if (exit.how === 'exited') return undefined;
+  if (!wantsRunner(workflow) || run.signal.aborted) return { kind: 'stopped' };
   switch (exit.how) {
+    case 'stopped':
+      return { kind: 'agent_ended_from_outside' };
     case 'stalled':
-      return cut('failed', `The agent was silent for ${plan.limits.stall_s} s (stall_s), so it was ended.`);
+      return { kind: 'agent_silent', seconds: limits.stall_s };
     case 'timed_out':
-      return cut(
-        'failed',
-        faultText(run, exit) || `The agent ran for ${plan.limits.attempt_s} s (attempt_s), so it was ended.`,
-      );
+      return fault ? { kind: 'agent_killed', message: fault } : { kind: 'agent_overtime', seconds: limits.attempt_s };
     case 'killed':
     case 'lost':
-      return watched
-        ? cut('failed', faultText(run, exit) || 'The agent was killed before it finished.')
-        : cut('interrupted', 'The agent died while no runner was watching.');
+      return custody === 'watched' ? { kind: 'agent_killed', message: fault } : { kind: 'agent_died_unwatched' };
   }
-}
-
-export function faultText(run: RunContext, { fault }: AgentExit): string {
-  return fault ? clip(oneLine(run.mask(fault.message)), 500) : '';
-}
-
-const FIRST_PAUSE_MS = 60_000;
-const LONGEST_PAUSE_MS = 3_600_000;
-
-/** Pauses a host that is limited or signed out. With no time given, the pause doubles while the limit lasts. */
-export function hostPause(run: RunContext, workflow: Workflow, attempt: Attempt, exit: AgentExit): WorkflowEvent[] {
-  const { fault } = exit;
-  if (!fault || fault.kind === 'error') return [];
-  const { host } = attempt.route;
-  const earlier = workflow.attempts.filter(
-    (each) => each.route.host === host && each.agent && each.agent.at < attempt.claimedAt,
-  );
-  const refusedInARow = earlier.length - 1 - earlier.findLastIndex((each) => !each.agent?.cutShort);
-  const wait = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** refusedInARow);
-  const until =
-    fault.kind === 'rate_limit' ? Math.max(fault.retryAt ?? Date.now() + wait, Date.now() + 1000) : undefined;
-  return [{ type: 'host_paused', host, reason: faultText(run, exit), until }];
 }

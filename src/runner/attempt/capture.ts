@@ -1,49 +1,38 @@
+// From `exited` to `captured`: what the agent changed goes into the content store.
 import type { Changes } from '../../lanes/workspace';
-import type { Captured, WorkflowEvent } from '../../workflow/events';
+import { landedInOrder } from '../../workflow/changes';
 import type { Patch } from '../../workflow/patch';
-import { scopeMatcher, type Scope } from '../../workflow/scope';
+import { scopeMatcher } from '../../workflow/scope';
 import type { Attempt } from '../../workflow/state';
-import { keptChanges } from '../../workflow/changes';
-import { isTestFile } from '../../workflow/test-files';
 import type { RunContext } from '../run-context';
+import { checkCitations } from './citations';
+import { endAttempt } from './conclude';
+import { storeChanges } from './stored-changes';
 
-export const NO_CHANGES: Changes = { patch: [], outside: [], strays: [], ignored: [] };
+/** Not cut short by Stop: what has been paid for is kept first. */
+export async function captureWork(run: RunContext, id: number): Promise<void> {
+  const attempt = run.attempt(id);
+  const { unspent, cutShort, result } = attempt.agent ?? {};
+  if (unspent) return endAttempt(run, id, cutShort ?? { kind: 'stopped' });
 
-/** Changes as the journal keeps them. */
-export function storeChanges({ content }: RunContext, { patch, outside, strays, ignored }: Changes): Captured {
-  const stored = (changes: Patch) => (changes.length > 0 ? content.putPatch(changes) : undefined);
-  const editedTests = patch.filter((change) => change.before && isTestFile(change.path)).map((change) => change.path);
-  return {
-    patch: content.putPatch(patch),
-    outside: stored(outside),
-    strays: stored(strays),
-    ignored: stored(ignored),
-    editedTests: editedTests.length > 0 ? editedTests : undefined,
+  const changes = await changesOf(run, attempt);
+  const wasChanged = (path: string) =>
+    changes.patch.some((change) => change.path === path) ||
+    landedInOrder([...run.workflow.units.values()]).some(({ files }) => files.includes(path));
+  const { bad, groundless } = checkCitations(run.workspace(attempt.place).path, result, wasChanged);
+  const capture = {
+    ...storeChanges(run, changes),
+    skipped: attempt.start?.skipped,
+    badCitations: bad.length > 0 ? bad : undefined,
+    groundless: groundless || undefined,
   };
+  await run.journal.record({ type: 'captured', attempt: id, capture });
 }
 
-/** Sorts changes by a scope. */
-export function sortByScope(run: RunContext, changes: Patch, scope: Scope): Changes {
-  const inScope = scopeMatcher(scope, run.project.foldsCase);
-  const rest = changes.filter((change) => !inScope(change.path));
-  return {
-    patch: changes.filter((change) => inScope(change.path)),
-    outside: rest.filter((change) => change.before),
-    strays: rest.filter((change) => !change.before),
-    ignored: [],
-  };
-}
-
-/** All that an attempt changed, in or out of scope. */
-export function loadChanges({ content }: RunContext, attempt: Attempt): Patch {
-  return keptChanges(attempt).flatMap((ref) => content.getPatch(ref));
-}
-
-/** Records an attempt's kept changes anew, with all else that its capture noted. */
-export function recaptured(run: RunContext, { id, capture }: Attempt, changes: Changes): WorkflowEvent {
-  return {
-    type: 'captured',
-    attempt: id,
-    capture: { ...capture, ...storeChanges(run, changes), ignored: capture?.ignored },
-  };
+async function changesOf(run: RunContext, { place, task, agent }: Attempt): Promise<Changes> {
+  if (place.kind === 'read_only') return { patch: [], outside: [], strays: [], ignored: [] };
+  const seen = await run.workspace(place).capture({ scope: run.unit(task).spec.scope, content: run.content });
+  const isUsersOwn = scopeMatcher(agent?.usersOwn ?? []);
+  const unitsOwn = (patch: Patch) => patch.filter((change) => !isUsersOwn(change.path));
+  return { ...seen, patch: unitsOwn(seen.patch), outside: unitsOwn(seen.outside), strays: unitsOwn(seen.strays) };
 }

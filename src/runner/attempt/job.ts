@@ -1,94 +1,78 @@
-import type { AgentExit } from '../../agents/run';
+// What is particular to an attempt that plans, refines or splits: its prompt, and what becomes of its answer.
 import { parsePlanValue, parseUnitsValue } from '../../formats/baton-plan';
 import { JOB_ATTEMPTS, adoptPlan, adoptRefinement, adoptSplit } from '../../playbook/planning';
 import { jobPrompt } from '../../playbook/briefs/job-prompt';
 import { planIn } from '../../playbook/result';
-import { BatonError, InputError, messageOf } from '../../workflow/errors';
-import type { Ending, WorkflowEvent } from '../../workflow/events';
-import type { Attempt, JobState, Workflow } from '../../workflow/state';
+import { reasonText } from '../../view/reasons';
+import { BatonError, InputError } from '../../workflow/errors';
+import type { WorkflowEvent } from '../../workflow/events';
+import { outcomeOf, type Reason } from '../../workflow/reasons';
+import { attemptOf, type Attempt, type JobState, type Workflow } from '../../workflow/state';
 import { clip } from '../../workflow/words';
-import { awaitAgent, callAgent, endingOf, faultText, hostPause } from './agent-call';
-import { failed } from '../endings';
 import { projectFacts } from '../project/brief-facts';
 import { outlineOf } from '../project/outline';
 import type { RunContext } from '../run-context';
+import { exitOf, type Prepared } from './agent-call';
+import { ended, endingFor } from './conclude';
 
-/** Takes a planning, refining or splitting attempt to its end. A refused answer goes back with its errors. */
-export async function carryOutJob(run: RunContext, attempt: Attempt, fresh: boolean): Promise<void> {
-  const job = run.workflow.jobs.get(attempt.task);
+function jobOf(workflow: Workflow, attempt: Attempt): JobState {
+  const job = workflow.jobs.get(attempt.task);
   if (!job) throw new Error(`Attempt ${attempt.id} has no job.`);
-  const exit = await answer(run, job, attempt, fresh).catch((error: unknown): AgentExit => {
-    const fault = run.signal.aborted ? undefined : ({ kind: 'error', message: messageOf(error) } as const);
-    return { how: run.signal.aborted ? 'stopped' : 'exited', exitCode: null, message: '', usage: {}, fault };
-  });
-  const end = endingOf(run, exit, fresh);
-
-  await run.journal.change((workflow) => {
-    const { ending, events } = end.cutShort ? { ending: end.cutShort, events: [] } : adopt(run, workflow, job, exit);
-    const failures =
-      job.attempts.filter((each) => each.end?.outcome === 'failed').length + Number(ending.outcome === 'failed');
-    // A host's own error would only come again.
-    const givesUp = failures >= JOB_ATTEMPTS || (ending.outcome !== 'done' && exit.fault?.kind === 'error');
-    return [
-      {
-        type: 'agent_ended',
-        attempt: attempt.id,
-        end: { ...end, answer: exit.message ? run.content.put(run.mask(exit.message)) : undefined },
-      },
-      { type: 'attempt_ended', attempt: attempt.id, ...ending },
-      ...hostPause(run, workflow, attempt, exit),
-      ...events,
-      ...(ending.outcome === 'done' || givesUp
-        ? [{ type: 'job_ended', job: job.id, error: ending.reason } as const]
-        : []),
-    ];
-  });
+  return job;
 }
 
-async function answer(run: RunContext, job: JobState, attempt: Attempt, fresh: boolean): Promise<AgentExit> {
-  if (fresh) {
-    if (attempt.place.kind === 'lane') await run.project.lane(attempt.place.lane).sync(run.signal);
-    const output = job.kind === 'plan' ? 'plan' : 'units';
-    await callAgent(run, attempt, {
-      brief: await promptFor(run, job),
-      agent: job.agent,
-      output,
-      access: 'read',
-      commands: [],
-      network: false,
-      webSearch: false,
-    });
-  }
-  return awaitAgent(run, attempt);
-}
-
-async function promptFor(run: RunContext, job: JobState): Promise<string> {
-  const last = job.attempts.findLast((attempt) => attempt.end?.outcome === 'failed');
-  return jobPrompt(run.workflow, job, {
+export async function prepareJob(run: RunContext, attempt: Attempt): Promise<Prepared> {
+  if (attempt.place.kind === 'lane') await run.project.lane(attempt.place.lane).sync(run.signal);
+  const job = jobOf(run.workflow, attempt);
+  const refused = job.attempts.findLast(({ end }) => end?.outcome === 'failed');
+  const brief = jobPrompt(run.workflow, job, {
     ...(await projectFacts(run)),
     outline: outlineOf(run.project.root),
-    rejected: last && { answer: run.content.getText(last.agent?.answer), reason: last.end?.reason ?? '' },
+    rejected: refused?.end?.reason && {
+      answer: run.content.getText(refused.agent?.answer),
+      reason: reasonText(refused.end.reason),
+    },
+  });
+  const output = job.kind === 'plan' ? 'plan' : 'units';
+  return {
+    call: { brief, agent: job.agent, output, access: 'read', commands: [], network: false, webSearch: false },
+    start: {},
+  };
+}
+
+/** From `exited` to the end. A refused answer goes back with its errors, in the job's next attempt. */
+export async function adoptAnswer(run: RunContext, id: number): Promise<void> {
+  const cutShort = run.attempt(id).agent?.cutShort;
+  const message = cutShort ? '' : (await exitOf(run, run.attempt(id))).message;
+  await run.journal.change((workflow) => {
+    const attempt = attemptOf(workflow, id);
+    const job = jobOf(workflow, attempt);
+    const interruption = cutShort ?? (job.end && { kind: 'stopped' });
+    if (interruption) return withoutAnswer(job, attempt, interruption);
+    try {
+      const changes = planChanges(run, workflow, job, message);
+      return [ended(id, { outcome: 'done' }), ...changes, { type: 'job_ended', job: job.id }];
+    } catch (error) {
+      if (!(error instanceof BatonError)) throw error;
+      const problems = attempt.agent?.resultProblem ?? clip(error.message, 4000);
+      return withoutAnswer(job, attempt, { kind: 'answer_refused', problems });
+    }
   });
 }
 
-function adopt(
-  run: RunContext,
-  workflow: Workflow,
-  job: JobState,
-  exit: AgentExit,
-): { ending: Ending; events: WorkflowEvent[] } {
-  if (job.end) return { ending: { outcome: 'interrupted', reason: job.end.error }, events: [] };
-  try {
-    return { ending: { outcome: 'done' }, events: planChanges(run, workflow, job, exit) };
-  } catch (error) {
-    if (!(error instanceof BatonError)) throw error;
-    return { ending: failed(clip(error.message, 4000)), events: [] };
-  }
+function withoutAnswer(job: JobState, attempt: Attempt, reason: Reason): WorkflowEvent[] {
+  const outcome = outcomeOf(reason);
+  const failures = job.attempts.filter(({ end }) => end?.outcome === 'failed').length + Number(outcome === 'failed');
+  // For a job, `resultProblem` is its host's own error, which would only come again.
+  const hostFailed = outcome === 'failed' && attempt.agent?.resultProblem !== undefined;
+  const givesUp = outcome === 'blocked' || hostFailed || failures >= JOB_ATTEMPTS;
+  const end = ended(attempt.id, endingFor(reason));
+  return givesUp ? [end, { type: 'job_ended', job: job.id, reason }] : [end];
 }
 
-function planChanges(run: RunContext, workflow: Workflow, job: JobState, exit: AgentExit): WorkflowEvent[] {
-  const answered = planIn(exit.message, run.mask);
-  if (!answered) throw new InputError(faultText(run, exit) || 'The answer holds no complete JSON object with "units".');
+function planChanges(run: RunContext, workflow: Workflow, job: JobState, message: string): WorkflowEvent[] {
+  const answered = planIn(message, run.mask);
+  if (!answered) throw new InputError('The answer holds no complete JSON object with "units".');
   const parsed = job.kind === 'plan' ? parsePlanValue(answered) : parseUnitsValue(answered.units);
   if ('problems' in parsed) throw new InputError(parsed.problems.join('\n'));
   if ('plan' in parsed) return adoptPlan(workflow, parsed.plan, run.playbook);

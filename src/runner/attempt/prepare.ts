@@ -1,54 +1,40 @@
+// What a unit's agent needs before it starts: a workspace, the proof's verdict on the old code, and a brief.
 import { isCallerDriven } from '../../agents/catalog';
-import type { Workspace } from '../../lanes/workspace';
 import { briefFor } from '../../playbook/briefs/brief';
 import { isReviewer, writersUnder } from '../../playbook/review';
-import { splitAncestors } from '../../workflow/edits';
-import type { ProofRun, WorkflowEvent } from '../../workflow/events';
-import type { Patch } from '../../workflow/patch';
-import { commandsOf, type UnitSpec } from '../../workflow/plan';
-import { unitOf, type Attempt, type UnitState } from '../../workflow/state';
 import { landedInOrder } from '../../workflow/changes';
-import { loadChanges } from './capture';
+import type { Patch } from '../../workflow/patch';
+import { commandsOf, isWriter } from '../../workflow/plan';
+import { unitOf, type Attempt, type UnitState } from '../../workflow/state';
 import { fileDiffs, projectFacts } from '../project/brief-facts';
 import { recoverProject } from '../project/landing';
-import { executor, prove } from '../commands/proofs';
 import type { RunContext } from '../run-context';
+import type { Call, Prepared } from './agent-call';
+import { takeBaselines } from './baseline';
+import { loadChanges } from './stored-changes';
 
-export interface Prepared {
-  brief: string;
-  /** Paths that the lane was made without. */
-  skipped: string[];
-  /** The stamp of the real scope, from just before the lane was made. */
-  copied: string;
-}
+const MOST_SKIPPED = 20;
+const MOST_RELATED_UNITS = 50;
 
-/** Makes a claimed attempt's workspace ready for whoever does the work, and writes their brief. */
-export async function prepare(run: RunContext, attempt: Attempt): Promise<Prepared> {
-  const unit = unitOf(run.workflow, attempt.task);
+export async function prepareUnit(run: RunContext, attempt: Attempt): Promise<Prepared> {
   const { place } = attempt;
+  const { scope } = run.unit(attempt.task).spec;
   const lane = place.kind === 'lane' ? run.project.lane(place.lane) : undefined;
   await recoverProject(run);
-  const copied = await run.observer().stamp(unit.spec.scope);
+  const scopeStamp = await run.observer().stamp(scope);
   const skipped = (await lane?.sync(run.signal))?.skipped ?? [];
 
-  const earlier = earlierWork(run, unit, attempt);
+  const earlier = earlierWork(run, run.unit(attempt.task), attempt);
   if (place.kind !== 'read_only') {
+    const ranCommands = await takeBaselines(run, attempt);
     // What a proof writes is not the agent's work.
-    if (await takeBaselines(run, unit, attempt)) await lane?.reset(run.signal);
-    await run.workspace(place).begin({ scope: unit.spec.scope, content: run.content, signal: run.signal }, earlier);
+    if (ranCommands) await lane?.reset(run.signal);
+    await run.workspace(place).begin({ scope, content: run.content, signal: run.signal }, earlier);
   }
-
-  const { workflow } = run;
-  const reviewed = isReviewer(unit) ? landedInOrder(writersUnder(workflow, unit)) : [];
-  const brief = briefFor(workflow, unit, {
-    ...(await projectFacts(run)),
-    inPlace: place.kind !== 'lane',
-    inline: isCallerDriven(attempt.route.host),
-    reviewed: fileDiffs(run, reviewed),
-    carried: earlier.map((change) => change.path),
-    outputOf: run.outputOf,
-  });
-  return { brief, skipped, copied };
+  return {
+    call: callFor(run, attempt, await briefOf(run, attempt, earlier)),
+    start: { scopeStamp, skipped: skipped.length > 0 ? skipped.slice(0, MOST_SKIPPED) : undefined },
+  };
 }
 
 /** A lane goes on from an interrupted attempt. In place, whatever the last attempt did is still there. */
@@ -59,36 +45,35 @@ function earlierWork(run: RunContext, unit: UnitState, { place }: Attempt): Patc
   return last.end?.outcome === 'interrupted' ? run.content.getPatch(last.capture.patch) : [];
 }
 
-/** Runs the proof before the work: the unit's, and that of each unit it was split from. Says whether any ran. */
-async function takeBaselines(run: RunContext, unit: UnitState, attempt: Attempt): Promise<boolean> {
+async function briefOf(run: RunContext, attempt: Attempt, earlier: Patch): Promise<string> {
+  const facts = await projectFacts(run);
   const { workflow } = run;
-  const mended = workflow.units.get(unit.spec.origin?.fixes ?? '');
-  const events: WorkflowEvent[] = [];
-  for (const { spec, baseline } of [unit, ...splitAncestors(workflow, unit.spec)]) {
-    if (
-      baseline ||
-      !spec.proof?.positive ||
-      !commandsOf(spec).every((command) => workflow.approval?.commands.has(command))
-    )
-      continue;
-    // A fix shares its owner's baseline, since the owner's work has already made the proof hold.
-    const inherited =
-      mended && JSON.stringify(mended.spec.proof) === JSON.stringify(spec.proof) ? mended.baseline : undefined;
-    events.push({
-      type: 'baseline_taken',
-      unit: spec.unit,
-      run: inherited ?? (await baselineOf(run, spec, run.workspace(attempt.place))),
-    });
-  }
-  await run.journal.record(...events);
-  return events.length > 0;
+  const unit = unitOf(workflow, attempt.task);
+  const reviewed = isReviewer(unit) ? landedInOrder(writersUnder(workflow, unit)) : [];
+  return briefFor(workflow, unit, {
+    ...facts,
+    inPlace: attempt.place.kind !== 'lane',
+    inline: isCallerDriven(attempt.route.host),
+    reviewed: fileDiffs(run, reviewed),
+    carried: earlier.map((change) => change.path),
+    outputOf: run.outputOf,
+  });
 }
 
-/** A proof that fails only for want of its setup, or of a warm cache, would make any patch look proved. */
-async function baselineOf(run: RunContext, { setup, proof }: UnitSpec, workspace: Workspace): Promise<ProofRun> {
-  // The setup may itself fail before the work, and then so does the proof.
-  if (setup !== undefined) await executor(run, workspace)(setup);
-  const first = await prove(run, proof, workspace);
-  const timedOut = ((first.negative ?? first.positive)?.ms ?? 0) >= run.workflow.plan.limits.proof_s * 1000;
-  return timedOut ? prove(run, proof, workspace) : first;
+function callFor({ workflow }: RunContext, attempt: Attempt, brief: string): Call {
+  const { approval } = workflow;
+  if (!approval) throw new Error('An attempt was claimed with no approval.');
+  const { spec } = unitOf(workflow, attempt.task);
+  // Those who check others' work may run the proofs of the units before them.
+  const checked = isWriter(spec) ? [] : spec.depends_on.slice(0, MOST_RELATED_UNITS);
+  const commands = [spec, ...checked.map((id) => unitOf(workflow, id).spec)].flatMap(commandsOf);
+  return {
+    brief,
+    agent: approval.request.agent,
+    output: spec.origin?.revises === undefined ? 'result' : 'revision',
+    access: isWriter(spec) ? 'write' : 'read',
+    commands: [...new Set(commands)].filter((command) => approval.commands.has(command)),
+    network: approval.request.options.network,
+    webSearch: spec.role === 'researcher',
+  };
 }

@@ -1,46 +1,55 @@
+import pMap from 'p-map';
 import { parallelism } from '../../playbook/budget';
 import type { ProofRun, WorkflowEvent } from '../../workflow/events';
 import type { Fingerprint } from '../../workflow/patch';
-import type { UnitState } from '../../workflow/state';
+import type { UnitSpec } from '../../workflow/plan';
+import { unitOf, type UnitState } from '../../workflow/state';
+import { executor, type Execute } from '../commands/execute';
+import { checkProof } from '../commands/proofs';
 import { recoverProject } from '../project/landing';
-import { checkProof, executor, type Execute } from '../commands/proofs';
 import type { RunContext } from '../run-context';
 
-/** Runs these units' proofs in the real folder, identical commands once, and records the outcome as one change. */
-export async function reprove(run: RunContext, units: UnitState[]): Promise<void> {
-  await recoverProject(run);
-  const before = run.observer();
-  const rows: { unit: UnitState; doneAt?: number; print: Fingerprint; proof?: ProofRun }[] = [];
-  for (const unit of units) rows.push({ unit, doneAt: unit.doneAt, print: await before.fingerprint(unit.spec.scope) });
+interface Reproof {
+  spec: UnitSpec;
+  doneAt?: number;
+  /** Always taken before the proof, so that what changes during it shows as stale. */
+  fingerprint: Fingerprint;
+  proof?: ProofRun;
+}
 
-  const width = parallelism(run.workflow, run.settings);
-  const together = onceEach(executor(run, run.project.inPlace()));
-  const queue = rows.values();
-  const workers = Array.from({ length: width }, async () => {
-    for (const row of queue) row.proof = await checkProof(row.unit.spec.proof, together.execute);
-  });
+/** Runs these units' proofs on the user's folder, identical commands once, and records the outcome as one change. */
+export async function reprove(run: RunContext, units: UnitState[]): Promise<void> {
+  if (units.length === 0) return;
+  await recoverProject(run);
+  const workspace = run.project.inPlace();
+  const before = run.observer();
+  const rows: Reproof[] = [];
+  for (const { spec, doneAt } of units) rows.push({ spec, doneAt, fingerprint: await before.fingerprint(spec.scope) });
+
+  const concurrency = parallelism(run.workflow, run.settings);
+  const together = onceEach(executor(run, workspace));
+  const proveRow = async (row: Reproof) => (row.proof = await checkProof(row.spec.proof, together.execute));
   // No command may outlive this call, even when one of them is stopped.
-  await Promise.allSettled(workers);
-  await Promise.all(workers);
+  await pMap(rows, proveRow, { concurrency }).finally(() => Promise.allSettled(together.ran.values()));
 
   // A proof is run again, alone, if it failed among others or if its files changed while it ran.
-  const crowded = width > 1 && together.ran.size > 1;
-  const alone = onceEach(executor(run, run.project.inPlace()));
-  const observer = run.observer();
-  const again = [];
+  const wasCrowded = concurrency > 1 && together.ran.size > 1;
+  const after = run.observer();
+  const again: Reproof[] = [];
   for (const row of rows) {
-    const { scope } = row.unit.spec;
-    if (!(await observer.hasChanged(scope, row.print)) && !(crowded && row.proof?.verdict !== 'holds')) continue;
-    // Always taken before the proof, so that what changes during it shows as stale.
-    row.print = await observer.fingerprint(scope);
+    const failedInCrowd = wasCrowded && row.proof?.verdict !== 'holds';
+    if (!failedInCrowd && !(await after.hasChanged(row.spec.scope, row.fingerprint))) continue;
+    row.fingerprint = await after.fingerprint(row.spec.scope);
     again.push(row);
   }
-  for (const row of again) row.proof = await checkProof(row.unit.spec.proof, alone.execute);
+  const alone = onceEach(executor(run, workspace));
+  for (const row of again) row.proof = await checkProof(row.spec.proof, alone.execute);
 
-  await run.journal.change(() =>
-    rows.flatMap(({ unit, doneAt, proof, print }): WorkflowEvent[] => {
+  await run.journal.change((workflow) =>
+    rows.flatMap(({ spec, doneAt, proof, fingerprint }): WorkflowEvent[] => {
+      const unit = unitOf(workflow, spec.unit);
       const undoneMeanwhile = !unit.resolution || unit.doneAt !== doneAt;
-      return proof && !undoneMeanwhile ? [{ type: 'reproved', unit: unit.spec.unit, run: proof, print }] : [];
+      return proof && !undoneMeanwhile ? [{ type: 'reproved', unit: spec.unit, run: proof, fingerprint }] : [];
     }),
   );
 }

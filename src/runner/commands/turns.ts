@@ -1,5 +1,5 @@
 /** Lets proofs run side by side, and lets one run with no other, since tests share ports and temporary files. */
-export class ProofGate {
+export class Turns {
   private readonly running = new Set<Promise<unknown>>();
   private started = 0;
   private solo?: Promise<unknown>;

@@ -5,6 +5,7 @@ import { netChanges } from '../../commits/replay';
 import { unifiedDiff } from '../../lanes/capture/diff';
 import { SMALL_FILE } from '../../lanes/disk/files';
 import type { FileDiff, ProjectFacts } from '../../playbook/briefs/facts';
+import { reasonText } from '../../view/reasons';
 import type { PatchRef } from '../../workflow/patch';
 import type { RunContext } from '../run-context';
 
@@ -12,7 +13,7 @@ const INTERPRETERS = ['.venv/bin/python', 'venv/bin/python', '.venv/Scripts/pyth
 const OPENING_BYTES = 300;
 
 export async function projectFacts({ playbook, project }: RunContext): Promise<ProjectFacts> {
-  return { playbook, platform: process.platform, tools: await toolsOf(project.root) };
+  return { playbook, platform: process.platform, tools: await toolsOf(project.root), reasonText };
 }
 
 async function toolsOf(root: string): Promise<string[]> {

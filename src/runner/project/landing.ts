@@ -47,8 +47,8 @@ const matchers = new WeakMap<readonly string[], (path: string) => boolean>();
 
 /** Units with a standing proof and one of these files in their scope. */
 export function provedOver(workflow: Workflow, files: string[]): UnitState[] {
-  return [...workflow.units.values()].filter(({ print, spec: { scope } }) => {
-    if (!print) return false;
+  return [...workflow.units.values()].filter(({ fingerprint, spec: { scope } }) => {
+    if (!fingerprint) return false;
     const matches = matchers.get(scope) ?? scopeMatcher(scope);
     matchers.set(scope, matches);
     return files.some(matches);

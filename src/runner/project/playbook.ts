@@ -8,6 +8,7 @@ import { adjustedRules, playbookFileSchema } from '../../playbook/playbook-file'
 import { findSkill, type Playbook, type Skill } from '../../playbook/rules';
 import { paragraphs } from '../../playbook/template';
 import { namesIn, readText } from '../../store/files';
+import type { Reason } from '../../workflow/reasons';
 import { ROLES, findRole, type Role } from '../../workflow/roles';
 import { clip } from '../../workflow/words';
 
@@ -75,9 +76,7 @@ function findSkills(root: string, env: NodeJS.ProcessEnv): Skill[] {
 }
 
 /** Why a unit's skills keep it from running, if they do. */
-export function missingSkills(required: string[], playbook: Playbook): string | undefined {
-  const missing = required.filter((name) => !findSkill(playbook, name));
-  if (missing.length === 0) return undefined;
-  const places = `${SKILL_FOLDERS.join(', ')} and your own skill folders`;
-  return `A required skill is missing (${missing.join(', ')}). Baton looked in ${places}; add skills/${missing[0]}/SKILL.md, or edit the unit.`;
+export function missingSkills(required: string[], playbook: Playbook): Reason | undefined {
+  const skills = required.filter((name) => !findSkill(playbook, name));
+  return skills.length > 0 ? { kind: 'missing_skills', skills, folders: SKILL_FOLDERS } : undefined;
 }

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isCallerDriven } from '../../agents/catalog';
 import { isAgentAlive } from '../../agents/run';
 import { namesIn } from '../../store/files';
 import { lockHolder, withLock } from '../../store/lock';
 import { messageOf } from '../../workflow/errors';
 import type { Place, WorkflowEvent } from '../../workflow/events';
 import { runsAlone, type UnitSpec } from '../../workflow/plan';
+import type { Holder } from '../../workflow/reasons';
 import { scopesOverlap } from '../../workflow/scope';
-import { unitOf, type Attempt, type Workflow } from '../../workflow/state';
+import { isInlineClaim, isOver, unitOf, type Attempt, type Workflow } from '../../workflow/state';
 import type { RunContext } from '../run-context';
 
 // Several workflows may share a folder. The project keeps only a list of them: who holds which scope and lane is read
@@ -74,8 +74,8 @@ function lowestUnused(used: number[]): number {
   return number;
 }
 
-export function describeOccupant({ workflow, attempt }: Occupant): string {
-  return `unit ${attempt.task} of workflow ${workflow.id}${isCallerDriven(attempt.route.host) ? ', which is claimed inline' : ''}`;
+export function holderOf({ workflow, attempt }: Occupant): Holder {
+  return { workflow: workflow.id, unit: attempt.task, isInline: isInlineClaim(attempt) };
 }
 
 const roster = (run: RunContext) => path.join(run.project.folder, 'workflows');
@@ -105,8 +105,7 @@ export function leaveProject(run: RunContext): Promise<void> {
   return withLock(claimsLock(run), async () => {
     if (run.workflow.open.size > 0) return;
     fs.rmSync(path.join(roster(run), run.id), { recursive: true, force: true });
-    const isOver = ({ status, open }: Workflow) => open.size === 0 && (status === 'completed' || status === 'aborted');
-    if (!neighbours(run).every(isOver)) return;
+    if (!neighbours(run).every((other) => isOver(other) && other.open.size === 0)) return;
     // A stray process can hold a lane on Windows. The work is done all the same, and the next run reuses the lane.
     await run.project
       .removeLanes()

@@ -1,61 +1,72 @@
-import { HOSTS, isCallerDriven, type HostName } from '../../agents/catalog';
+import { HOSTS, type HostName } from '../../agents/catalog';
 import { parallelism, reachedCap } from '../../playbook/budget';
 import { isReviewer, writersUnder } from '../../playbook/review';
 import { routeUnit, type Routing } from '../../playbook/routing';
 import type { Place, WorkflowEvent } from '../../workflow/events';
 import { commandsOf, isWriter } from '../../workflow/plan';
 import { readyUnits } from '../../workflow/readiness';
+import type { Reason } from '../../workflow/reasons';
 import { isInlineOnly, roleOf } from '../../workflow/roles';
-import { openAttempt, type JobState, type UnitState, type Workflow } from '../../workflow/state';
-import { describeOccupant, type Occupancy } from './claims';
+import { asksFor, dispatchedHost, type RunRequest } from '../../workflow/run-request';
+import { openAttempt, openJobs, wantsRunner } from '../../workflow/state';
+import type { Attempt, JobState, UnitState, Workflow } from '../../workflow/state';
 import { missingSkills } from '../project/playbook';
 import type { RunContext } from '../run-context';
+import { holderOf, type Occupancy } from './claims';
 
-/** Why work that is ready did not start. */
+/** Why work that is ready did not start. The runner waits for a delay that ends by itself. */
 export interface Delay {
-  reason: string;
-  /** It ends without the user, so the runner waits for it. */
-  passes: boolean;
+  reason: Reason;
+  ends: 'by_itself' | 'by_user';
 }
 
-export const pendingJobs = (workflow: Workflow) =>
-  [...workflow.jobs.values()].filter((job) => !job.end && !openAttempt(job));
+export const pendingJobs = (workflow: Workflow) => openJobs(workflow).filter((job) => !openAttempt(job));
 
-/** The ready units that the runner has been asked to take, in dispatch order. */
+/** The ready units that the runner is to take, in dispatch order. */
 export function* wantedUnits(workflow: Workflow): Generator<UnitState> {
-  if (!workflow.approval) return;
-  for (const unit of readyUnits(workflow)) {
-    const asked = workflow.runsAll || unit.dispatch !== undefined;
-    if (unit.unjudged ? asked || unit.attempts.at(-1)?.accepted : asked && !isInlineOnly(unit.spec)) yield unit;
-  }
+  const request = workflow.approval?.request;
+  if (!request) return;
+  for (const unit of readyUnits(workflow)) if (isWanted(workflow, request, unit)) yield unit;
+}
+
+function isWanted({ phase }: Workflow, request: RunRequest, { spec, next }: UnitState): boolean {
+  if (next === 'judge_accepted') return true;
+  if (phase !== 'running' || !asksFor(request, spec.unit)) return false;
+  if (next !== 'new_attempt') return true;
+  const hasHost = request.agent.hosts.length > 0 || dispatchedHost(request, spec.unit) !== undefined;
+  return hasHost && !isInlineOnly(spec);
 }
 
 export function hasRoom(run: RunContext, workflow: Workflow): boolean {
-  return !workflow.halted && workflow.open.size < parallelism(workflow, run.settings);
+  return wantsRunner(workflow) && workflow.open.size < parallelism(workflow, run.settings);
 }
 
 /** Chooses the next thing to start, and notes what held up all that it passed over. */
 export class Dispatcher {
   readonly delays: Delay[] = [];
-  private readonly cap: string | undefined;
+  private readonly cap: Reason | undefined;
 
   constructor(
     private readonly run: RunContext,
     private readonly workflow: Workflow,
     private readonly occupancy: Occupancy,
   ) {
-    this.cap = reachedCap(workflow)?.reason;
+    this.cap = reachedCap(workflow);
   }
 
   /** The event that starts an attempt, or that settles a task which cannot have one. */
   next(): WorkflowEvent | undefined {
-    if (!hasRoom(this.run, this.workflow)) return undefined;
-    for (const job of pendingJobs(this.workflow)) {
+    const { workflow } = this;
+    if (!hasRoom(this.run, workflow)) return undefined;
+    for (const job of pendingJobs(workflow)) {
       const event = this.startJob(job);
       if (event) return event;
     }
-    for (const unit of wantedUnits(this.workflow)) {
-      const event = this.startUnit(unit);
+    const request = workflow.approval?.request;
+    if (!request) return undefined;
+    for (const unit of wantedUnits(workflow)) {
+      const kept = unit.next === 'new_attempt' ? undefined : unit.attempts.at(-1);
+      const event = kept ? this.reopen(unit, kept) : this.startUnit(unit, request);
       if (event) return event;
     }
     return undefined;
@@ -63,60 +74,65 @@ export class Dispatcher {
 
   private startJob(job: JobState): WorkflowEvent | undefined {
     const { run, workflow } = this;
-    const giveUp = (error: string) => ({ type: 'job_ended', job: job.id, error }) as const;
+    const giveUp = (reason: Reason) => ({ type: 'job_ended', job: job.id, reason }) as const;
     if (this.cap) return giveUp(this.cap);
     if (job.settleWithin !== undefined && workflow.attempts.length >= job.settleWithin)
-      return giveUp(`Planning has used its ${job.settleWithin} calls.`);
-    const role = job.kind === 'plan' ? 'planner' : 'technical_analyst';
+      return giveUp({ kind: 'planning_calls_used', calls: job.settleWithin });
+
     const routing = routeUnit({ role: 'technical_analyst' }, run.hosts.facts(workflow, job.agent));
-    if (!('route' in routing))
-      return this.isTemporary(routing) ? this.delay(routing.reason, true) : giveUp(routing.reason);
+    if (!('route' in routing)) {
+      const delay = this.delayFor(routing);
+      return delay.ends === 'by_itself' ? this.pass(delay) : giveUp(delay.reason);
+    }
+    const role = job.kind === 'plan' ? 'planner' : 'technical_analyst';
     const route = { ...routing.route, why: ['Work on the plan is analysis.', ...routing.route.why.slice(1)] };
     return { ...this.claimed(job.id, role, this.readingPlace(route.host)), job: true, route };
   }
 
-  private startUnit(unit: UnitState): WorkflowEvent | undefined {
-    const { run, workflow, occupancy } = this;
+  private reopen(unit: UnitState, kept: Attempt): WorkflowEvent | undefined {
+    const { occupancy } = this;
+    if (this.isHeldUp(unit, kept.place.kind === 'in_place')) return undefined;
+    const place = kept.place.kind === 'lane' ? occupancy.freeLane() : kept.place;
+    return { type: 'attempt_reopened', attempt: kept.id, place, slot: occupancy.freeSlot() };
+  }
+
+  private startUnit(unit: UnitState, request: RunRequest): WorkflowEvent | undefined {
     const { spec } = unit;
-    const { approval } = workflow;
-    const kept = unit.unjudged ? unit.attempts.at(-1) : undefined;
-    if (!approval) return undefined;
-    if (this.cap && !kept) return this.delay(this.cap, false);
+    const { inPlace } = request.options;
+    if (this.cap) return this.pass({ reason: this.cap, ends: 'by_user' });
+    if (this.isHeldUp(unit, inPlace)) return undefined;
+    const lacking = missingSkills(spec.skills_required, this.run.playbook);
+    if (lacking) return { type: 'unit_held', unit: spec.unit, hold: lacking };
 
-    const inPlace = kept ? kept.place.kind === 'in_place' : approval.inPlace;
-    const obstacle = occupancy.obstacle(spec, inPlace);
-    if (obstacle) {
-      const inline = isCallerDriven(obstacle.attempt.route.host);
-      if (obstacle.workflow === workflow && !inline) return undefined;
-      return this.delay(`Unit ${spec.unit} waits for ${describeOccupant(obstacle)}.`, !inline);
-    }
-    const place = inPlace ? ({ kind: 'in_place' } as const) : occupancy.freeLane();
-    if (kept)
-      return {
-        type: 'attempt_reopened',
-        attempt: kept.id,
-        place: kept.place.kind === 'read_only' ? kept.place : place,
-        slot: occupancy.freeSlot(),
-      };
-
-    const lacking = missingSkills(spec.skills_required, run.playbook);
-    if (lacking) return { type: 'unit_held', unit: spec.unit, hold: { kind: 'skill', reason: lacking } };
-
-    const authors = isReviewer(unit)
-      ? writersUnder(workflow, unit).flatMap((writer) => writer.attempts.at(-1)?.route.host ?? [])
-      : [];
-    const routing = routeUnit(spec, {
-      ...run.hosts.facts(workflow, approval),
-      requested: unit.dispatch?.host,
-      authors,
-    });
-    if (!('route' in routing)) return this.delay(routing.reason, this.isTemporary(routing));
-
+    const routing = this.route(unit, request);
+    if (!('route' in routing)) return this.pass(this.delayFor(routing));
+    const { route } = routing;
     // Reviewers and analysts run tests to check their conclusions, which takes a lane.
     const onlyReads =
       !isWriter(spec) && commandsOf(spec).length === 0 && ['explorer', 'test_writer'].includes(roleOf(spec));
-    const where = onlyReads && !inPlace ? this.readingPlace(routing.route.host) : place;
-    return { ...this.claimed(spec.unit, roleOf(spec), where), route: routing.route };
+    let place: Place = { kind: 'in_place' };
+    if (!inPlace) place = onlyReads ? this.readingPlace(route.host) : this.occupancy.freeLane();
+    return { ...this.claimed(spec.unit, roleOf(spec), place), route };
+  }
+
+  private route(unit: UnitState, request: RunRequest): Routing {
+    const { run, workflow } = this;
+    const requested = dispatchedHost(request, unit.spec.unit);
+    const writers = isReviewer(unit) ? writersUnder(workflow, unit) : [];
+    const authors = writers.flatMap((writer) => writer.attempts.at(-1)?.route.host ?? []);
+    return routeUnit(unit.spec, { ...run.hosts.facts(workflow, request.agent), requested, authors });
+  }
+
+  /** Whether another attempt has the unit's scope, or the folder. */
+  private isHeldUp({ spec }: UnitState, inPlace: boolean): boolean {
+    const occupant = this.occupancy.obstacle(spec, inPlace);
+    if (!occupant) return false;
+    const holder = holderOf(occupant);
+    // The end of this runner's own attempt wakes it, so that is no delay.
+    if (holder.workflow === this.workflow.id && !holder.isInline) return true;
+    const reason: Reason = { kind: 'folder_in_use', unit: spec.unit, holder };
+    this.pass({ reason, ends: holder.isInline ? 'by_user' : 'by_itself' });
+    return true;
   }
 
   /** A host that cannot be held to reading gets a copy. */
@@ -125,21 +141,17 @@ export class Dispatcher {
   }
 
   private claimed(task: string, role: string, place: Place) {
-    return {
-      type: 'claimed',
-      attempt: this.workflow.attempts.length + 1,
-      task,
-      role,
-      place,
-      slot: this.occupancy.freeSlot(),
-    } as const;
+    const attempt = this.workflow.attempts.length + 1;
+    return { type: 'claimed', attempt, task, role, place, slot: this.occupancy.freeSlot() } as const;
   }
 
-  private isTemporary({ unavailable }: Extract<Routing, { reason: string }>): boolean {
-    return unavailable.some((host) => this.workflow.pausedHosts.get(host)?.until !== undefined);
+  private delayFor({ reason }: Extract<Routing, { reason: Reason }>): Delay {
+    const hosts = reason.kind === 'hosts_unusable' ? reason.hosts : [];
+    const isPausedForAWhile = hosts.some((host) => this.workflow.pausedHosts.get(host)?.until !== undefined);
+    return { reason, ends: isPausedForAWhile ? 'by_itself' : 'by_user' };
   }
 
-  private delay(reason: string, passes: boolean): undefined {
-    this.delays.push({ reason, passes });
+  private pass(delay: Delay): undefined {
+    this.delays.push(delay);
   }
 }

@@ -27,6 +27,20 @@ export class HostBoard {
     );
   }
 
+  /** Those of these hosts that can be used, and why the others cannot. */
+  async usableOf(hosts: readonly HostName[]): Promise<{ usable: HostName[]; problems: string[] }> {
+    const reports = await this.inspect(hosts);
+    return {
+      usable: reports.filter(({ problem }) => problem === undefined).map(({ host }) => host),
+      problems: reports.flatMap(({ problem }) => problem ?? []),
+    };
+  }
+
+  /** Has the hosts that could not be used asked again. */
+  forgetProblems(): void {
+    for (const [host, { problem }] of this.reports) if (problem !== undefined) this.reports.delete(host);
+  }
+
   report(host: HostName): HostReport | undefined {
     return this.reports.get(host);
   }

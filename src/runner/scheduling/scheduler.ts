@@ -1,20 +1,22 @@
-import { isCallerDriven } from '../../agents/catalog';
 import { followUpJobs } from '../../playbook/planning';
 import { integratedReview } from '../../playbook/review';
+import { reasonText } from '../../view/reasons';
 import type { WorkflowEvent } from '../../workflow/events';
-import { attemptOf, type Attempt, type Workflow } from '../../workflow/state';
+import type { Reason } from '../../workflow/reasons';
+import { hostsOf } from '../../workflow/run-request';
+import { isInlineClaim, wantsRunner, type Workflow } from '../../workflow/state';
 import { carryOut } from '../attempt/advance';
+import type { RunContext } from '../run-context';
 import { claim } from './claims';
 import { Dispatcher, hasRoom, pendingJobs, wantedUnits, type Delay } from './dispatch';
-import { carryOutJob } from '../attempt/job';
-import type { RunContext } from '../run-context';
 
 // How often a runner looks again while it waits for a paused host or for another workflow.
 const RECHECK_MS = 200;
 
 /** Keeps every slot filled for as long as there is work that can start. */
 export class Scheduler {
-  private readonly tasks = new Set<Attempt>();
+  /** The ids of the attempts that it is carrying out. */
+  private readonly underWay = new Set<number>();
   private delays: Delay[] = [];
   private fault?: { error: unknown };
   private endWait = () => {};
@@ -29,26 +31,26 @@ export class Scheduler {
     this.endWait();
   }
 
-  /** Resolves when nothing runs and nothing can start, with what holds ready work up, if anything does. */
-  async drain(): Promise<string | undefined> {
-    // Reconciling is no special case: each attempt goes on from where the journal and its folder say it was.
-    for (const attempt of this.run.workflow.open)
-      if (!isCallerDriven(attempt.route.host) || attempt.reopened) this.start(attempt, false);
+  /** Resolves when nothing runs and nothing can start, with what holds ready work up. */
+  async drain(): Promise<Reason[]> {
+    const { run } = this;
+    // Reconciling is no special case: each attempt goes on from the phase that the journal has for it.
+    for (const attempt of run.workflow.open) if (!isInlineClaim(attempt)) this.start(attempt.id);
 
     for (let told: string | undefined; ;) {
       this.isWoken = false;
       const wakeUp = new Promise<void>((resolve) => (this.endWait = resolve));
       this.delays = [];
-      if (!this.fault && !this.run.signal.aborted)
-        await this.fill().catch((error: unknown) => (this.fault = { error }));
+      if (!this.fault && !run.signal.aborted) await this.fill().catch((error: unknown) => (this.fault = { error }));
 
-      const awaited = this.delays.find((delay) => delay.passes)?.reason;
-      if (this.tasks.size === 0 && awaited === undefined && !this.isWoken) {
+      const awaited = this.delays.find((delay) => delay.ends === 'by_itself');
+      if (this.underWay.size === 0 && !awaited && !this.isWoken) {
         if (this.fault) throw this.fault.error;
-        return this.delays[0]?.reason;
+        return distinct(this.delays.map((delay) => delay.reason));
       }
-      if (awaited !== undefined && awaited !== told) this.run.engine.notify?.((told = awaited));
-      const timer = awaited === undefined ? undefined : setTimeout(() => this.wake(), RECHECK_MS);
+      const news = awaited && reasonText(awaited.reason);
+      if (news !== undefined && news !== told) run.engine.notify?.((told = news));
+      const timer = awaited && setTimeout(() => this.wake(), RECHECK_MS);
       await wakeUp;
       clearTimeout(timer);
     }
@@ -59,29 +61,26 @@ export class Scheduler {
     if (this.bookkeeping(run.workflow).length > 0) await run.journal.change((workflow) => this.bookkeeping(workflow));
 
     for (let workflow = run.workflow; hasRoom(run, workflow);) {
-      const jobs = pendingJobs(workflow);
-      if (jobs.length === 0 && wantedUnits(workflow).next().done) return;
-      const jobHosts = jobs.flatMap(({ agent }) => agent.hosts);
-      await run.hosts.inspect([...new Set([...(workflow.approval?.hosts ?? []), ...jobHosts])]);
+      if (pendingJobs(workflow).length === 0 && wantedUnits(workflow).next().done) return;
+      await run.hosts.inspect(hostsInUse(workflow));
 
       let chosen: WorkflowEvent | undefined;
-      const inspected = workflow.approval;
       workflow = await claim(run, (latest, occupancy) => {
-        // A new approval may name a host that has not been inspected. It wakes the scheduler again.
-        if (latest.approval !== inspected) return [];
+        // The change that brought a host which has not been inspected also wakes the scheduler again.
+        if (hostsInUse(latest).some((host) => !run.hosts.report(host))) return [];
         const dispatcher = new Dispatcher(run, latest, occupancy);
         chosen = dispatcher.next();
         this.delays = dispatcher.delays;
         return chosen ? [chosen] : [];
       });
       if (!chosen) return;
-      if ('attempt' in chosen) this.start(attemptOf(workflow, chosen.attempt), chosen.type === 'claimed');
+      if ('attempt' in chosen) this.start(chosen.attempt);
     }
   }
 
   /** What follows from the state alone, and costs no model call. */
   private bookkeeping(workflow: Workflow): WorkflowEvent[] {
-    if (workflow.halted) return [];
+    if (!wantsRunner(workflow)) return [];
     const due = [...workflow.pausedHosts].filter(([, { until = Infinity }]) => until <= Date.now());
     return [
       ...due.map(([host]): WorkflowEvent => ({ type: 'host_resumed', host })),
@@ -89,14 +88,27 @@ export class Scheduler {
     ];
   }
 
-  private start(attempt: Attempt, fresh: boolean): void {
-    this.tasks.add(attempt);
-    void (attempt.isJob ? carryOutJob : carryOut)(this.run, attempt, fresh)
+  private start(id: number): void {
+    this.underWay.add(id);
+    void carryOut(this.run, id)
       // The attempt stays open for the next runner. Those in flight are seen to their end first.
       .catch((error: unknown) => void (this.fault ??= { error }))
       .finally(() => {
-        this.tasks.delete(attempt);
+        this.underWay.delete(id);
         this.wake();
       });
   }
+}
+
+function hostsInUse(workflow: Workflow) {
+  const forUnits = workflow.approval ? hostsOf(workflow.approval.request) : [];
+  const forJobs = [...workflow.jobs.values()].flatMap(({ agent, end }) => (end ? [] : agent.hosts));
+  return [...new Set([...forUnits, ...forJobs])];
+}
+
+// A thousand units may wait for the same few things.
+const MOST_OBSTACLES = 5;
+
+function distinct(reasons: Reason[]): Reason[] {
+  return [...new Map(reasons.map((reason) => [JSON.stringify(reason), reason])).values()].slice(0, MOST_OBSTACLES);
 }

@@ -7,34 +7,33 @@ import { roleLabel } from '../../view/labels';
 import type { Review, RunOptions } from '../../view/messages';
 import { count, listed } from '../../view/words';
 import type { WorkflowView } from '../../view/workflow-view';
-import { keep, recall, send } from '../bridge';
+import { send } from '../bridge';
 import { Facts, Notice, Section, useFirst } from '../parts/blocks';
 import { UnitLink } from '../parts/buttons';
 import { Scroller } from '../parts/scroller';
 import { usePanel } from '../state';
 
 export function ReviewPage({ review, workflow }: { review: Review; workflow: WorkflowView }) {
-  const { revision, goal = workflow.request } = workflow;
+  const { goal = workflow.request } = workflow;
   const { view, edition, error } = review;
-  const { approval } = view;
+  const { inPlace, network } = view.approval.request.options;
   const { trusted } = usePanel();
   // A change of options stands on the screen, and nothing can be approved, until the terms for it arrive.
   const [asked, setAsked] = useState<{ edition: number; options: RunOptions }>();
   const revising = asked?.edition === edition;
-  const options = revising ? asked.options : { in_place: approval.inPlace, network: approval.network };
+  const options = revising ? asked.options : { inPlace, network };
   const revise = (changes: RunOptions) => {
     const next = { ...options, ...changes };
     setAsked({ edition, options: next });
     send({ type: 'revise', options: next });
   };
-  // The user may have left this page to edit a unit, and the terms are then out of date.
+  // The plan has changed under this page, as by an edit from the tree.
+  const isOutOfDate = workflow.terms_revision > view.terms_revision;
   useLayoutEffect(() => {
-    const left = recall<{ edition: number; revision: number }>('review');
-    if (left?.edition === edition && left.revision !== revision) revise({});
-  }, []);
-  useLayoutEffect(() => keep('review', { edition, revision }), [edition]);
-  const callsAgents = approval.hosts.length > 0;
-  const closingNetwork = approval.hosts.filter((host) => HOSTS[host].closesNetwork);
+    if (isOutOfDate) revise({});
+  }, [workflow.terms_revision, view.terms_revision]);
+  const callsAgents = view.hosts.length > 0;
+  const closingNetwork = view.hosts.map(({ host }) => host).filter((host) => HOSTS[host].closesNetwork);
 
   return (
     <>
@@ -55,8 +54,8 @@ export function ReviewPage({ review, workflow }: { review: Review; workflow: Wor
               <Option
                 label="Work in place"
                 hint="Agents change your folder itself, one unit at a time. For projects that cannot run from a copy."
-                checked={options.in_place}
-                onChange={(in_place) => revise({ in_place })}
+                checked={options.inPlace}
+                onChange={(checked) => revise({ inPlace: checked })}
               />
             )}
             {view.in_place_signs.length > 0 && (
@@ -67,18 +66,19 @@ export function ReviewPage({ review, workflow }: { review: Review; workflow: Wor
                 label="Allow network access"
                 hint={`The commands that ${labelsOf(closingNetwork, 'or')} runs can reach the network, to install a package for example.`}
                 checked={options.network}
-                onChange={(network) => revise({ network })}
+                onChange={(checked) => revise({ network: checked })}
               />
             )}
           </Section>
           <Commands commands={view.commands} />
+          {view.scopes.length > 0 && <Scopes scopes={view.scopes} />}
           {view.units.length > 0 && <Units units={view.units} />}
         </div>
       </Scroller>
       <div class="verdict">
         <button
           class="button primary"
-          disabled={revising || !trusted || view.problems.length > 0}
+          disabled={revising || isOutOfDate || !trusted || view.problems.length > 0}
           onClick={() => send({ type: 'approve', edition })}
         >
           {callsAgents ? 'Approve and Run' : 'Approve'}
@@ -126,6 +126,17 @@ function Commands({ commands }: Pick<ApprovalView, 'commands'>) {
           </li>
         ))}
       </ul>
+    </Section>
+  );
+}
+
+/** The list of units is cut short in a large plan. This one never is. */
+function Scopes({ scopes }: Pick<ApprovalView, 'scopes'>) {
+  return (
+    <Section title="What may be changed">
+      <p>
+        <code>{scopes.map(exactly).join(', ')}</code>
+      </p>
     </Section>
   );
 }

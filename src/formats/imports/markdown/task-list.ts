@@ -1,5 +1,5 @@
 // The one reader of Markdown task lists, whichever tool or person wrote them.
-import { MAX_UNITS } from '../../../workflow/plan';
+import { MAX_UNITS } from '../../../workflow/limits';
 import { clip } from '../../../workflow/words';
 import { TOO_MANY, TOO_TANGLED } from '../../document';
 import { MAX_DEPENDENCIES } from '../../limits';

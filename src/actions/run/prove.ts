@@ -1,0 +1,49 @@
+import { isResolved, provableUnits } from '../../playbook/closeout';
+import { closingEvents } from '../../runner/closeout/closeout';
+import { reprove } from '../../runner/closeout/reprove';
+import { untilStopped } from '../../runner/run-context';
+import { leaveProject } from '../../runner/scheduling/claims';
+import { reasonText } from '../../view/reasons';
+import { Refusal } from '../../workflow/errors';
+import { missingApproval } from '../../workflow/readiness';
+import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
+import { action, change, onUnit, onWorkflow } from '../action';
+import { isRunnerAlive } from '../look/staleness';
+import { ownWorkflow } from '../refusals';
+
+/** Runs the proofs of done units, or of one, on the user's folder. With all of them run, that is a closeout. */
+export const prove = action(
+  { ...onWorkflow, unit: onUnit.unit.optional().describe('Prove only this unit') },
+  (engine, { id, unit }) =>
+    untilStopped(engine, ownWorkflow(engine, id).id, async (run) => {
+      const units = unitsToProve(run.workflow, unit);
+      const [unapproved] = units.flatMap(({ spec }) => missingApproval(run.workflow, spec) ?? []);
+      if (unapproved) throw new Refusal(reasonText(unapproved));
+
+      await reprove(run, units);
+      await change(engine, { id }, (workflow) => {
+        const isLeftToClose = isResolved(workflow) && workflow.phase !== 'aborted' && !isRunnerAlive(engine, workflow);
+        return isLeftToClose ? closingEvents(workflow, units) : [];
+      });
+      if (run.workflow.phase === 'completed') await leaveProject(run);
+      const failed = units.map(({ spec }) => spec.unit).filter((each) => run.unit(each).proof?.verdict !== 'holds');
+      return { id, proved: units.length - failed.length, failed };
+    }),
+  {
+    outsideRun: true,
+    ownProcess: 'blocks',
+    approval(engine, { id, unit }) {
+      const workflow = ownWorkflow(engine, id);
+      const units = unitsToProve(workflow, unit);
+      const isApproved = workflow.approval && units.every(({ spec }) => !missingApproval(workflow, spec));
+      return isApproved ? undefined : { id, units: { kind: 'none' } };
+    },
+  },
+);
+
+function unitsToProve(workflow: Workflow, id: string | undefined): UnitState[] {
+  if (id === undefined) return provableUnits(workflow);
+  const unit = unitOf(workflow, id);
+  if (provableUnits(workflow).includes(unit)) return [unit];
+  throw new Refusal(`Unit "${id}" has no proof to run: it is not done, or has no proof command.`);
+}

@@ -1,0 +1,22 @@
+import type { WorkflowEvent } from '../../workflow/events';
+import type { Workflow } from '../../workflow/state';
+
+/** Asks for a runner that gives no unit to an agent. One that is already running the request goes on doing so. */
+export function startSettling(workflow: Workflow, runnerAlive: boolean): WorkflowEvent[] {
+  return runnerAlive && workflow.phase === 'running' ? [] : [{ type: 'started', phase: 'settling' }];
+}
+
+export function startRunning(workflow: Workflow): WorkflowEvent[] {
+  return [{ type: 'started', phase: 'running' }, ...trySignInsAgain(workflow), ...lookForSkillsAgain(workflow)];
+}
+
+/** The user may have signed in since, and a host that is still signed out refuses at no cost. */
+export function trySignInsAgain({ pausedHosts }: Workflow): WorkflowEvent[] {
+  return [...pausedHosts].flatMap(([host, { until }]) => (until === undefined ? { type: 'host_resumed', host } : []));
+}
+
+function lookForSkillsAgain({ units }: Workflow): WorkflowEvent[] {
+  return [...units].flatMap(([unit, { hold, guidance }]) =>
+    hold?.kind === 'missing_skills' ? { type: 'unit_reopened', unit, next: 'new_attempt', note: guidance } : [],
+  );
+}

@@ -1,0 +1,49 @@
+import { paragraphs } from '../../playbook/template';
+import { Refusal } from '../../workflow/errors';
+import type { WorkflowEvent } from '../../workflow/events';
+import { stepAfterRetry } from '../../workflow/kept-work';
+import { standingOf } from '../../workflow/readiness';
+import { openAttempt, unitOf, type UnitState, type Workflow } from '../../workflow/state';
+import { action, edit, guards, onUnit, onWorkflow, words } from '../action';
+
+/** Gives a failed or blocked unit its attempts again; by default, every such unit. `note` goes into its next brief. */
+export const retry = action(
+  { ...onWorkflow, ...guards, unit: onUnit.unit.optional(), note: words.optional() },
+  (engine, input) =>
+    edit(engine, input, (workflow) => {
+      const units = input.unit === undefined ? stuckUnits(workflow) : [retriable(workflow, input.unit)];
+      return units.map((unit) => retried(unit, input.note));
+    }),
+  { outsideRun: true, goOn: 'with_unit' },
+);
+
+export function retried(unit: UnitState, note?: string): WorkflowEvent {
+  return {
+    type: 'unit_reopened',
+    unit: unit.spec.unit,
+    next: stepAfterRetry(unit, note === undefined ? 'none' : 'new'),
+    note: paragraphs(unit.guidance, note) || undefined,
+  };
+}
+
+function isStuck(workflow: Workflow, unit: UnitState): boolean {
+  const { status } = standingOf(workflow, unit);
+  if (status === 'done') return unit.proof !== undefined && unit.proof.verdict !== 'holds';
+  return status === 'failed' || status === 'blocked';
+}
+
+/** One that the user blocked stays so until they name it. */
+function stuckUnits(workflow: Workflow): UnitState[] {
+  return [...workflow.units.values()].filter(
+    (unit) => isStuck(workflow, unit) && unit.hold?.kind !== 'blocked_by_user',
+  );
+}
+
+function retriable(workflow: Workflow, id: string): UnitState {
+  const unit = unitOf(workflow, id);
+  if (isStuck(workflow, unit) || unit.resolution === 'cancelled') return unit;
+  if (unit.resolution) throw new Refusal(`Unit "${id}" is ${unit.resolution}. Undo it to have it done again.`);
+  if (openAttempt(unit))
+    throw new Refusal(`Unit "${id}" has an attempt open. Resume the workflow to go on with it, or stop it first.`);
+  return unit;
+}

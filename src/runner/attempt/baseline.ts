@@ -1,0 +1,37 @@
+// A baseline is a proof's verdict on the code before the work.
+import type { Workspace } from '../../lanes/workspace';
+import { splitAncestors } from '../../workflow/edits';
+import type { ProofRun, WorkflowEvent } from '../../workflow/events';
+import { commandsOf, type UnitSpec } from '../../workflow/plan';
+import { unitOf, type Attempt } from '../../workflow/state';
+import { executor } from '../commands/execute';
+import { prove } from '../commands/proofs';
+import type { RunContext } from '../run-context';
+
+/** Takes those that are missing: the unit's, and that of each unit it was split from. Says whether it took any. */
+export async function takeBaselines(run: RunContext, attempt: Attempt): Promise<boolean> {
+  const { workflow } = run;
+  const unit = unitOf(workflow, attempt.task);
+  const mended = workflow.units.get(unit.spec.origin?.fixes ?? '');
+  const isApproved = (spec: UnitSpec) => commandsOf(spec).every((command) => workflow.approval?.commands.has(command));
+  const events: WorkflowEvent[] = [];
+  for (const { spec, baseline } of [unit, ...splitAncestors(workflow, unit.spec)]) {
+    if (baseline || !spec.proof?.positive || !isApproved(spec)) continue;
+    // A fix shares its owner's baseline, since the owner's work has already made the proof hold.
+    const sharesProof = mended && JSON.stringify(mended.spec.proof) === JSON.stringify(spec.proof);
+    const inherited = sharesProof ? mended.baseline : undefined;
+    const taken = inherited ?? (await baselineOf(run, spec, run.workspace(attempt.place)));
+    events.push({ type: 'baseline_taken', unit: spec.unit, run: taken });
+  }
+  await run.journal.record(...events);
+  return events.length > 0;
+}
+
+/** A proof that fails only for want of its setup, or of a warm cache, would make any patch look proved. */
+async function baselineOf(run: RunContext, { setup, proof }: UnitSpec, workspace: Workspace): Promise<ProofRun> {
+  // The setup may itself fail before the work, and then so does the proof.
+  if (setup !== undefined) await executor(run, workspace)(setup);
+  const first = await prove(run, proof, workspace);
+  const timedOut = ((first.negative ?? first.positive)?.ms ?? 0) >= run.workflow.plan.limits.proof_s * 1000;
+  return timedOut ? prove(run, proof, workspace) : first;
+}

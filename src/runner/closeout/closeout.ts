@@ -1,0 +1,25 @@
+// The one place that decides whether a workflow is completed, after a run and after `baton prove` alike.
+import { closeoutProblems, isResolved, provableUnits } from '../../playbook/closeout';
+import type { WorkflowEvent } from '../../workflow/events';
+import { missingApproval } from '../../workflow/readiness';
+import type { Reason } from '../../workflow/reasons';
+import type { UnitState, Workflow } from '../../workflow/state';
+
+/** The proofs to run when a runner has nothing left to do: all at closeout, else those that the run still owes. */
+export function closingProofs(workflow: Workflow): UnitState[] {
+  if (!workflow.approval) return [];
+  const isClosing = isResolved(workflow);
+  return provableUnits(workflow).filter(
+    (unit) => (isClosing || unit.proofDue) && !missingApproval(workflow, unit.spec),
+  );
+}
+
+/** How a workflow stands once the proofs of `proved` have just been run. `obstacles` held its other work up. */
+export function closingEvents(workflow: Workflow, proved: UnitState[], obstacles: Reason[] = []): WorkflowEvent[] {
+  if (!workflow.approval || !isResolved(workflow)) return [{ type: 'stopped', obstacles }];
+  if (closeoutProblems(workflow).length > 0) return [{ type: 'stopped', obstacles: [] }];
+  if (workflow.phase === 'completed') return [];
+  const ids = new Set(proved.map(({ spec }) => spec.unit));
+  const provedAll = provableUnits(workflow).every(({ spec }) => ids.has(spec.unit));
+  return [provedAll ? { type: 'completed' } : { type: 'stopped', obstacles: [{ kind: 'proofs_due' }] }];
+}

@@ -1,0 +1,18 @@
+import { isWriter } from '../../workflow/plan';
+import { failureOf } from '../../workflow/proof-status';
+import { setUpAndProve } from '../commands/proofs';
+import { PASS, fail, hold, type Gate } from './gate';
+
+/** Does the unit's proof hold? */
+export const proofHolds: Gate = async (candidate) => {
+  const { run, spec, changes } = candidate;
+  if (!isWriter(spec) && !spec.proof?.positive) return PASS;
+  const proof = await setUpAndProve(run, spec, await candidate.workspace());
+  await run.journal.record({ type: 'proof_ran', attempt: candidate.attempt.id, run: proof });
+
+  const failure = failureOf(proof);
+  if (!failure) return PASS;
+  const paths = changes.strays.map((change) => change.path);
+  if (isWriter(spec) && paths.length > 0) return hold({ kind: 'proof_may_need_files', paths, failure });
+  return fail({ kind: 'proof_failed', failure });
+};

@@ -1,0 +1,15 @@
+import { isWriter } from '../../workflow/plan';
+import { PASS, fail, type Gate } from './gate';
+
+/** Is there anything to judge: a change from a writer, and from any other unit a result that cites real files? */
+export const hasSubstance: Gate = ({ spec, attempt, changes }) => {
+  const { result, resultProblem } = attempt.agent ?? {};
+  if (isWriter(spec)) {
+    // Settling a conflict may leave nothing of the patch, and then the proof decides.
+    if (changes.patch.length > 0 || attempt.waived.includes('conflict')) return PASS;
+    return fail({ kind: 'no_changes', resultProblem: result ? undefined : resultProblem });
+  }
+  if (!result) return fail({ kind: 'no_result', resultProblem });
+  const { groundless, badCitations = [] } = attempt.capture ?? {};
+  return groundless ? fail({ kind: 'groundless', citations: badCitations }) : PASS;
+};

@@ -1,0 +1,194 @@
+// Every reason in words, in this one place.
+import { labelOf } from '../agents/catalog';
+import type { PlanChange, ProofRun } from '../workflow/events';
+import { failureOf } from '../workflow/proof-status';
+import type { Wait } from '../workflow/readiness';
+import type { CommandEnd, Doubt, GivenBack, Holder, ProofFailure, Reason } from '../workflow/reasons';
+import { clip, count, listed, oneLine } from '../workflow/words';
+
+/** One or two whole sentences. */
+export function reasonText(reason: Reason | Doubt | Wait): string {
+  switch (reason.kind) {
+    // The agent's move
+    case 'no_changes':
+      return `The agent changed nothing in the scope. ${reason.resultProblem ?? ''}`.trim();
+    case 'no_result':
+      return reason.resultProblem ?? 'The agent gave no result.';
+    case 'groundless':
+      return `None of the files that it cites exists: ${listed(reason.citations)}.`;
+    case 'proof_failed':
+      return failureText(reason.failure);
+    case 'answer_refused':
+      return reason.problems;
+    case 'agent_silent':
+      return `The agent was silent for ${reason.seconds} s (stall_s), so it was ended.`;
+    case 'agent_overtime':
+      return `The agent ran for ${reason.seconds} s (attempt_s), so it was ended.`;
+    case 'agent_killed':
+      return reason.message ?? 'The agent was killed before it finished.';
+
+    // The host's move
+    case 'host_refused':
+      return reason.message;
+    case 'hosts_unusable':
+      return reason.problems;
+
+    // The machine's move
+    case 'not_started':
+      return `It could not be started: ${reason.error}`;
+    case 'not_judged':
+      return `Its work could not be judged: ${reason.error}`;
+    case 'cannot_land':
+      return reason.problem;
+    case 'files_kept_changing':
+      return 'Its files kept changing while it was being proved. Retry judges it again.';
+    case 'setup_failed_after_landing':
+      return `Its patch has landed, but in your folder ${commandText(reason.setup)} Retry runs only that again.`;
+    case 'runner_failed':
+      return `The runner failed: ${reason.error}`;
+
+    // The user's move
+    case 'out_of_scope':
+      return `Files outside the scope were changed: ${listed(reason.paths, 10)}.`;
+    case 'only_new_files_outside':
+      return `The only changes are new files outside the scope: ${listed(reason.paths, 10)}.`;
+    case 'proof_may_need_files':
+      return `${failureText(reason.failure)} It may need these new files outside the scope: ${listed(reason.paths, 10)}.`;
+    case 'conflict':
+      return `Its changes conflict with edits made meanwhile to ${listed(reason.conflicts.map(({ path }) => path))}.`;
+    case 'given_back':
+      return givenBackText(reason);
+    case 'blind_proof':
+      return `The proof holds even with the patch's code spoiled, so it does not see the lane. ${reason.sign} Retry it in place.`;
+    case 'patch_review':
+      return 'Its proof holds, and its patch waits for you to look at it.';
+    case 'accepted_work_failed':
+      return `The work that you accepted did not land. ${reasonText(reason.cause)}`;
+    case 'blocked_by_user':
+      return reason.text ?? 'You blocked it.';
+    case 'undone':
+      return 'Its changes were undone. Retry does it again.';
+    case 'missing_skills':
+      return (
+        `A required skill is missing (${reason.skills.join(', ')}). Baton looked in ${reason.folders.join(', ')} and ` +
+        `your own skill folders; add skills/${reason.skills[0]}/SKILL.md, or edit the unit.`
+      );
+    case 'cap_reached':
+      return `The cap of ${count(reason.value, reason.limit.replaceAll('_', ' ').replace(/s$/, ''))} (${reason.limit}) is reached.`;
+    case 'planning_calls_used':
+      return `Planning has used its ${reason.calls} calls.`;
+    case 'host_not_approved':
+      return `${labelOf(reason.host)} is not approved for this workflow.`;
+    case 'folder_in_use':
+      return `Unit ${reason.unit} waits for ${holderText(reason.holder)}.`;
+    case 'proofs_due':
+      return 'Run all proofs to close it out.';
+    case 'imported':
+      return reason.text ?? `It is ${reason.status} in the tool that it comes from.`;
+    case 'recorded':
+      return reason.text;
+
+    // Nobody's move
+    case 'stopped':
+      return 'It was stopped.';
+    case 'claim_released':
+      return 'The claim was released.';
+    case 'agent_never_started':
+      return 'The agent never started.';
+    case 'agent_ended_from_outside':
+      return 'The agent was ended from outside.';
+    case 'agent_died_unwatched':
+      return 'The agent died while no runner was watching.';
+
+    // Doubts about a proof that holds
+    case 'held_before':
+      return 'The proof already held before the work.';
+    case 'not_run_before':
+      return 'The proof was not run before the work.';
+    case 'only_tests_changed':
+      return 'The patch changes only tests and manifests, so the proof passes on the old code.';
+    case 'holds_without_code':
+      return "The proof passes with only the patch's tests applied, so they do not test the change.";
+    case 'dependencies_edited':
+      return `The proof ran with edits to installed dependencies: ${listed(reason.paths)}.`;
+
+    // What a unit waits for
+    case 'open_question':
+      return `It has an open question: ${reason.question}`;
+    case 'unscoped':
+      return 'It has no scope or proof yet.';
+    case 'no_proof':
+      return 'It changes files but has no proof command.';
+    case 'only_negative_proof':
+      return 'Its proof has a negative command but no positive one.';
+    case 'score_too_high': {
+      const score = reason.factor ? `score for ${reason.factor} is ${reason.score}` : `totals ${reason.score}`;
+      return `Its ${reason.scale} ${score}, which reaches the threshold of ${reason.threshold}.`;
+    }
+    case 'command_not_approved':
+      return `It waits for approval of the command: ${reason.command}`;
+    case 'scope_not_approved':
+      return `It waits for approval to change ${listed(reason.paths)}.`;
+    case 'being_analysed':
+      return 'The analyst is working on it.';
+    case 'dependencies_open':
+      return `It waits for ${listed(reason.units)}.`;
+    case 'dependencies_cancelled':
+      return `It depends on cancelled work: ${listed(reason.units)}.`;
+    case 'runner_gone':
+      return 'Its runner is gone. Resuming picks up where it was.';
+  }
+}
+
+/** Why a proof did not hold. Nothing if it did. */
+export function proofText(proof: ProofRun): string | undefined {
+  if (proof.verdict === 'holds') return undefined;
+  const failure = failureOf(proof);
+  return failure ? failureText(failure) : 'Its proof did not hold in the tool that it comes from.';
+}
+
+function failureText(failure: ProofFailure): string {
+  if (failure.part === 'setup') return `The setup ${commandText(failure)}`;
+  if (failure.part === 'positive') return `The proof ${commandText(failure)}`;
+  return `The negative proof ${commandText(failure)}${failure.error === undefined ? ' It must fail.' : ''}`;
+}
+
+/** "`npm test` exited with 1." */
+function commandText({ command, exitCode, error }: CommandEnd): string {
+  const ending = error === undefined ? `exited with ${exitCode}` : `gave no verdict: ${error}`;
+  return `\`${clip(oneLine(command), 120)}\` ${ending.replace(/\.$/, '')}.`;
+}
+
+function givenBackText({ status, why }: GivenBack): string {
+  const what = status === 'blocked' ? 'is blocked' : `finds the unit ${status === 'too_big' ? 'too big' : 'ambiguous'}`;
+  return `The agent ${what}${why ? `: ${why}` : '.'}`;
+}
+
+export function holderText({ unit, workflow, isInline }: Holder): string {
+  return `unit ${unit} of workflow ${workflow}${isInline ? ', which is claimed inline' : ''}`;
+}
+
+export function planChangeText(change: PlanChange): string {
+  switch (change.kind) {
+    case 'planned':
+      return `Planned ${count(change.units.length, 'unit')}`;
+    case 'added':
+      return `Added ${listed(change.units, 20)}`;
+    case 'edited':
+      return `Edited ${listed(change.units, 20)}`;
+    case 'answered':
+      return `Answered a question of ${listed(change.units)}`;
+    case 'refined':
+      return `Refined ${listed(change.units, 20)}`;
+    case 'review_added':
+      return 'Added the integrated review';
+    case 'split':
+      return `Split ${change.parent} into ${listed(change.units, 20)}`;
+    case 'handed_off':
+      return `Hand-off ${change.rule}: added ${listed(change.units, 20)}`;
+    case 'scope_widened':
+      return `Widened the scope of ${change.unit} to ${listed(change.paths)}`;
+    case 'recorded':
+      return change.text;
+  }
+}

@@ -1,0 +1,132 @@
+// How events take an attempt from phase to phase.
+import type { AttemptEvent, Ending } from '../events';
+import { attemptOf, unitOf, type Attempt, type Phase, type UnitState, type Workflow } from '../state';
+import { resolveUnit } from './units';
+
+type Event<Type> = Extract<AttemptEvent, { type: Type }>;
+
+export function applyAttemptEvent(workflow: Workflow, event: AttemptEvent, at: number): void {
+  const attempt = event.type === 'claimed' ? addAttempt(workflow, event, at) : attemptOf(workflow, event.attempt);
+  const phase = phaseAfter(workflow, attempt, event, at);
+  if (phase === attempt.phase) return;
+  attempt.phase = phase;
+  attempt.phases.push({ phase, at });
+  if (phase === 'ended') workflow.open.delete(attempt);
+  else workflow.open.add(attempt);
+}
+
+/** Takes in what the event found, and returns the attempt's phase after it. */
+function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, at: number): Phase {
+  switch (event.type) {
+    case 'claimed':
+      return 'claimed';
+    case 'agent_started':
+      attempt.start = { scopeStamp: event.scopeStamp, skipped: event.skipped };
+      return 'running';
+    case 'agent_ended':
+      attempt.agent = { ...event.end, at };
+      // Inline work may be finished again after a crash, and may have gone on in between.
+      if (attempt.landed) return 'landed';
+      attempt.capture = undefined;
+      return 'exited';
+    case 'captured':
+      attempt.capture = { ...event.capture, revision: workflow.revision };
+      // Held work is sorted anew when the user widens its scope, and stays held until it is reopened.
+      return attempt.phase === 'exited' ? 'captured' : attempt.phase;
+    case 'proof_ran': {
+      const unit = unitOf(workflow, attempt.task);
+      attempt.proof = event.run;
+      unit.proof = event.run;
+      unit.doubts = [];
+      return attempt.phase;
+    }
+    case 'doubt_raised':
+      unitOf(workflow, attempt.task).doubts.push(event.doubt);
+      return attempt.phase;
+    case 'verified':
+      attempt.verified = { patch: event.patch, scopeStamp: event.scopeStamp };
+      return 'verified';
+    case 'candidate_outdated':
+      attempt.verified = undefined;
+      if (event.by === 'edit') attempt.merges++;
+      return 'captured';
+    case 'landed':
+      land(workflow, attempt, event);
+      return 'landed';
+    case 'attempt_ended':
+      attempt.end = { at, outcome: event.outcome, reason: event.outcome === 'done' ? undefined : event.reason };
+      if (!attempt.isJob) endUnitAttempt(workflow, unitOf(workflow, attempt.task), attempt, event);
+      return 'ended';
+    case 'attempt_reopened':
+      reopen(unitOf(workflow, attempt.task), attempt, event);
+      return attempt.landed ? 'landed' : 'captured';
+  }
+}
+
+function addAttempt(workflow: Workflow, event: Event<'claimed'>, at: number): Attempt {
+  const { attempt: id, task, role, route, place, slot } = event;
+  const attempts = (event.job ? workflow.jobs.get(task) : unitOf(workflow, task))?.attempts ?? [];
+  const attempt: Attempt = {
+    id,
+    number: attempts.length + 1,
+    task,
+    isJob: event.job === true,
+    role,
+    route,
+    place,
+    slot,
+    claimedAt: at,
+    phase: 'claimed',
+    phases: [{ phase: 'claimed', at }],
+    merges: 0,
+    waived: [],
+  };
+  attempts.push(attempt);
+  workflow.attempts.push(attempt);
+  workflow.open.add(attempt);
+  return attempt;
+}
+
+function land(workflow: Workflow, attempt: Attempt, event: Event<'landed'>): void {
+  attempt.landed = event.patch;
+  attempt.proofDue = event.proofDue;
+  unitOf(workflow, attempt.task).landed.push({ ...event.patch, revision: workflow.revision });
+  workflow.landings.add(event.landing);
+  for (const id of event.overtakes) unitOf(workflow, id).proofDue ??= 'later_landing';
+}
+
+function reopen(unit: UnitState, attempt: Attempt, { place, slot }: Event<'attempt_reopened'>): void {
+  // An interruption does not change why the work is being judged.
+  if (unit.next !== 'finish_judging' && unit.next !== 'new_attempt') attempt.reopened = unit.next;
+  attempt.reopened ??= 'finish_judging';
+  attempt.end = undefined;
+  attempt.verified = undefined;
+  attempt.merges = 0;
+  attempt.place = place;
+  attempt.slot = slot;
+}
+
+function endUnitAttempt(workflow: Workflow, unit: UnitState, attempt: Attempt, ending: Ending): void {
+  unit.next = 'new_attempt';
+  switch (ending.outcome) {
+    case 'done':
+      resolveUnit(unit, 'done');
+      unit.doneAt = workflow.revision;
+      unit.fingerprint = ending.fingerprint;
+      unit.proofDue = ending.proofDue;
+      unit.ticked.clear();
+      return;
+    case 'failed':
+      // Judging old work again costs no call, and so no attempt.
+      if (attempt.reopened !== 'judge_again') unit.failures++;
+      return;
+    case 'blocked':
+      unit.hold = ending.reason;
+      return;
+    case 'interrupted':
+      if (attempt.capture && !attempt.agent?.cutShort) unit.next = 'finish_judging';
+      return;
+    case 'handed_off':
+      return;
+  }
+}

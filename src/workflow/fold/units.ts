@@ -1,0 +1,100 @@
+// How events change a unit.
+import { changesInFolder } from '../changes';
+import type { WorkflowEvent } from '../events';
+import { commandsOf, type Prior, type UnitSpec } from '../plan';
+import type { Reason } from '../reasons';
+import { unitOf, type UnitState, type Workflow } from '../state';
+
+type Event<Type> = Extract<WorkflowEvent, { type: Type }>;
+
+export function putUnits(workflow: Workflow, specs: UnitSpec[]): void {
+  workflow.shape++;
+  for (const spec of specs) {
+    const known = workflow.units.get(spec.unit);
+    if (known) rewrite(known, spec);
+    else workflow.units.set(spec.unit, newUnit(spec, workflow.units.size));
+  }
+  for (const { unit, parent } of specs) {
+    const siblings = parent === undefined ? undefined : workflow.units.get(parent)?.children;
+    if (siblings && !siblings.includes(unit)) siblings.push(unit);
+  }
+  withdrawCompletion(workflow);
+}
+
+function newUnit(spec: UnitSpec, index: number): UnitState {
+  return {
+    spec,
+    index,
+    attempts: [],
+    failures: 0,
+    next: 'new_attempt',
+    doubts: [],
+    landed: [],
+    children: [],
+    ticked: new Set(),
+    ...(spec.prior && importedState(spec.prior)),
+  };
+}
+
+/** Where another tool left a unit, in Baton's own terms. No rule looks at `prior` after this. */
+function importedState({ status, reason, proof }: Prior): Partial<UnitState> {
+  if (status === 'done' || status === 'replaced' || status === 'cancelled') {
+    return { resolution: status, inheritedProof: proof };
+  }
+  return { hold: { kind: 'imported', status, text: reason }, inheritedProof: proof };
+}
+
+function rewrite(unit: UnitState, spec: UnitSpec): void {
+  if (commandsOf(unit.spec).join('\0') !== commandsOf(spec).join('\0')) {
+    unit.baseline = undefined;
+    unit.proof = undefined;
+  }
+  unit.spec = spec;
+}
+
+export function resolveUnit(unit: UnitState, resolution: UnitState['resolution']): void {
+  unit.resolution = resolution;
+  unit.hold = undefined;
+  unit.next = 'new_attempt';
+}
+
+export function reopenUnit(workflow: Workflow, event: Event<'unit_reopened'>): void {
+  const unit = unitOf(workflow, event.unit);
+  makeOpen(workflow, unit);
+  unit.next = event.next;
+  unit.guidance = event.note;
+  // The user may have mended whatever made the proof fail before the work, such as a missing tool.
+  if (changesInFolder(unit).length === 0) unit.baseline = undefined;
+}
+
+export function undoUnit(workflow: Workflow, event: Event<'unit_undone'>): void {
+  const unit = unitOf(workflow, event.unit);
+  makeOpen(workflow, unit);
+  unit.hold = { kind: 'undone' };
+  unit.landed = [];
+  unit.baseline = undefined;
+  unit.proof = undefined;
+  for (const attempt of unit.attempts) attempt.undone = event.outside ? 'all' : 'scope';
+  workflow.landings.add(event.landing);
+}
+
+export function acceptWork(unit: UnitState, hold: Reason['kind']): void {
+  unit.hold = undefined;
+  unit.failures = 0;
+  unit.next = 'judge_accepted';
+  unit.attempts.at(-1)?.waived.push(hold);
+}
+
+function makeOpen(workflow: Workflow, unit: UnitState): void {
+  resolveUnit(unit, undefined);
+  unit.spec = { ...unit.spec, prior: undefined };
+  unit.inheritedProof = undefined;
+  unit.failures = 0;
+  unit.fingerprint = undefined;
+  unit.proofDue = undefined;
+  withdrawCompletion(workflow);
+}
+
+function withdrawCompletion(workflow: Workflow): void {
+  if (workflow.phase === 'completed') workflow.phase = 'stopped';
+}

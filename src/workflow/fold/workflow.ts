@@ -1,0 +1,200 @@
+import type { Approval, Change, WorkflowEvent } from '../events';
+import type { Draft } from '../plan';
+import type { Reason } from '../reasons';
+import { openJobs, unitOf, wantsRunner, type Workflow, type WorkflowPhase } from '../state';
+import { applyAttemptEvent } from './attempts';
+import { acceptWork, putUnits, reopenUnit, resolveUnit, undoUnit } from './units';
+
+/** After one of these, terms that were shown for approval are out of date. */
+const CHANGES_TERMS = new Set<WorkflowEvent['type']>([
+  'created',
+  'approved',
+  'started',
+  'moved',
+  'redrafted',
+  'plan_changed',
+  'units_put',
+  'unit_replaced',
+  'unit_cancelled',
+  'unit_reopened',
+]);
+
+/**
+ * Folds one change into a workflow, or starts one from its first change. The workflow is updated in place, so a
+ * change costs the same however many units there are.
+ */
+export function applyChange(current: Workflow | undefined, change: Change): Workflow {
+  const [first] = change.events;
+  const workflow = current ?? (first?.type === 'created' ? create(first, change.at) : undefined);
+  if (!workflow) throw new Error('it does not begin by creating a workflow');
+  workflow.revision = change.revision;
+  workflow.updatedAt = change.at;
+  if (change.mutation !== undefined) workflow.mutations.add(change.mutation);
+  for (const event of change.events) {
+    if (CHANGES_TERMS.has(event.type)) {
+      workflow.termsRevision = change.revision;
+      // They may be out of the way now. The next run finds those that are not.
+      workflow.obstacles = [];
+    }
+    apply(workflow, event, change.at);
+  }
+  return workflow;
+}
+
+function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number): Workflow {
+  const { id, repo, draft, digest, request, continues, fallbackAgent } = created;
+  const { units, ...plan } = draft;
+  const workflow: Workflow = {
+    id,
+    source: 'baton',
+    repo,
+    phase: 'paused',
+    obstacles: [],
+    resumes: 'when_asked',
+    revision: 0,
+    termsRevision: 0,
+    shape: 0,
+    createdAt: at,
+    updatedAt: at,
+    digest,
+    request,
+    continues,
+    fallbackAgent,
+    plan,
+    units: new Map(),
+    jobs: new Map(),
+    attempts: [],
+    open: new Set(),
+    decisions: new Map(),
+    pausedHosts: new Map(),
+    notes: [],
+    landings: new Set(),
+    mutations: new Set(),
+  };
+  putUnits(workflow, units);
+  return workflow;
+}
+
+function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
+  switch (event.type) {
+    case 'created':
+      return;
+    case 'approval_asked':
+      workflow.pendingRequest = event.request;
+      return;
+    case 'approved':
+      return approve(workflow, event.approval);
+    case 'started':
+      return start(workflow, event.phase);
+    case 'paused':
+      workflow.resumes = 'when_asked';
+      if (wantsRunner(workflow)) halt(workflow, 'paused');
+      return;
+    case 'stopped':
+      halt(workflow, 'stopped');
+      workflow.obstacles = event.obstacles;
+      return;
+    case 'completed':
+      return halt(workflow, 'completed');
+    case 'aborted':
+      for (const unit of workflow.units.values()) unit.resolution ??= 'cancelled';
+      workflow.decisions.clear();
+      return halt(workflow, 'aborted');
+    case 'moved':
+      workflow.repo = event.repo;
+      return;
+    case 'noted':
+      workflow.notes.push({ at, text: event.text });
+      return;
+    case 'host_paused':
+      workflow.pausedHosts.set(event.host, { reason: event.reason, until: event.until });
+      return;
+    case 'host_resumed':
+      workflow.pausedHosts.delete(event.host);
+      return;
+    case 'redrafted':
+      return redraft(workflow, event.draft, event.digest);
+    case 'plan_changed':
+      workflow.plan = { ...workflow.plan, ...event.changes, limits: { ...workflow.plan.limits, ...event.limits } };
+      return;
+    case 'units_put':
+      return putUnits(workflow, event.units);
+    case 'unit_replaced':
+      return resolveUnit(unitOf(workflow, event.unit), 'replaced');
+    case 'unit_cancelled':
+      return resolveUnit(unitOf(workflow, event.unit), 'cancelled');
+    case 'unit_held':
+      unitOf(workflow, event.unit).hold = event.hold;
+      return;
+    case 'unit_reopened':
+      return reopenUnit(workflow, event);
+    case 'unit_undone':
+      return undoUnit(workflow, event);
+    case 'job_queued':
+      workflow.jobs.set(event.job.id, { ...event.job, attempts: [] });
+      for (const id of event.job.units) unitOf(workflow, id).job = event.job.id;
+      return;
+    case 'job_ended':
+      return endJob(workflow, event.job, event.reason);
+    case 'decision_raised':
+      workflow.decisions.set(event.decision.id, event.decision);
+      return;
+    case 'decision_settled':
+      workflow.decisions.delete(event.decision);
+      return;
+    case 'checklist_ticked':
+      unitOf(workflow, event.unit).ticked[event.ticked ? 'add' : 'delete'](event.item);
+      return;
+    case 'baseline_taken':
+      unitOf(workflow, event.unit).baseline = event.run;
+      return;
+    case 'work_accepted':
+      return acceptWork(unitOf(workflow, event.unit), event.waives);
+    case 'reproved': {
+      const unit = unitOf(workflow, event.unit);
+      unit.proof = event.run;
+      unit.fingerprint = event.fingerprint;
+      unit.proofDue = undefined;
+      return;
+    }
+    default:
+      return applyAttemptEvent(workflow, event, at);
+  }
+}
+
+function approve(workflow: Workflow, approval: Approval): void {
+  const earlier = workflow.approval;
+  workflow.approval = {
+    ...approval,
+    commands: new Set([...(earlier?.commands ?? []), ...approval.commands]),
+    scopes: new Set([...(earlier?.scopes ?? []), ...approval.scopes]),
+  };
+  workflow.pendingRequest = undefined;
+}
+
+function start(workflow: Workflow, phase: 'running' | 'settling'): void {
+  if (workflow.phase === 'aborted') return;
+  workflow.phase = phase;
+  workflow.obstacles = [];
+  if (phase === 'running') workflow.resumes = 'when_settled';
+}
+
+function halt(workflow: Workflow, phase: WorkflowPhase): void {
+  workflow.phase = phase;
+  workflow.obstacles = [];
+  for (const { id } of openJobs(workflow)) endJob(workflow, id, { kind: 'stopped' });
+}
+
+function endJob(workflow: Workflow, id: string, reason: Reason | undefined): void {
+  const job = workflow.jobs.get(id);
+  if (!job || job.end) return;
+  job.end = { reason };
+  for (const unit of job.units) unitOf(workflow, unit).job = undefined;
+}
+
+function redraft(workflow: Workflow, { units, ...plan }: Draft, digest: string): void {
+  workflow.plan = plan;
+  workflow.digest = digest;
+  workflow.units.clear();
+  putUnits(workflow, units);
+}

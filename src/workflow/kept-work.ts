@@ -1,0 +1,32 @@
+// What can be done with an attempt's work after it has ended, with no new agent call.
+import { keptChanges } from './changes';
+import type { NextStep } from './events';
+import { moveOf } from './reasons';
+import type { Attempt, UnitState } from './state';
+
+/** The unit's last attempt, if its agent finished and what it changed is still at hand. */
+function wholeWork({ attempts }: UnitState): Attempt | undefined {
+  const last = attempts.at(-1);
+  if (!last?.capture || last.undone || last.agent?.cutShort) return undefined;
+  return last.end?.outcome === 'done' ? undefined : last;
+}
+
+/** Whether a unit is held with work that could still land. */
+export function hasAcceptableWork(unit: UnitState): boolean {
+  const work = wholeWork(unit);
+  if (!unit.hold || work?.end?.outcome !== 'blocked') return false;
+  return work.capture?.mergedByHand !== undefined || keptChanges(work).some((ref) => ref.files.length > 0);
+}
+
+/** What a Retry begins with. Work that may have failed for a reason which is gone is judged again first. */
+export function stepAfterRetry(unit: UnitState, guidance: 'new' | 'none'): NextStep {
+  const work = wholeWork(unit);
+  const reason = work?.end?.reason;
+  if (!work || !reason) return 'new_attempt';
+  // Its patch is in the folder and only what follows a landing failed, so an agent would find nothing to do.
+  if (work.landed) return 'judge_again';
+  // In place, the folder has moved on from what was captured.
+  if (guidance === 'new' || work.place.kind === 'in_place') return 'new_attempt';
+  if (work.end?.outcome === 'interrupted') return 'finish_judging';
+  return moveOf(reason) === 'machine' || reason.kind === 'proof_failed' ? 'judge_again' : 'new_attempt';
+}

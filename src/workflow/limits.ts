@@ -1,0 +1,1 @@
+export const MAX_UNITS = 20_000;
