@@ -67,6 +67,7 @@ const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string>> = {
   add_unit: (id) => `add-unit ${id} FILE`,
   relocate: (id) => `move ${id} FOLDER`,
   answer: (id, { unit }) => `answer ${id} ${unit} TEXT`,
+  run_as_it_is: (id, { unit }) => `as-is ${id} ${unit}`,
   agree: (id, { decision }) => `decide ${id} ${decision} yes`,
   dismiss: (id, { decision }) => `decide ${id} ${decision} no`,
   conflicts: (id, { unit }) => `accept ${id} ${unit} --keep yours|agents`,

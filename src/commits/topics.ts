@@ -36,7 +36,7 @@ export function groupsByUnit(workflow: Workflow): (PatchGroup & { unit: UnitStat
 
 function unitTopic({ spec }: UnitState, files: string[]): Topic {
   if (spec.origin?.fixes) return { summary: spec.goal, reasons: [], points: [], files, kind: 'fix' };
-  return { summary: spec.goal, reasons: [], points: spec.acceptance, files };
+  return { summary: spec.goal, reasons: [], points: spec.origin?.follows ? [] : spec.acceptance, files };
 }
 
 /** The topic of one commit that holds these units' work, which may be only what is left of the workflow's. */
@@ -47,8 +47,9 @@ export function sharedTopic(workflow: Workflow, groups: ReturnType<typeof groups
   if (first && !isTheStart) return { ...first.topic, points: others.map(({ topic }) => topic.summary), files };
 
   const { title, goal } = workflow.plan;
-  // A fix of work in the same commit is no news to whoever reads the log.
-  const goals = new Set(groups.filter(({ unit }) => !unit.spec.origin?.fixes).map(({ topic }) => topic.summary));
+  // A fix or follow-up of work in the same commit is no news to whoever reads the log.
+  const isNews = ({ unit }: { unit: UnitState }) => !(unit.spec.origin?.fixes ?? unit.spec.origin?.follows);
+  const goals = new Set(groups.filter(isNews).map(({ topic }) => topic.summary));
   const points = goals.size > 1 ? [...goals] : (first?.topic.points ?? []);
   return { summary: title, reasons: goal ? [goal] : [], points, files };
 }

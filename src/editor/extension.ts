@@ -14,6 +14,8 @@ import { WorkflowPanel } from './panel/panel';
 import type { Services } from './services';
 import { StatusBar } from './status-bar';
 import { syncTerminalPath } from './terminal-path';
+import { Drafts } from './threads/drafts';
+import { Threads } from './threads/threads';
 import { WorkflowTree } from './tree/tree';
 import { userOf } from './user';
 
@@ -27,6 +29,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const workflows = new Workflows(engine, context.workspaceState, log);
   const tree = new WorkflowTree(workflows);
   const findings = new Findings(workflows, context.workspaceState);
+  const drafts = new Drafts(context.workspaceState);
+  const threads = new Threads(workflows, findings, drafts, engine.store);
   const panel = new WorkflowPanel(context, {
     engine,
     view: (id) => workflows.loaded.then(() => workflows.find(id)?.view()),
@@ -35,7 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
     perform: (offer, target) => perform(services, offer, target),
     openFile: (id, path, line) => perform(services, 'open_file', { id, path, line }),
   });
-  const services: Services = { context, log, engine, act, workflows, tree, panel, findings };
+  const services: Services = { context, log, engine, act, workflows, tree, panel, findings, drafts, threads };
   Object.assign(engine, userOf(services));
 
   context.subscriptions.push(
@@ -43,6 +47,8 @@ export function activate(context: vscode.ExtensionContext): void {
     workflows,
     tree,
     findings,
+    drafts,
+    threads,
     panel,
     ...registerCommands(services),
     new StatusBar(workflows),

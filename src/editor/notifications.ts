@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { proofStatusOf } from '../workflow/proof-status';
+import { isOnlyAnswered } from '../workflow/state';
 import { count, listed } from '../workflow/words';
 import { tell } from './commands/ask';
 import { settings } from './engine';
@@ -74,9 +75,11 @@ export class Notifications extends Owner {
 
 function tellCompleted({ summary: { id, title, progress }, state, changesFiles }: LiveWorkflow): void {
   const weak = [...state.units.values()].filter((unit) => proofStatusOf(unit, false) === 'weak').length;
+  if (isOnlyAnswered(state)) return;
   const doubt = weak > 0 ? `, ${weak} with a weak proof` : '';
   tell(weak > 0 ? 'warning' : 'info', `"${title}" is completed: ${count(progress.done, 'unit')} done${doubt}.`, {
     ...(changesFiles && { 'Show Changes': ['baton.diff', { id }] }),
+    ...(changesFiles && { Commit: ['baton.commit', { id }] }),
     'Show Report': ['baton.readReport', { id }],
   });
 }

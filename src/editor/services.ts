@@ -4,6 +4,8 @@ import type { Findings } from './documents/findings';
 import type { Act } from './engine';
 import type { Workflows } from './model/workflows';
 import type { WorkflowPanel } from './panel/panel';
+import type { Drafts } from './threads/drafts';
+import type { Threads } from './threads/threads';
 import type { WorkflowTree } from './tree/tree';
 
 /** What commands have to work with. */
@@ -16,4 +18,6 @@ export interface Services {
   tree: WorkflowTree;
   panel: WorkflowPanel;
   findings: Findings;
+  drafts: Drafts;
+  threads: Threads;
 }

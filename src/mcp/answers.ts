@@ -115,6 +115,7 @@ export function workflowAnswer(
     units: wanted.slice(offset, offset + PAGE).map(unitRow),
     next_offset: offset + PAGE < wanted.length ? offset + PAGE : undefined,
     paused_hosts: lines(view.paused_hosts.map(({ host, reason }) => `${host}: ${reason}`)),
+    answer: view.answers.at(-1) && clip(view.answers.at(-1)?.text ?? '', 4000),
     latest_notes: lines(view.notes.map(({ text }) => text).reverse(), 5, 1000),
     ...needsAnswer(engine, view.id, view.needs),
   };

@@ -185,6 +185,18 @@ export const TOOLS: Record<string, Tool> = {
     act.note,
   ),
 
+  follow_up: tool(
+    {
+      title: 'Follow up on a unit',
+      description:
+        "Passes on a change that the user asks for in one unit's work. A done unit gets a successor with the same scope and proof; any other is told in its next brief. It calls no agent: claim or run the unit that it names.",
+      annotations: RECORDS,
+    },
+    // Always with a unit: without one, the planner would be called.
+    act.followUp.input.pick({ id: true, unit: true, text: true }).required().shape,
+    async (engine, input) => ({ id: input.id, unit: (await act.followUp(engine, input)).units[0] }),
+  ),
+
   run: tool(
     {
       title: 'Run in the background',

@@ -21,7 +21,7 @@ export function addedUnit(workflow: Workflow, rule: Pick<Rule, 'from' | 'to'>, f
   };
 }
 
-function unusedId(workflow: Workflow, wanted: string): string {
+export function unusedId(workflow: Workflow, wanted: string): string {
   let id = wanted;
   for (let n = 2; workflow.units.has(id) || workflow.jobs.has(id); n++) id = `${wanted}-${n}`;
   return id;

@@ -26,7 +26,8 @@ export function leadingCitation(evidence: string): Citation | undefined {
 const isAboutWholeFile = ({ kind, line = 1 }: Finding) => (kind === 'defect' || kind === 'test_gap') && line === 1;
 
 /** The places that a result says exist. */
-export function citationsOf(result: AgentResult): Citation[] {
+export function citationsOf(result: AgentResult | undefined): Citation[] {
+  if (!result) return [];
   const located = result.findings.filter((finding) => !isAboutWholeFile(finding));
   return [
     ...located.flatMap(({ path, line }) => (path === undefined ? [] : [{ path, line }])),
@@ -37,4 +38,11 @@ export function citationsOf(result: AgentResult): Citation[] {
 /** A test writer's checks. */
 export function checklistOf(result: AgentResult): string[] {
   return result.findings.length > 0 ? result.findings.map((finding) => finding.text) : result.evidence;
+}
+
+/** Every `path:line` in a Markdown text, outside its code blocks. */
+export function citationsIn(markdown: string): Citation[] {
+  const words = markdown.replace(/^\s*```[^]*?^\s*```/gm, '').split(/[\s`*"',;]+/);
+  // Brackets may also be part of a path, as in `app/(shop)/[id]/page.tsx`.
+  return words.flatMap((word) => leadingCitation(word.replace(/^[([](?![^:]*[)\]]\/)/, '')) ?? []);
 }

@@ -54,10 +54,13 @@ const result = z.strictObject({
 const OUTPUTS = {
   result,
   revision: result.extend({ units }),
+  replies: result.extend({ replies: z.array(z.strictObject({ comment: z.number().nullable(), text: z.string() })) }),
   units: z.strictObject({ units }),
+  split: z.strictObject({ units, indivisible: maybe }),
   plan: z.strictObject({
     title: z.string(),
     goal: z.string(),
+    answer: maybe,
     requirements: z.array(z.strictObject({ id: z.string(), text: z.string() })),
     units,
   }),

@@ -26,14 +26,17 @@ export const PLANNING_CALLS = 10;
 const REFINE_BATCH = 10;
 
 /** Takes the planner's plan. Limits, waivers and hosts are the user's to set, so any that it gave are left out. */
-export function adoptPlan(
-  workflow: Workflow,
-  { title, goal, requirements, units }: Plan,
-  playbook: Playbook,
-): WorkflowEvent[] {
+export function adoptPlan(workflow: Workflow, plan: Plan, playbook: Playbook): WorkflowEvent[] {
+  const { units } = plan;
+  // A follow-up adds to the plan, which keeps its name.
+  const { title, goal } = workflow.units.size > 0 ? workflow.plan : plan;
+  const known = new Map(workflow.plan.requirements.map(({ id, text }) => [id, text]));
+  const added = plan.requirements.filter(({ id, text }) => known.get(id) !== text);
+  const requirements = [...workflow.plan.requirements, ...added];
   refuse([
+    ...added.map(({ id }) => known.has(id) && `The requirement id "${id}" is already in use.`),
     ...unitMistakes(workflow, units, playbook),
-    ...unservedRequirementsOf(requirements, units).map((id) => `No unit serves the requirement "${id}".`),
+    ...unservedRequirementsOf(added, units).map((id) => `No unit serves the requirement "${id}".`),
   ]);
   const planned = { ...workflow, plan: { ...workflow.plan, requirements } };
   return [
@@ -57,6 +60,12 @@ export function adoptRefinement(workflow: Workflow, ids: string[], units: Unit[]
 export function adoptSplit(workflow: Workflow, id: string, units: Unit[], playbook: Playbook): WorkflowEvent[] {
   refuse(unitMistakes(workflow, units, playbook));
   return splitUnit(workflow, id, units.map(withoutHost));
+}
+
+/** Lets a unit run although its complexity scores call for a split. */
+export function keepWhole(workflow: Workflow, id: string, why: string): WorkflowEvent {
+  const { spec } = editableUnit(workflow, id);
+  return putUnits(workflow, [{ ...spec, keptWhole: why }], { kind: 'kept_whole', units: [id] });
 }
 
 /** A clear one-file change is one unit. Baton reviews it after all if its proof turns out weak. */
@@ -118,7 +127,7 @@ export function queueJobs(
 }
 
 /** The next jobs of a plan that is being settled. A unit with a question is left for the user. */
-export function followUpJobs(workflow: Workflow): WorkflowEvent[] {
+export function settlingJobs(workflow: Workflow): WorkflowEvent[] {
   const jobs = [...workflow.jobs.values()];
   const last = jobs.at(-1);
   if (last?.settleWithin === undefined || !wantsRunner(workflow) || workflow.approval || jobs.some((job) => !job.end))

@@ -41,6 +41,11 @@ const findingSchema = z.preprocess(
   }),
 );
 
+const replySchema = z.object({
+  comment: z.coerce.number().int().positive().optional().catch(undefined),
+  text: words(LONG),
+});
+
 const resultSchema = z.object({
   status: optional(z.enum(['done', 'blocked', 'ambiguous', 'too_big'])).transform((status) => status ?? 'done'),
   confidence: z.number().min(0).max(1),
@@ -51,6 +56,7 @@ const resultSchema = z.object({
   tests_run: listOf(words(SHORT)),
   evidence: listOf(words(LONG)),
   findings: listOf(findingSchema),
+  replies: optional(listOf(replySchema)).catch(undefined),
   handoff: optional(
     z.object({
       to: z.string().transform((to) => clip(to, SHORT)),
@@ -67,11 +73,13 @@ export function lastObjectWith(key: string, message: string, clean?: Clean): Rec
   return undefined;
 }
 
-const PROSE = new Set(['title', 'goal', 'spec', 'text', 'fallback', 'tier_reason']);
+const PROSE = new Set(['title', 'goal', 'spec', 'text', 'fallback', 'tier_reason', 'answer', 'indivisible']);
 
 /** A plan, or some of its units, from an agent's message. Only its prose is masked: ids, paths and commands must work. */
 export function planIn(message: string, mask: (text: string) => string): Record<string, unknown> | undefined {
-  return lastObjectWith('units', message, (text, key) => (PROSE.has(key) ? mask(text) : text));
+  const clean: Clean = (text, key) => (PROSE.has(key) ? mask(text) : text);
+  // An agent that has no units to give may leave their key out.
+  return ['units', 'answer', 'indivisible'].map((key) => lastObjectWith(key, message, clean)).find(Boolean);
 }
 
 export type ResultReading = Pick<AgentEnding, 'result' | 'resultProblem'>;

@@ -26,7 +26,7 @@ export function nextRound(
   const writers = writersUnder(workflow, reviewer).filter((unit) => !unit.spec.origin?.fixes);
   const owned = new Map<UnitState | undefined, Finding[]>();
   for (const defect of defects) {
-    const owner = ownerOf(defect, writers);
+    const owner = ownerOf(defect.path, writers);
     owned.set(owner, [...(owned.get(owner) ?? []), defect]);
   }
   const fixes = [...owned].flatMap(([owner, findings]) =>
@@ -49,7 +49,7 @@ export function nextRound(
 }
 
 /** The writer that last changed the file, else the last whose scope holds it. */
-function ownerOf({ path }: Finding, writers: UnitState[]): UnitState | undefined {
+export function ownerOf(path: string | undefined, writers: UnitState[]): UnitState | undefined {
   const file = normaliseScopeEntry(path ?? '');
   const latestFirst = writers.toSorted((a, b) => (b.doneAt ?? 0) - (a.doneAt ?? 0));
   return (

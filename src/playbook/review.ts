@@ -10,6 +10,9 @@ import type { Rule } from './rules';
 
 export const isReviewer = (unit: UnitState) => roleOf(unit.spec) === 'code_reviewer' && !isWriter(unit.spec);
 
+/** The user asks for a follow-up because they are reading the work, so no review is added for one. */
+const isFollowUp = ({ spec }: UnitState) => spec.origin?.follows !== undefined;
+
 const dependenciesIn = (workflow: Workflow) => (id: string) => workflow.units.get(id)?.spec.depends_on;
 
 /** The writers whose work a reviewer reads: all that it depends on, however far back. In plan order. */
@@ -37,13 +40,15 @@ export function uncoveredWriters(workflow: Workflow): UnitState[] {
   for (const reviewer of reviewers) {
     for (const id of reachable([reviewer.spec.unit], unread)) lastRead.set(id, readAt(reviewer));
   }
-  return units.filter((unit) => needsReview(unit) && (lastRead.get(unit.spec.unit) ?? -1) < (unit.doneAt ?? 0));
+  const isUnread = (unit: UnitState) => (lastRead.get(unit.spec.unit) ?? -1) < (unit.doneAt ?? 0);
+  return units.filter((unit) => needsReview(unit) && !isFollowUp(unit) && isUnread(unit));
 }
 
 /** A request that the planner met with one unit, which changes one file besides its tests and has a sound proof. */
 function isClearOneFileChange({ request, units }: Workflow): boolean {
-  const [unit] = units.values();
-  if (request === undefined || units.size !== 1 || !unit) return false;
+  if (request === undefined) return false;
+  const [unit, second] = [...units.values()].filter((each) => !isFollowUp(each));
+  if (!unit || second) return false;
   const done = unit.resolution === 'done';
   const files = new Set(done ? unit.landed.flatMap((patch) => patch.files) : unit.spec.scope);
   return [...files].filter((file) => !isTestFile(file)).length <= 1 && !(done && doubtAbout(unit));

@@ -68,6 +68,12 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return `Moved to ${event.repo}`;
     case 'noted':
       return `Note: ${event.text}`;
+    case 'followed_up': {
+      const { task, text, comments } = event.followUp;
+      return `You to ${task}: ${text ?? count(comments.length, 'comment')}`;
+    }
+    case 'thread_closed':
+      return `Closed ${event.thread}`;
     case 'host_paused':
       return `${hostLabel(workflow, event.host)} is paused${event.until ? ` until ${new Date(event.until).toLocaleTimeString()}` : ''}: ${event.reason}`;
     case 'host_resumed':
@@ -93,6 +99,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
         ? 'Planning'
         : `Asked the analyst to ${event.job.kind} ${listed(event.job.units)}`;
     case 'job_ended':
+      if (event.answer) return 'The planner answered';
       return event.reason ? because(`Gave up on ${event.job}`, event.reason) : `Finished ${event.job}`;
     case 'decision_raised':
       return `A decision is yours: ${event.decision.text}`;

@@ -5,7 +5,15 @@ import { missingApproval, requestedUnits, type Standing } from '../workflow/read
 import type { Reason } from '../workflow/reasons';
 import { isInlineOnly } from '../workflow/roles';
 import { asksFor } from '../workflow/run-request';
-import { isInlineClaim, isOver, openAttempt, openJobs, type UnitState, type Workflow } from '../workflow/state';
+import {
+  isInlineClaim,
+  isOnlyAnswered,
+  isOver,
+  openAttempt,
+  openJobs,
+  type UnitState,
+  type Workflow,
+} from '../workflow/state';
 import { count, listed } from '../workflow/words';
 import { isOrphaned, type Observations } from './observations';
 import { unitOffers, type Offer } from './offers';
@@ -101,7 +109,7 @@ function obstacleNeed(workflow: Workflow, obstacle: Reason, others: Need[]): Nee
 function* planning(workflow: Workflow): Generator<Need> {
   // A request is stored a moment before its planning call is queued.
   const last = [...workflow.jobs.values()].at(-1);
-  if (workflow.units.size > 0 || !last?.end) return;
+  if (workflow.units.size > 0 || !last?.end || isOnlyAnswered(workflow)) return;
   const text = last.end.reason ? reasonText(last.end.reason) : 'It has no units.';
   yield { id: 'plan', title: 'No plan', text, offers: ['replan'] };
 }

@@ -18,6 +18,9 @@ export const OFFERS = {
   accept: { label: 'Accept', icon: 'check' },
   conflicts: { label: 'Open Conflicts', icon: 'git-merge' },
   answer: { label: 'Answer', icon: 'comment' },
+  follow_up: { label: 'Follow Up', icon: 'reply' },
+  note: { label: 'Add Note', icon: 'note' },
+  run_as_it_is: { label: 'Run As It Is', icon: 'debug-step-over' },
   refine: { label: 'Refine', icon: 'wand' },
   split: { label: 'Split', icon: 'type-hierarchy-sub' },
   edit: { label: 'Edit', icon: 'edit' },
@@ -62,7 +65,7 @@ function nextSteps(unit: UnitState, standing: Standing): Offer[] {
     case 'running':
     case 'verifying': {
       const attempt = openAttempt(unit);
-      return attempt && isInlineClaim(attempt) ? ['finish', 'release'] : [];
+      return attempt && isInlineClaim(attempt) ? ['finish', 'release'] : ['note'];
     }
     case 'reconciling':
       return ['resume'];
@@ -74,18 +77,19 @@ function nextSteps(unit: UnitState, standing: Standing): Offer[] {
         hold?.kind === 'conflict'
           ? ['conflicts', ...accept, 'retry']
           : hold?.kind === 'given_back'
-            ? ['retry', ...accept]
+            ? ['answer', ...accept, 'retry']
             : [...accept, 'retry'];
       return [...first, 'edit', 'cancel'];
     }
     case 'needs_refinement':
+      if (standing.reason?.kind === 'score_too_high') return ['refine', 'run_as_it_is', 'edit', 'cancel'];
       return [...(spec.open_questions.length > 0 ? (['answer'] as const) : []), 'refine', 'edit', 'cancel'];
     case 'needs_split':
-      return ['split', 'edit', 'cancel'];
+      return unit.job ? ['cancel'] : ['split', 'run_as_it_is', 'edit', 'cancel'];
     case 'done':
-      if (spec.role === 'test_writer') return ['automate'];
-      if (!spec.proof?.positive || unit.inheritedProof === 'claimed') return [];
-      return unit.proof && unit.proof.verdict !== 'holds' ? ['prove', 'retry'] : ['prove'];
+      if (spec.role === 'test_writer') return ['automate', 'follow_up'];
+      if (!spec.proof?.positive || unit.inheritedProof === 'claimed') return ['follow_up'];
+      return unit.proof && unit.proof.verdict !== 'holds' ? ['prove', 'retry'] : ['follow_up', 'prove'];
     case 'replaced':
       // Its parts are done and fall short of it together, so what is missing takes a new unit.
       return unit.proof && unit.proof.verdict !== 'holds' ? ['add_unit', 'prove'] : [];

@@ -14,21 +14,23 @@ export interface Described {
   view: WorkflowView;
   units: UnitDetail[];
   requirements: Plan['requirements'];
+  /** Those that are not fixed, answered or dismissed. */
+  findings: Finding[];
 }
 
 const MOST_PLACES = 4;
 
-export function pullRequest({ view, units, requirements }: Described): string {
+export function pullRequest({ view, units, requirements, findings }: Described): string {
   const current = units.filter(({ status }) => status !== 'replaced' && status !== 'cancelled');
   const writers = current.filter(({ status, scope }) => status === 'done' && scope.length > 0);
   const unfinished = current.filter(({ status }) => status !== 'done');
-  const findings = current.flatMap((unit) => openFindings(unit, current));
+  const asked = [view.request ?? [], view.follow_ups].flat().map((text) => quoted(inertMarkdown(text)));
   const ofKind = (...kinds: Finding['kind'][]) => findings.filter(({ kind }) => kinds.includes(kind)).map(findingItem);
   const untested = [...writers.flatMap(doubtAbout), ...ofKind('test_gap')];
   return `${paragraphs(
     `# ${markdownText(view.title)}`,
     view.goal && inertMarkdown(view.goal),
-    section('Why', view.request && quoted(inertMarkdown(view.request))),
+    section('Why', paragraphs(...asked)),
     section('What changed', bullets(writers.filter((unit) => unit.files_changed.length > 0).map(changeItem))),
     section('Not finished', bullets([...unfinished.map(unfinishedItem), ...ofKind('defect')])),
     section('Requirements', bullets(requirementItems(requirements, current))),
@@ -82,14 +84,6 @@ function doubtAbout({ goal, proof, flags }: UnitDetail): string[] {
   if (tone === 'proved') return [];
   const [weakness] = proof === 'weak' ? flags : [];
   return [`${inertMarkdown(goal)}: ${inertMarkdown(weakness ?? meaning)}`];
-}
-
-/** A review's defects are closed once all its fixes are done. */
-function openFindings({ unit, findings }: UnitDetail, units: UnitDetail[]): Finding[] {
-  if (findings.length === 0) return [];
-  const fixes = units.filter(({ origin }) => origin?.fixes && origin.from.includes(unit));
-  const isFixed = fixes.length > 0 && fixes.every(({ status }) => status === 'done');
-  return findings.filter(({ kind }) => !(isFixed && kind === 'defect'));
 }
 
 function findingItem({ path, line, text }: Finding): string {

@@ -91,6 +91,8 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     // Nobody's move
     case 'stopped':
       return 'It was stopped.';
+    case 'note_arrived':
+      return 'A note came from the user while the agent worked, so it goes on with that.';
     case 'claim_released':
       return 'The claim was released.';
     case 'agent_never_started':
@@ -180,6 +182,8 @@ export function planChangeText(change: PlanChange): string {
       return `Answered a question of ${listed(change.units)}`;
     case 'refined':
       return `Refined ${listed(change.units, 20)}`;
+    case 'kept_whole':
+      return `Kept ${listed(change.units)} whole`;
     case 'review_added':
       return 'Added the integrated review';
     case 'split':

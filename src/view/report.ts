@@ -1,6 +1,6 @@
 import { bullets, fenced, paragraphs, section } from '../playbook/template';
 import { clipStart, count } from '../workflow/words';
-import { whatWasFound } from './answer';
+import { plannersAnswer, whatWasFound, type AnswerView } from './answer';
 import { inertMarkdown, quoted } from './authored';
 import { markdownText as text, printable } from './escape';
 import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText, proofLook, workflowLook } from './labels';
@@ -13,12 +13,17 @@ const MERMAID_EDGES = 500;
 /** A workflow and its evidence as Markdown. */
 export function report(view: WorkflowView, units: UnitDetail[], withGraph = true): string {
   const { done, total } = view.progress;
-  const overview = section('Units', paragraphs(table(units), withGraph && units.length > 1 && graph(units)));
+  const progress = total > 0 ? `${done} of ${count(total, 'unit')} done · ` : '';
+  const overview = section(
+    'Units',
+    paragraphs(units.length > 0 && table(units), withGraph && units.length > 1 && graph(units)),
+  );
   const found = section('Evidence', paragraphs(...units.map(evidence)));
   return `${paragraphs(
     `# ${text(view.title)}`,
     view.request ? quoted(inertMarkdown(view.request)) : view.goal && text(view.goal),
-    `**${workflowLook(view).label}** · ${done} of ${count(total, 'unit')} done · ${costText(view.cost)}`,
+    ...view.answers.map(answer),
+    `**${workflowLook(view).label}** · ${progress}${costText(view.cost)}`,
     section(
       'Needs you',
       bullets(view.needs.map((need) => text(`${need.title}${need.unit ? ` (${need.unit})` : ''}: ${need.text}`))),
@@ -27,6 +32,10 @@ export function report(view: WorkflowView, units: UnitDetail[], withGraph = true
     ...(units.some(({ scope }) => scope.length > 0) ? [overview, found] : [found, overview]),
     section('Notes', bullets(view.notes.map((note) => text(note.text)))),
   )}\n`;
+}
+
+function answer(given: AnswerView): string {
+  return paragraphs(given.question && quoted(inertMarkdown(given.question)), plannersAnswer(given, inertMarkdown));
 }
 
 function table(units: UnitDetail[]): string {

@@ -124,7 +124,7 @@ export function unitDetail(workflow: Workflow, unit: UnitState, seen: Observatio
     hold: unit.hold,
     before: proofView(unit.baseline, outputOf),
     after: proofView(unit.proof, outputOf),
-    evidence: (result?.evidence ?? spec.prior?.evidence ?? [])
+    evidence: [...(result?.replies ?? []).map(({ text }) => text), ...(result?.evidence ?? spec.prior?.evidence ?? [])]
       .filter((text) => !checks.includes(text))
       .map((text) => ({ text, citation: leadingCitation(text), bad: isBad(leadingCitation(text)) })),
     findings: checks.length > 0 ? [] : (result?.findings ?? []).map((finding) => ({ ...finding, bad: isBad(finding) })),

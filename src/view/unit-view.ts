@@ -120,6 +120,7 @@ function flagsOf(unit: UnitState, proof: ProofStatus): string[] {
   return [
     doubt && reasonText(doubt),
     last && takeoverText(last.route),
+    !unit.resolution && unit.spec.keptWhole ? `Not split: ${unit.spec.keptWhole}` : undefined,
     about('Required skills that the result does not report as used', unused),
     about(inPlace ? 'New files outside the scope' : 'New files outside the scope, set aside', strays?.files),
     about(inPlace ? 'Ignored files were edited' : 'Edits to ignored files, undone', ignored?.files),

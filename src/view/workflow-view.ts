@@ -11,6 +11,7 @@ import {
   type Workflow,
   type WorkflowStatus,
 } from '../workflow/state';
+import { answersOf, type AnswerView } from './answer';
 import { closeoutText, needsOf, type Need } from './needs';
 import { NOTHING_OBSERVED, type Observations } from './observations';
 import { reasonText } from './reasons';
@@ -60,6 +61,9 @@ export interface WorkflowView extends WorkflowSummary {
   call_cap: number | null;
   paused_hosts: { host: string; reason: string; until?: number }[];
   notes: Workflow['notes'];
+  /** What the user asked for later on, oldest first. */
+  follow_ups: string[];
+  answers: AnswerView[];
 }
 
 export function workflowSummary(workflow: Workflow, runnerAlive: boolean): WorkflowSummary {
@@ -120,6 +124,8 @@ export function workflowView(workflow: Workflow, seen: Observations): WorkflowVi
     call_cap: callCap(workflow) ?? null,
     paused_hosts: Array.from(workflow.pausedHosts, ([host, pause]) => ({ host: hostLabel(workflow, host), ...pause })),
     notes: workflow.notes,
+    follow_ups: workflow.followUps.flatMap(({ text }) => text ?? []),
+    answers: answersOf(workflow),
   };
 }
 

@@ -39,11 +39,11 @@ function requireNewIds(workflow: Workflow, units: Unit[]): void {
 
 /** A unit with all its plan keys replaced. What Baton knows of its history stays. */
 export function rewritten(was: UnitSpec, now: Unit): UnitSpec {
-  const { origin, prior, proofWaiver, alone, parent, judges, loop } = was;
+  const { origin, prior, proofWaiver, keptWhole, alone, parent, judges, loop } = was;
   const inferred = was.inferred?.filter((id) => now.depends_on.includes(id));
   // An imported implementer is still without a scope until someone gives it one, or a role that only reads.
   const unscoped = was.unscoped && !isWriter(now) && now.role === was.role;
-  return { ...now, origin, prior, proofWaiver, alone, parent, judges, loop, inferred, unscoped };
+  return { ...now, origin, prior, proofWaiver, keptWhole, alone, parent, judges, loop, inferred, unscoped };
 }
 
 /** An analyst's version of a unit. It can add criteria, dependencies, requirements and skills, but drop none. */

@@ -1,5 +1,6 @@
 // What the journal records.
 import type { AgentChoice, HostName } from '../agents/catalog';
+import type { Answer, FollowUp, Reply } from './follow-ups';
 import type { Fingerprint, PatchRef } from './patch';
 import type { Draft, Limits, UnitSpec } from './plan';
 import type { CommandEnd, Doubt, Outcome, Reason } from './reasons';
@@ -43,6 +44,7 @@ export interface AgentResult {
   tests_run: string[];
   evidence: string[];
   findings: Finding[];
+  replies?: Reply[];
   handoff?: { to: string; reason: string; scope?: string[]; proof?: string };
 }
 
@@ -97,7 +99,7 @@ export interface Job {
 
 /** Why units were added or rewritten. `units` are those that the change is about. */
 export type PlanChange =
-  | { kind: 'planned' | 'added' | 'edited' | 'answered' | 'refined' | 'review_added'; units: string[] }
+  | { kind: 'planned' | 'added' | 'edited' | 'answered' | 'refined' | 'review_added' | 'kept_whole'; units: string[] }
   | { kind: 'split'; parent: string; units: string[] }
   | { kind: 'handed_off'; rule: string; units: string[] }
   | { kind: 'scope_widened'; unit: string; paths: string[] }
@@ -139,6 +141,8 @@ export type WorkflowEvent =
   | { type: 'aborted' }
   | { type: 'moved'; repo: string }
   | { type: 'noted'; text: string }
+  | { type: 'followed_up'; followUp: FollowUp }
+  | { type: 'thread_closed'; thread: string }
   | { type: 'host_paused'; host: HostName; reason: string; until?: number }
   | { type: 'host_resumed'; host: HostName }
   // Its plan
@@ -151,7 +155,7 @@ export type WorkflowEvent =
   | { type: 'unit_reopened'; unit: string; next: NextStep; note?: string }
   | { type: 'unit_undone'; unit: string; landing: string; outside?: boolean }
   | { type: 'job_queued'; job: Job }
-  | { type: 'job_ended'; job: string; reason?: Reason }
+  | { type: 'job_ended'; job: string; reason?: Reason; answer?: Answer }
   | { type: 'decision_raised'; decision: Decision }
   | { type: 'decision_settled'; decision: string; accepted: boolean }
   | { type: 'checklist_ticked'; unit: string; item: number; ticked: boolean }
@@ -182,6 +186,8 @@ export type Place = { kind: 'lane'; lane: number } | { kind: 'in_place' } | { ki
 export interface Start {
   /** Changes whenever a file of the scope does in the real folder. Taken just before the lane was made. */
   scopeStamp?: string;
+  /** How many follow-ups the workflow had when the brief was written. */
+  followUpsSeen?: number;
   /** Paths that the lane was made without, each with its reason. */
   skipped?: string[];
 }

@@ -26,6 +26,8 @@ export interface Origin {
   from: string[];
   /** The writer that a fix unit mends, and whose proof baseline it shares. */
   fixes?: string;
+  /** The unit whose work a follow-up goes on with. */
+  follows?: string;
   /** The writer that an analyst may refine or split. */
   revises?: string;
   /** The review round, from 1, of a review or a fix. */
@@ -40,6 +42,8 @@ export interface UnitSpec extends Unit {
   proofWaiver?: 'predates_proofs';
   /** An open task that an import left without a scope or proof, so it is not known to be evidence-only. */
   unscoped?: boolean;
+  /** Why it runs as it is, whatever its complexity scores. */
+  keptWhole?: string;
   /** Shares no time with other units, without being high-risk. */
   alone?: boolean;
   /** Those of `depends_on` that an import inferred from order, not from words. */
@@ -76,6 +80,7 @@ const BATON_KEYS: Record<Exclude<keyof UnitSpec, keyof Unit>, true> = {
   prior: true,
   proofWaiver: true,
   unscoped: true,
+  keptWhole: true,
   alone: true,
   inferred: true,
   parent: true,

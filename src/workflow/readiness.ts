@@ -69,6 +69,7 @@ export function standingOf(workflow: Workflow, unit: UnitState): Standing {
 export function unfitness(spec: UnitSpec, limits: Limits): (Standing & { reason: Unfitness }) | undefined {
   const unclear = unclarity(spec, limits);
   if (unclear) return { status: 'needs_refinement', reason: unclear };
+  if (spec.keptWhole !== undefined) return undefined;
   const tooBig = highScore('complexity', spec.complexity, limits.split_total, limits.split_dimension);
   return tooBig && { status: 'needs_split', reason: tooBig };
 }

@@ -71,6 +71,7 @@ type UserReason =
 type Interruption =
   | { kind: 'stopped' }
   | { kind: 'claim_released' }
+  | { kind: 'note_arrived' }
   | { kind: 'agent_never_started' }
   | { kind: 'agent_ended_from_outside' }
   | { kind: 'agent_died_unwatched' };
@@ -138,6 +139,7 @@ const MOVES: Record<Reason['kind'], Move> = {
 
   stopped: 'nobody',
   claim_released: 'nobody',
+  note_arrived: 'nobody',
   agent_never_started: 'nobody',
   agent_ended_from_outside: 'nobody',
   agent_died_unwatched: 'nobody',

@@ -17,6 +17,7 @@ import type {
   Start,
   Verified,
 } from './events';
+import type { Answer, FollowUp } from './follow-ups';
 import type { Fingerprint, PatchRef } from './patch';
 import type { Draft, Prior, UnitSpec } from './plan';
 import type { Doubt, Outcome, Reason } from './reasons';
@@ -102,8 +103,8 @@ export interface UnitState {
 
 export interface JobState extends Job {
   attempts: Attempt[];
-  /** With a reason, it gave up. */
-  end?: { reason?: Reason };
+  /** With a reason, it gave up. With an answer, the planner found that no unit was needed. */
+  end?: { reason?: Reason; answer?: Answer };
 }
 
 export type WorkflowPhase =
@@ -158,6 +159,9 @@ export interface Workflow {
   decisions: Map<string, Decision>;
   pausedHosts: Map<HostName, { reason: string; until?: number }>;
   notes: { at: number; text: string }[];
+  followUps: (FollowUp & { at: number })[];
+  /** The findings that the user has dismissed, and the comments that they have put away. */
+  closedThreads: Set<string>;
   /** The ids of landings and undos that took effect, by which a crash in the middle of one is settled. */
   landings: Set<string>;
   mutations: Set<string>;
@@ -191,6 +195,10 @@ export const isInlineClaim = ({ route, reopened }: Attempt) => isCallerDriven(ro
 export const isAgentAtWork = ({ phase }: Attempt) => phase === 'claimed' || phase === 'running';
 
 export const openJobs = ({ jobs }: Workflow) => [...jobs.values()].filter((job) => !job.end);
+
+/** Whether the planner's own answers are all there is to a workflow. */
+export const isOnlyAnswered = ({ units, jobs }: Workflow) =>
+  units.size === 0 && [...jobs.values()].some(({ end }) => end?.answer);
 
 /** The result that a done unit gave. */
 export function resultOf(unit: UnitState): AgentResult | undefined {

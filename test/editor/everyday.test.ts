@@ -115,8 +115,8 @@ describe('The extension, running a scripted agent', function () {
     await code.press(/^Scope request: wide/, 'Accept Work');
     await code.picker.getByRole('button', { name: 'OK' }).click();
     await code.row(/^wide, done · proved/).waitFor();
-    await code.press(/^Question: asks/, 'Retry');
-    await code.type('Answer and Retry asks', '8080');
+    await code.press(/^Question: asks/, 'Answer Question');
+    await code.type('about asks', '8080');
     await code.row(/^asks, done/).waitFor();
     await code.press(/^Question: vague/, 'Answer Question');
     await code.type('Question 1 of 1', 'Blue');

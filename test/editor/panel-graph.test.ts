@@ -221,7 +221,7 @@ describe('The graph', function () {
     await code.page.locator('.tab.active').getByText(/^slow/).waitFor();
     await code.command('View: Close Editor');
     project.behave(({ work }) => void work());
-    await code.panel.getByRole('complementary').getByRole('button', { name: 'Retry' }).click();
+    await code.panel.getByRole('complementary').getByRole('button', { name: 'Answer' }).click();
     await code.type(/asker/, 'Euros');
     await code.panel.locator('[data-unit="asker"][data-proof="proved"]').waitFor();
   });

@@ -36,6 +36,7 @@ describe('The MCP server', () => {
       ),
       {
         add_plan: 'file,repo,tag,text',
+        follow_up: 'id,text,unit',
         list: 'all',
         status: 'id,offset,only,wait_s',
         show: 'id,unit',

@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import type { AgentProgram } from '../../agents/catalog';
 import { requestedUnits } from '../../workflow/readiness';
-import { callsAgents, latestDispatches, unitsOfBoth } from '../../workflow/run-request';
-import type { PendingRequest, RunOptions, RunRequest } from '../../workflow/run-request';
+import { callsAgents, dispatchedHost, latestDispatches, unitsOfBoth } from '../../workflow/run-request';
+import type { Dispatch, PendingRequest, RunOptions, RunRequest } from '../../workflow/run-request';
 import type { Workflow } from '../../workflow/state';
 import { namedAgent, type AgentOptions } from './agent-choice';
 
@@ -15,6 +15,8 @@ export interface Ask extends AgentOptions {
     | { kind: 'dispatch'; unit: string; host?: AgentProgram }
     /** Those asked for before, and perhaps one more. */
     | { kind: 'continue'; also?: string }
+    /** Those of a follow-up, beside those that the user has not stopped. */
+    | { kind: 'added'; units: string[] }
     /** None goes to an agent: only commands are to be run, for inline work or for proofs. */
     | { kind: 'none' };
   options?: Partial<RunOptions>;
@@ -32,7 +34,7 @@ export function optionsIn({ in_place, network }: z.output<z.ZodObject<typeof opt
 /** Whether an ask leaves all the work to the caller. */
 export function isForCaller({ approval, pendingRequest }: Workflow, ask: Ask): boolean {
   const { units } = ask;
-  if (units.kind !== 'continue') return units.kind === 'none';
+  if (units.kind !== 'continue' && units.kind !== 'added') return units.kind === 'none';
   if (ask.agent ?? ask.agent_command) return false;
   return approval !== undefined && !callsAgents(approval.request) && pendingRequest?.units === undefined;
 }
@@ -47,13 +49,22 @@ export function requestAfter(
   const agent = namedAgent(ask, workflow);
   const { units } = ask;
   const dispatch = units.kind === 'dispatch' && units.host ? [{ unit: units.unit, host: units.host }] : [];
+  const inherited = units.kind === 'added' && !agent ? inheritedDispatches(workflow, units.units) : [];
   return {
     units: unitsAfter(workflow, earlier, ask, runnerAlive),
     // A host named for the whole run takes the place of those named for single units.
-    dispatches: latestDispatches([...(agent ? [] : (earlier.dispatches ?? [])), ...dispatch]),
+    dispatches: latestDispatches([...(agent ? [] : (earlier.dispatches ?? [])), ...inherited, ...dispatch]),
     agent: agent ?? earlier.agent,
     options: { ...earlier.options, ...ask.options },
   };
+}
+
+/** A follow-up goes to the host that its unit was dispatched to. */
+function inheritedDispatches({ approval, units }: Workflow, added: string[]): Dispatch[] {
+  return added.flatMap((unit) => {
+    const host = approval && dispatchedHost(approval.request, units.get(unit)?.spec.origin?.follows ?? '');
+    return host ? [{ unit, host }] : [];
+  });
 }
 
 function unitsAfter(workflow: Workflow, earlier: PendingRequest, ask: Ask, runnerAlive: boolean) {
@@ -66,6 +77,12 @@ function unitsAfter(workflow: Workflow, earlier: PendingRequest, ask: Ask, runne
     case 'dispatch': {
       const waiting = earlier.units === 'all' ? [] : (earlier.units ?? []);
       return unitsOfBoth(unitsOfBoth(unitsUnderWay(workflow, runnerAlive), waiting), [ask.units.unit]);
+    }
+    case 'added': {
+      if (approved === undefined) return 'all';
+      const { units } = ask.units;
+      const hasOtherWork = requestedUnits(workflow).some(({ spec }) => !units.includes(spec.unit));
+      return unitsOfBoth(workflow.resumes === 'when_asked' && hasOtherWork ? [] : approved, units);
     }
     case 'continue': {
       if (ask.units.also) return unitsOfBoth(earlier.units ?? approved ?? [], [ask.units.also]);

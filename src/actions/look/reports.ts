@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { stringReviver } from '../../playbook/json-objects';
+import { openFindings } from '../../playbook/threads';
 import { secretMask } from '../../process/secrets';
 import type { Engine } from '../../runner/engine';
 import { answerText } from '../../view/answer';
@@ -18,6 +19,7 @@ async function described(engine: Engine, id: string): Promise<Described> {
     view: workflowView(workflow, seen),
     units: Array.from(workflow.units.values(), (unit) => unitDetail(workflow, unit, seen, outputOf)),
     requirements: workflow.plan.requirements,
+    findings: openFindings(workflow),
   };
   // Masked before escaping, which would change how a secret is spelled.
   return JSON.parse(JSON.stringify(whole), stringReviver(secretMask(workflow.repo, engine.env))) as Described;
@@ -36,8 +38,15 @@ export const report = action(
   { ownProcess: 'blocks' },
 );
 
-/** What a workflow that changes nothing has found, as plain text. */
-export const readAnswer = action(onWorkflow, async (engine, { id }) => {
-  const { units } = await described(engine, id);
-  return { text: answerText(units) };
+/** What these units and planning jobs have found or replied, as plain text. By default, all. */
+export const readAnswer = action({ ...onWorkflow, tasks: z.array(z.string()).optional() }, async (engine, input) => {
+  const { view, units } = await described(engine, input.id);
+  const isWanted = (task: string) => input.tasks?.includes(task) ?? true;
+  const answers = view.answers.filter(({ job }) => isWanted(job));
+  return {
+    text: answerText(
+      answers,
+      units.filter(({ unit }) => isWanted(unit)),
+    ),
+  };
 });

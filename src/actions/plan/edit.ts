@@ -2,13 +2,13 @@
 import * as z from 'zod';
 import { parseUnitsValue } from '../../formats/baton-plan';
 import { addUnits, editableUnit, putUnits, rewritten, splitUnit } from '../../workflow/edits';
-import { InputError } from '../../workflow/errors';
+import { InputError, Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { planKeys, type Unit } from '../../workflow/plan';
-import { standingOf } from '../../workflow/readiness';
+import { standingOf, unfitness } from '../../workflow/readiness';
 import { moveOf } from '../../workflow/reasons';
 import type { UnitState, Workflow } from '../../workflow/state';
-import { SETTLES, action, change, edit, guards, onUnit, onWorkflow, words } from '../action';
+import { SETTLES, action, edit, guards, onUnit, onWorkflow } from '../action';
 import { retried } from '../settle/retry';
 
 function parseUnits(value: unknown): Unit[] {
@@ -78,6 +78,16 @@ export const splitInto = action(
   SETTLES,
 );
 
-export const note = action({ ...onWorkflow, ...guards, text: words.describe('The note') }, (engine, input) =>
-  change(engine, input, () => [{ type: 'noted', text: input.text }]),
+/** Lets a unit run whatever its scores. An open question or a missing proof still holds it back. */
+export const runAsItIs = action(
+  { ...onUnit, ...guards },
+  (engine, input) =>
+    edit(engine, input, (workflow) => {
+      const { spec } = editableUnit(workflow, input.unit);
+      if (unfitness(spec, workflow.plan.limits)?.reason.kind !== 'score_too_high')
+        throw new Refusal(`No score holds unit "${spec.unit}" back.`);
+      const whole = { ...spec, ambiguity: undefined, keptWhole: 'You chose to run it as it is.' };
+      return [putUnits(workflow, [whole], { kind: 'kept_whole', units: [spec.unit] })];
+    }),
+  SETTLES,
 );

@@ -40,7 +40,7 @@ function rememberAgent(workflow: Workflow, options: AgentOptions): WorkflowEvent
 }
 
 /** Queues jobs and, unless they are left to the background, waits for them. `errors` has those that gave up. */
-async function perform(
+export async function performJobs(
   engine: Engine,
   input: AgentOptions & { id: string; background?: boolean },
   jobs: (workflow: Workflow, agent: AgentChoice) => WorkflowEvent[],
@@ -91,7 +91,7 @@ export const request = action(
 export const plan = action(
   { ...onWorkflow, ...agentOptions },
   (engine, input) =>
-    perform(engine, input, (workflow, agent) => {
+    performJobs(engine, input, (workflow, agent) => {
       const { units, jobs, attempts } = workflow;
       const isUnderWay = openJobs(workflow).length > 0;
       if (units.size > 0 && !isUnderWay) throw new Refusal(`Workflow ${input.id} already has a plan.`);
@@ -120,7 +120,7 @@ function unclearUnits(workflow: Workflow): string[] {
 export const refine = action(
   { ...onWorkflow, units: z.array(idSchema).default([]), note: words.optional(), ...agentOptions },
   (engine, input) =>
-    perform(engine, input, (workflow, agent) => {
+    performJobs(engine, input, (workflow, agent) => {
       const named = [...new Set(input.units)].map((id) => requireFree(workflow, id));
       const ids = named.length > 0 ? named : unclearUnits(workflow);
       if (ids.length > 0) return queueJobs(workflow, { refine: ids }, { agent, note: input.note });
@@ -135,7 +135,7 @@ export const refine = action(
 export const split = action(
   { ...onUnit, note: words.optional(), ...agentOptions },
   (engine, input) =>
-    perform(engine, input, (workflow, agent) =>
+    performJobs(engine, input, (workflow, agent) =>
       queueJobs(workflow, { split: [requireFree(workflow, input.unit)] }, { agent, note: input.note }),
     ),
   SETTLES,

@@ -8,7 +8,7 @@ import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { isReadyOnceApproved, standingOf } from '../../workflow/readiness';
 import { isInlineOnly } from '../../workflow/roles';
-import { openAttempt, openJobs, unitOf, type Workflow } from '../../workflow/state';
+import { isOnlyAnswered, openAttempt, openJobs, unitOf, type Workflow } from '../../workflow/state';
 import { action, agentOptions, onUnit, onWorkflow } from '../action';
 import { optionInputs, optionsIn } from '../approval/ask';
 import { changedScopes, isRunnerAlive } from '../look/staleness';
@@ -66,11 +66,28 @@ export const resume = action(
   },
 );
 
+/** Runs the units that a follow-up has added or reopened, with whatever else was under way. */
+export const runAdded = action(
+  { ...onWorkflow, ...agentOptions, units: z.array(onUnit.unit).min(1), review: z.boolean().optional() },
+  (engine, input) => start(engine, input, () => []),
+  {
+    outsideRun: true,
+    ownProcess: 'starts_runner',
+    approval(engine, input) {
+      const { id, units, review, agent, agent_command } = input;
+      startable(engine, input);
+      return { id, units: { kind: 'added', units }, review, agent, agent_command };
+    },
+  },
+);
+
 function startable(engine: Engine, { id, background }: Start): Workflow {
   const workflow = ownWorkflow(engine, id);
   requireFolder(workflow);
   // An approval would change the terms under that runner.
   if (!background && isRunnerAlive(engine, workflow)) throw alreadyRunning(engine, id);
+  if (isOnlyAnswered(workflow) && openJobs(workflow).length === 0)
+    throw new Refusal(`The planner has answered, so nothing is to be run. To go on: baton follow-up ${id} TEXT`);
   if (workflow.units.size === 0 && !isBeingPlanned(workflow))
     throw new Refusal(`Workflow ${id} has no plan. To plan it again: baton replan ${id}`);
   return workflow;

@@ -10,16 +10,21 @@ import { limitsSchema } from '../../workflow/plan-schema';
 import { shapeOf } from '../../workflow/readiness';
 import { openAttempt, unitOf } from '../../workflow/state';
 import { SETTLES, action, edit, guards, onUnit, onWorkflow, words } from '../action';
+import { retried } from './retry';
 
 const editsWorkflow = { ...onWorkflow, ...guards };
 const editsUnit = { ...onUnit, ...guards };
 
-/** Answers a unit's open question. The last answer also settles the ambiguity that the questions stood for. */
+const exchange = (question: string, reply: string) => `Question: ${question}\nThe user's answer: ${reply}`;
+
+/** Answers a unit's open question, or its agent's. The last answer also settles the ambiguity that the questions stood for. */
 export const answer = action(
   { ...editsUnit, answer: words, question: z.int().positive().default(1) },
   (engine, input) =>
     edit(engine, input, (workflow) => {
-      const { spec } = editableUnit(workflow, input.unit);
+      const unit = editableUnit(workflow, input.unit);
+      const { spec, hold } = unit;
+      if (hold?.kind === 'given_back') return [retried(unit, exchange(hold.why, input.answer))];
       const asked = spec.open_questions[input.question - 1];
       if (asked === undefined) throw new InputError(`Unit "${spec.unit}" has no open question ${input.question}.`);
       const open_questions = spec.open_questions.toSpliced(input.question - 1, 1);
@@ -27,7 +32,7 @@ export const answer = action(
         ...spec,
         open_questions,
         ambiguity: open_questions.length > 0 ? spec.ambiguity : undefined,
-        spec: paragraphs(spec.spec, `Question: ${asked}\nThe user's answer: ${input.answer}`),
+        spec: paragraphs(spec.spec, exchange(asked, input.answer)),
       };
       return [putUnits(workflow, [answered], { kind: 'answered', units: [spec.unit] })];
     }),

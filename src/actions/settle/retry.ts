@@ -17,11 +17,16 @@ export const retry = action(
   { outsideRun: true, goOn: 'with_unit' },
 );
 
-export function retried(unit: UnitState, note?: string): WorkflowEvent {
+/** `guidance` is also new where the user has just followed up on the unit. */
+export function retried(
+  unit: UnitState,
+  note?: string,
+  guidance: 'new' | 'none' = note === undefined ? 'none' : 'new',
+): WorkflowEvent {
   return {
     type: 'unit_reopened',
     unit: unit.spec.unit,
-    next: stepAfterRetry(unit, note === undefined ? 'none' : 'new'),
+    next: stepAfterRetry(unit, guidance),
     note: paragraphs(unit.guidance, note) || undefined,
   };
 }

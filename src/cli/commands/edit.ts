@@ -77,7 +77,7 @@ export function editCommands(program: Command): void {
 
   edit(
     'answer <id> <unit> <text>',
-    "answer a unit's open question",
+    "answer a unit's open question, or its agent's",
     (engine, target, unit: string, answer: string, flags: { question?: number }) =>
       actions.answer(engine, { ...target, unit, answer, question: flags.question }),
   ).option('--question <number>', 'which one, if not the first', wholeNumber);
@@ -128,6 +128,10 @@ export function editCommands(program: Command): void {
       }),
     );
 
+  edit('as-is <id> <unit>', 'let a unit run without being split or refined', (engine, target, unit: string) =>
+    actions.runAsItIs(engine, { ...target, unit }),
+  );
+
   edit(
     'add-unit <id> <file>',
     'add a unit, or a list of them, from JSON or YAML (- is stdin)',
@@ -173,9 +177,9 @@ export function editCommands(program: Command): void {
     .argument('<check>', 'its number, from 1', wholeNumber)
     .option('--undo', 'untick it');
 
-  edit('note <id> <text>', 'record a note', (engine, target, text: string) =>
-    actions.note(engine, { ...target, text }),
-  );
+  edit('note <id> <text>', 'record a note', (engine, target, text: string, flags: { unit?: string }) =>
+    actions.note(engine, { ...target, text, unit: flags.unit }),
+  ).option('--unit <unit>', "give it to this unit's agent, which may be running");
 
   program
     .command('move <id> <folder>')

@@ -137,10 +137,11 @@ function parseBudget(typed: string): Budget {
 
 async function planDraft(terminal: Terminal, id: string, flags: AgentFlags): Promise<void> {
   await inForeground(terminal, id, (engine) => actions.plan(engine, { id, ...agentInput(flags) }));
-  const { units, pendingRequest } = terminal.engine.catalog.workflow(id);
+  const { units, jobs, pendingRequest } = terminal.engine.catalog.workflow(id);
   if (units.size > 0 && !terminal.json)
     tell(`\n${approvalText(await actions.preview(terminal.engine, { id, request: pendingRequest ?? {} }))}\n`);
-  await showStatus(terminal, id, () => units.size > 0);
+  await showStatus(terminal, id, (view) => units.size > 0 || view.answers.length > 0);
+  await showAnswers(terminal, id, [...jobs.keys()]);
 }
 
 async function addFile(
@@ -201,8 +202,13 @@ function runWorkflow(terminal: Terminal, id: string, flags: RunFlags): Promise<v
   return runAndShow(terminal, id, (engine) => actions.run(engine, { ...termsInput(id, flags), unit: flags.unit }));
 }
 
-/** It succeeds if all that was asked for is done. */
-async function runAndShow(terminal: Terminal, id: string, start: (engine: Engine) => Promise<unknown>): Promise<void> {
+/** It succeeds if all that was asked for is done. What the tasks in `replying` said is shown at the end. */
+export async function runAndShow(
+  terminal: Terminal,
+  id: string,
+  start: (engine: Engine) => Promise<unknown>,
+  replying?: string[],
+): Promise<void> {
   try {
     await inForeground(terminal, id, start);
   } catch (error) {
@@ -219,6 +225,11 @@ async function runAndShow(terminal: Terminal, id: string, start: (engine: Engine
     return view.status === 'completed' || (asked !== 'all' && asked.every((unit) => isDone(view, unit)));
   });
   // For a workflow that changes nothing, the findings are the point.
-  if (!terminal.json && workflow.phase === 'completed' && !specsOf(workflow).some(isWriter))
-    say(`\n${(await actions.readAnswer(terminal.engine, { id })).text}`);
+  if (replying) await showAnswers(terminal, id, replying);
+  else if (workflow.phase === 'completed' && !specsOf(workflow).some(isWriter)) await showAnswers(terminal, id);
+}
+
+export async function showAnswers(terminal: Terminal, id: string, tasks?: string[]): Promise<void> {
+  const { text } = terminal.json ? { text: '' } : await actions.readAnswer(terminal.engine, { id, tasks });
+  if (text) say(`\n${text}`);
 }

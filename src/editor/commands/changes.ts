@@ -3,7 +3,7 @@ import { Refusal } from '../../workflow/errors';
 import { conflictsOf } from '../../workflow/reasons';
 import { unitOf } from '../../workflow/state';
 import { count, listed } from '../../workflow/words';
-import { contentUri } from '../documents/contents';
+import { contentUri, reviewedUri } from '../documents/contents';
 import { projectFile, projectUri } from '../model/folders';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
@@ -22,7 +22,7 @@ export async function showChanges({ act, workflows }: Services, { id, unit }: Ta
   const files = patch.map(({ path, before, after }) => [
     vscode.Uri.joinPath(folder, path),
     before ? contentUri(id, path, before) : undefined,
-    after ? contentUri(id, path, after) : undefined,
+    after ? reviewedUri(id, path, after, landed ? undefined : unit) : undefined,
   ]);
   await vscode.commands.executeCommand(
     'vscode.changes',

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { projectFolders } from '../model/folders';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
-import { askText, browseForFolder, busy, confirm, pick, type Choice } from './ask';
+import { browseForFolder, busy, confirm, pick, type Choice } from './ask';
 
 const titleOf = ({ workflows }: Services, id: string) => workflows.find(id)?.summary.title ?? id;
 
@@ -29,10 +29,6 @@ export async function relocate(services: Services, { id }: Target): Promise<void
   const repo = (await pick(title, choices)) ?? (await browseForFolder(title));
   await busy('Moving', services.act('move', { id, repo }));
   services.workflows.get(id).refresh();
-}
-
-export async function addNote({ act }: Services, { id }: Target): Promise<void> {
-  await act('note', { id, text: await askText('Add Note', 'It is kept in the history, and shown in the report.') });
 }
 
 const checkSchema = z.object({ id: z.string(), unit: z.string(), item: z.int(), ticked: z.boolean() });

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { HOSTS } from '../../agents/catalog';
 import { reasonText } from '../../view/reasons';
 import { Refusal } from '../../workflow/errors';
-import { openJobs, wantsRunner } from '../../workflow/state';
+import { isOnlyAnswered, openJobs, unitOf, wantsRunner } from '../../workflow/state';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
 import { dotted, inertLine } from '../text';
@@ -13,6 +13,7 @@ import { splitByHand } from './forms';
 import { offerLanguageModel } from './language-model';
 import { offerToSave, resume } from './run';
 import { SET_UP_AGENT, setUpAgent } from './set-up-agent';
+import { showReport } from './show';
 
 const UNSENT_REQUEST = 'unsentRequest';
 
@@ -58,6 +59,7 @@ export function isPlanningCutShort({ workflows }: Services, { id }: Target): boo
 export async function plan(services: Services, { id }: Target): Promise<void> {
   await followJobs(services, id, 'Planning', () => services.act('plan', { id, background: true }));
   const { units, jobs } = services.workflows.get(id).state;
+  if (isOnlyAnswered(services.workflows.get(id).state)) return showReport(services, { id });
   if (units.size === 0) return;
   const planners = [...jobs.values()].at(-1)?.agent.hosts ?? [];
   if (!planners.some((host) => HOSTS[host].onlyPlans)) return resume(services, { id });
@@ -84,10 +86,17 @@ export async function split(services: Services, { id, unit }: UnitTarget): Promi
   const note = await askText(`Split ${unit}`, 'How should it be split? You may leave this empty.', { optional: true });
   const input = { id, unit, note: note || undefined, background: true };
   await followJobs(services, id, 'Splitting', () => services.act('split', input));
+  const { spec, resolution } = unitOf(services.workflows.get(id).state, unit);
+  if (!resolution && spec.keptWhole) tell('info', `${unit} runs as it is. ${spec.keptWhole}`);
 }
 
 /** Queues jobs, and shows their progress until none is left. Cancel stops the workflow. */
-async function followJobs(services: Services, id: string, title: string, queue: () => Promise<unknown>): Promise<void> {
+export async function followJobs(
+  services: Services,
+  id: string,
+  title: string,
+  queue: () => Promise<unknown>,
+): Promise<void> {
   const { workflows, engine, act } = services;
   await offerLanguageModel(engine);
   const earlier = [...workflows.get(id).state.jobs.values()].filter(({ end }) => end).length;

@@ -39,9 +39,9 @@ export async function openNeed({ workflows, panel }: Services, given: unknown): 
 }
 
 export async function retry(services: Services, { id, unit }: UnitTarget): Promise<void> {
-  const { hold } = unitOf(services.workflows.get(id).state, unit);
-  const note =
-    hold?.kind === 'given_back' ? await askText(`Answer and Retry ${unit}`, reasonText(hold), { optional: true }) : '';
+  const { attempts } = unitOf(services.workflows.get(id).state, unit);
+  const prompt = 'What should its agent do differently? You may leave this empty.';
+  const note = attempts.length > 0 ? await askText(`Retry ${unit}`, prompt, { optional: true }) : '';
   await services.act('retry', { id, unit, note: note || undefined });
 }
 
@@ -91,7 +91,8 @@ async function acceptanceTerms(unit: string, hold: Reason | undefined) {
 
 /** Asks each open question in turn. Those answered before Escape stay answered. */
 export async function answer(services: Services, { id, unit }: UnitTarget): Promise<void> {
-  const questions = unitOf(services.workflows.get(id).state, unit).spec.open_questions;
+  const { spec, hold } = unitOf(services.workflows.get(id).state, unit);
+  const questions = hold?.kind === 'given_back' ? [reasonText(hold)] : spec.open_questions;
   for (const [index, question] of questions.entries()) {
     const title = `Question ${index + 1} of ${questions.length} about ${unit}`;
     await services.act('answer', { id, unit, answer: await askText(title, question) });

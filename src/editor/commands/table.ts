@@ -4,10 +4,12 @@ import { addPlan, runPlan } from './add-plan';
 import { busy } from './ask';
 import { prove, showChanges, showConflicts, undo } from './changes';
 import { command, onNeed, onUnit, onUnitOrAll, onWorkflow, viewing, type Command } from './command';
+import * as comments from './comments';
 import { commit } from './commit';
+import { addNote, followUp } from './follow-up';
 import { addUnit, applyForm, editUnit } from './forms';
 import { claim, finish } from './inline';
-import { abort, addNote, relocate, remove, tick } from './lifecycle';
+import { abort, relocate, remove, tick } from './lifecycle';
 import { isPlanningCutShort, plan, planTask, refine, split } from './planning';
 import { resume, start } from './run';
 import { accept, answer, block, cancel, decide, openNeed, raiseCap, retry, waiveReview } from './settle';
@@ -47,6 +49,7 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
   replan: onWorkflow('plan again', plan),
   refine: onUnitOrAll('refine', refine),
   split: onUnit('split', split),
+  run_as_it_is: onUnit('run as it is', ({ act }, { id, unit }) => act('runAsItIs', { id, unit })),
   edit: onUnit('edit', editUnit),
   add_unit: onWorkflow('add a unit to', addUnit),
   automate: onUnit('automate the checks of', ({ act }, { id, unit }) => act('automate', { id, unit })),
@@ -57,7 +60,8 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
   abort: onWorkflow('abort', abort),
   delete: onWorkflow('delete', remove),
 
-  // Handing over
+  // Following up and handing over
+  follow_up: onWorkflow('follow up on', followUp),
   commit: onWorkflow('commit', commit),
   describe_pull_request: viewing(
     onWorkflow('describe', (services, { id }) => exportReport(services, { id, pr: true })),
@@ -91,6 +95,15 @@ export const COMMANDS = {
   refresh: viewing(command(({ workflows }) => workflows.refresh())),
   clear_findings: viewing(command(({ findings }) => findings.clear())),
   show_output: viewing(command(({ log }) => log.show())),
+
+  // For comment threads
+  add_comment: command(comments.addComment),
+  add_and_send_comments: command(comments.addAndSendComments),
+  send_comments: command(comments.sendComments),
+  delete_comment: command(comments.deleteComment),
+  fix_finding: command(comments.fixFinding),
+  dismiss_finding: command(comments.closeThread),
+  resolve_thread: command(comments.closeThread),
 
   // For rows, lenses and the panel
   apply_units: command(applyForm),

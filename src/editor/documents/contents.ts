@@ -13,6 +13,26 @@ export function contentUri(id: string, path: string, state: FileState | null): v
   return vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query: query.toString() });
 }
 
+/** The new side of a diff, which takes comments. `unit` is named where its work has not landed. */
+export interface ReviewedFile {
+  id: string;
+  path: string;
+  hash: string;
+  unit?: string;
+}
+
+export function reviewedUri(id: string, path: string, state: FileState, unit = ''): vscode.Uri {
+  const uri = contentUri(id, path, state);
+  return uri.with({ query: `${uri.query}&reviewed=${unit}` });
+}
+
+export function reviewedFile(uri: vscode.Uri): ReviewedFile | undefined {
+  if (uri.scheme !== SCHEME) return undefined;
+  const { id, hash, reviewed } = Object.fromEntries(new URLSearchParams(uri.query));
+  if (id === undefined || hash === undefined || reviewed === undefined) return undefined;
+  return { id, hash, path: uri.path.slice(1), unit: reviewed || undefined };
+}
+
 /** Serves the content store as a read-only file system, so that images and large files open as they do from disk. */
 export function provideContents(store: Store): vscode.Disposable {
   function locate(uri: vscode.Uri): { file: string } | { bytes: Buffer } {

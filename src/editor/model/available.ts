@@ -17,7 +17,6 @@ export type TargetCommand =
   | 'show_timeline'
   | 'show_unit'
   | `dispatch_${AgentProgram}`
-  | 'note'
   | 'abort'
   | 'delete'
   | 'open_folder';
@@ -37,6 +36,7 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
     ...when(busy || [...state.open].some(({ route }) => !isCallerDriven(route.host)), 'stop'),
     ...when(canRun, 'run'),
     ...when(!isFinished && !planned && !busy, 'replan'),
+    ...when(status !== 'aborted' && (planned || isFinished), 'follow_up'),
     ...when(hasLanded, 'diff', 'describe_pull_request'),
     ...when(hasLanded && !busy, 'commit'),
     ...views,

@@ -5,6 +5,7 @@ import { paragraphs, section } from '../template';
 import { acceptanceList, assignment, unitLines } from './assignment';
 import { dependencyResults } from './dependency-results';
 import type { BriefFacts } from './facts';
+import { askedOf } from './follow-ups';
 import { revisionPrompt } from './job-prompt';
 import { lastAttempt } from './last-attempt';
 import { toolsAndChecks } from './project';
@@ -24,7 +25,7 @@ export function briefFor(workflow: Workflow, unit: UnitState, facts: BriefFacts)
     section('Acceptance criteria', acceptanceList(spec)),
     requestSection(workflow),
     requirementsSection(workflow, spec.requirements),
-    section('From the user', unit.guidance),
+    section('From the user', paragraphs(unit.guidance, askedOf(workflow, spec.unit))),
     toolsAndChecks(facts),
     section('Skills', skillsFor(spec, facts.playbook)),
     section('Results of the units that this one depends on', dependencyResults(workflow, spec)),

@@ -45,6 +45,8 @@ export interface ProjectOutline {
 
 export interface PlanningFacts extends ProjectFacts {
   outline: ProjectOutline;
+  /** For a follow-up: what the workflow has changed so far. */
+  landed: FileDiff[];
   /** The last answer, and why Baton refused it. */
   rejected?: { answer: string; reason: string };
 }

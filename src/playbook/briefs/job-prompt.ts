@@ -3,6 +3,9 @@ import { unfitness } from '../../workflow/readiness';
 import { unitOf, type JobState, type UnitState, type Workflow } from '../../workflow/state';
 import { clip, oneLine } from '../../workflow/words';
 import { BUDGET_GUIDANCE, budgetSize } from '../budget';
+import followUp from '../prompts/follow-up.md';
+import howToPlan from '../prompts/how-to-plan.md';
+import planFormat from '../prompts/plan-format.md';
 import planner from '../prompts/planner.md';
 import refine from '../prompts/refine.md';
 import revise from '../prompts/revise.md';
@@ -11,15 +14,22 @@ import unitFormatTemplate from '../prompts/unit-format.md';
 import { roleText } from '../role-text';
 import { bullets, fenced, fill, paragraphs, section } from '../template';
 import type { PlanningFacts } from './facts';
+import { askedOf } from './follow-ups';
 import { projectSections } from './project';
 import { requestSection, requirementsSection } from './request';
+import { workSoFar } from './so-far';
 
 /** The whole prompt of a call that plans, refines or splits. */
 export function jobPrompt(workflow: Workflow, job: JobState, facts: PlanningFacts): string {
   const { budget, limits } = workflow.plan;
   const specs = job.units.map((id) => unitOf(workflow, id).spec);
   const served = specs.flatMap((spec) => spec.requirements);
-  const prompt = fill({ plan: planner, refine, split }[job.kind], {
+  const asked = askedOf(workflow, job.id);
+  const prompt = fill({ plan: asked ? followUp : planner, refine, split }[job.kind], {
+    follow_up: asked,
+    so_far: asked && workSoFar(workflow, job.id, facts.landed),
+    how_to_plan: howToPlan.trim(),
+    plan_format: planFormat.trim(),
     role: roleText('technical_analyst', facts.playbook.roleAdditions),
     request: workflow.request ?? '',
     budget: BUDGET_GUIDANCE[budgetSize(budget)],

@@ -5,9 +5,16 @@ import { bullets, fenced, paragraphs, section } from '../template';
 
 const MOST_OTHER_REQUIREMENTS = 40;
 
-export function requestSection({ request }: Workflow): string | undefined {
-  const lead = 'Word for word. For your part of the work, it counts above any summary of it.';
-  return section("The user's request", request && paragraphs(lead, fenced(request)));
+/** With what they asked of the planner later on. `except` is a planning job whose own follow-up is shown apart. */
+export function requestSection({ request, followUps, jobs }: Workflow, except?: string): string | undefined {
+  const later = followUps.flatMap(({ task, text }) => (text && jobs.has(task) && task !== except ? fenced(text) : []));
+  return section(
+    "The user's request",
+    paragraphs(
+      request && `Word for word. For your part of the work, it counts above any summary of it.\n\n${fenced(request)}`,
+      later.length > 0 && paragraphs('They followed up with this, which counts above what came before:', ...later),
+    ),
+  );
 }
 
 /** All that these units serve, and as many of the others as are worth reading. */

@@ -5,15 +5,18 @@ import { roleOf } from '../../workflow/roles';
 import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import handOff from '../prompts/results/hand-off.md';
 import readerResult from '../prompts/results/reader.md';
+import replies from '../prompts/results/replies.md';
 import writerResult from '../prompts/results/writer.md';
 import type { Playbook } from '../rules';
 import { fill, paragraphs } from '../template';
+import { isAskedToReply } from '../threads';
 
 export function resultFormat(workflow: Workflow, { spec }: UnitState, playbook: Playbook): string {
   const options = handOffOptions(workflow, spec, playbook);
   const skills = spec.skills_required.length > 0 ? '"skills_used": [], ' : '';
   return paragraphs(
     fill(isWriter(spec) ? writerResult : readerResult, { skills }),
+    isAskedToReply(workflow, spec.unit) && fill(replies, {}),
     options && fill(handOff, { options }),
   );
 }

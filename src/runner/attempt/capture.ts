@@ -1,5 +1,6 @@
 // From `exited` to `captured`: what the agent changed goes into the content store.
 import type { Changes } from '../../lanes/workspace';
+import { citationsOf } from '../../playbook/findings';
 import { landedInOrder } from '../../workflow/changes';
 import type { Patch } from '../../workflow/patch';
 import { scopeMatcher } from '../../workflow/scope';
@@ -19,7 +20,7 @@ export async function captureWork(run: RunContext, id: number): Promise<void> {
   const wasChanged = (path: string) =>
     changes.patch.some((change) => change.path === path) ||
     landedInOrder([...run.workflow.units.values()]).some(({ files }) => files.includes(path));
-  const { bad, groundless } = checkCitations(run.workspace(attempt.place).path, result, wasChanged);
+  const { bad, groundless } = checkCitations(run.workspace(attempt.place).path, citationsOf(result), wasChanged);
   const capture = {
     ...storeChanges(run, changes),
     skipped: attempt.start?.skipped,

@@ -1,19 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathWithin } from '../../lanes/disk/paths';
-import { citationText, citationsOf, type Citation } from '../../playbook/findings';
-import type { AgentResult } from '../../workflow/events';
+import { citationText, type Citation } from '../../playbook/findings';
 
 // Lines are not counted in a larger file.
 const MOST_BYTES = 16 << 20;
 
 /**
- * Checks a result's citations against a folder. `groundless` if it cites files and none exists. A file that is gone
+ * Checks citations against a folder. `groundless` if they name files and none exists. A file that is gone
  * because the workflow changed it may still be cited.
  */
 export function checkCitations(
   folder: string,
-  result: AgentResult | undefined,
+  citations: Citation[],
   wasChanged: (path: string) => boolean,
 ): { bad: string[]; groundless: boolean } {
   const lengths = new Map<string, number | undefined>();
@@ -23,7 +22,7 @@ export function checkCitations(
     return lengths.get(cited);
   };
   const isBad = ({ path: cited, line = 0 }: Citation) => line > (linesIn(cited) ?? -1);
-  const bad = (result ? citationsOf(result) : []).filter(isBad).map(citationText);
+  const bad = citations.filter(isBad).map(citationText);
   return {
     bad: [...new Set(bad)],
     groundless: lengths.size > 0 && [...lengths.values()].every((lines) => lines === undefined),

@@ -1,19 +1,19 @@
 // What is particular to an attempt that plans, refines or splits: its prompt, and what becomes of its answer.
-import { parsePlanValue, parseUnitsValue } from '../../formats/baton-plan';
-import { JOB_ATTEMPTS, adoptPlan, adoptRefinement, adoptSplit } from '../../playbook/planning';
+import { JOB_ATTEMPTS } from '../../playbook/planning';
 import { jobPrompt } from '../../playbook/briefs/job-prompt';
-import { planIn } from '../../playbook/result';
 import { reasonText } from '../../view/reasons';
-import { BatonError, InputError } from '../../workflow/errors';
+import { landedInOrder } from '../../workflow/changes';
+import { BatonError } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { outcomeOf, type Reason } from '../../workflow/reasons';
 import { attemptOf, type Attempt, type JobState, type Workflow } from '../../workflow/state';
 import { clip } from '../../workflow/words';
-import { projectFacts } from '../project/brief-facts';
+import { fileDiffs, projectFacts } from '../project/brief-facts';
 import { outlineOf } from '../project/outline';
 import type { RunContext } from '../run-context';
 import { exitOf, type Prepared } from './agent-call';
 import { ended, endingFor } from './conclude';
+import { jobOutcome } from './job-answer';
 
 function jobOf(workflow: Workflow, attempt: Attempt): JobState {
   const job = workflow.jobs.get(attempt.task);
@@ -27,13 +27,14 @@ export async function prepareJob(run: RunContext, attempt: Attempt): Promise<Pre
   const refused = job.attempts.findLast(({ end }) => end?.outcome === 'failed');
   const brief = jobPrompt(run.workflow, job, {
     ...(await projectFacts(run)),
+    landed: job.kind === 'plan' ? fileDiffs(run, landedInOrder([...run.workflow.units.values()])) : [],
     outline: outlineOf(run.project.root),
     rejected: refused?.end?.reason && {
       answer: run.content.getText(refused.agent?.answer),
       reason: reasonText(refused.end.reason),
     },
   });
-  const output = job.kind === 'plan' ? 'plan' : 'units';
+  const output = job.kind === 'refine' ? 'units' : job.kind;
   return {
     call: { brief, agent: job.agent, output, access: 'read', commands: [], network: false, webSearch: false },
     start: {},
@@ -50,8 +51,7 @@ export async function adoptAnswer(run: RunContext, id: number): Promise<void> {
     const interruption = cutShort ?? (job.end && { kind: 'stopped' });
     if (interruption) return withoutAnswer(job, attempt, interruption);
     try {
-      const changes = planChanges(run, workflow, job, message);
-      return [ended(id, { outcome: 'done' }), ...changes, { type: 'job_ended', job: job.id }];
+      return [ended(id, { outcome: 'done' }), ...jobOutcome(run, workflow, job, message)];
     } catch (error) {
       if (!(error instanceof BatonError)) throw error;
       const problems = attempt.agent?.resultProblem ?? clip(error.message, 4000);
@@ -68,15 +68,4 @@ function withoutAnswer(job: JobState, attempt: Attempt, reason: Reason): Workflo
   const givesUp = outcome === 'blocked' || hostFailed || failures >= JOB_ATTEMPTS;
   const end = ended(attempt.id, endingFor(reason));
   return givesUp ? [end, { type: 'job_ended', job: job.id, reason }] : [end];
-}
-
-function planChanges(run: RunContext, workflow: Workflow, job: JobState, message: string): WorkflowEvent[] {
-  const answered = planIn(message, run.mask);
-  if (!answered) throw new InputError('The answer holds no complete JSON object with "units".');
-  const parsed = job.kind === 'plan' ? parsePlanValue(answered) : parseUnitsValue(answered.units);
-  if ('problems' in parsed) throw new InputError(parsed.problems.join('\n'));
-  if ('plan' in parsed) return adoptPlan(workflow, parsed.plan, run.playbook);
-  return job.kind === 'refine'
-    ? adoptRefinement(workflow, job.units, parsed.units, run.playbook)
-    : adoptSplit(workflow, job.units[0] ?? '', parsed.units, run.playbook);
 }

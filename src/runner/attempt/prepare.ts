@@ -2,10 +2,11 @@
 import { isCallerDriven } from '../../agents/catalog';
 import { briefFor } from '../../playbook/briefs/brief';
 import { isReviewer, writersUnder } from '../../playbook/review';
+import { isAskedToReply } from '../../playbook/threads';
 import { landedInOrder } from '../../workflow/changes';
 import type { Patch } from '../../workflow/patch';
-import { commandsOf, isWriter } from '../../workflow/plan';
-import { unitOf, type Attempt, type UnitState } from '../../workflow/state';
+import { commandsOf, isWriter, type UnitSpec } from '../../workflow/plan';
+import { unitOf, type Attempt, type UnitState, type Workflow } from '../../workflow/state';
 import { fileDiffs, projectFacts } from '../project/brief-facts';
 import { recoverProject } from '../project/landing';
 import type { RunContext } from '../run-context';
@@ -31,9 +32,10 @@ export async function prepareUnit(run: RunContext, attempt: Attempt): Promise<Pr
     if (ranCommands) await lane?.reset(run.signal);
     await run.workspace(place).begin({ scope, content: run.content, signal: run.signal }, earlier);
   }
+  const followUpsSeen = run.workflow.followUps.length;
   return {
     call: callFor(run, attempt, await briefOf(run, attempt, earlier)),
-    start: { scopeStamp, skipped: skipped.length > 0 ? skipped.slice(0, MOST_SKIPPED) : undefined },
+    start: { scopeStamp, followUpsSeen, skipped: skipped.length > 0 ? skipped.slice(0, MOST_SKIPPED) : undefined },
   };
 }
 
@@ -70,10 +72,15 @@ function callFor({ workflow }: RunContext, attempt: Attempt, brief: string): Cal
   return {
     brief,
     agent: approval.request.agent,
-    output: spec.origin?.revises === undefined ? 'result' : 'revision',
+    output: outputOf(workflow, spec),
     access: isWriter(spec) ? 'write' : 'read',
     commands: [...new Set(commands)].filter((command) => approval.commands.has(command)),
     network: approval.request.options.network,
     webSearch: spec.role === 'researcher',
   };
+}
+
+function outputOf(workflow: Workflow, spec: UnitSpec): Call['output'] {
+  if (spec.origin?.revises !== undefined) return 'revision';
+  return isAskedToReply(workflow, spec.unit) ? 'replies' : 'result';
 }

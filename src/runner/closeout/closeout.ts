@@ -3,7 +3,7 @@ import { closeoutProblems, isResolved, provableUnits } from '../../playbook/clos
 import type { WorkflowEvent } from '../../workflow/events';
 import { missingApproval } from '../../workflow/readiness';
 import type { Reason } from '../../workflow/reasons';
-import type { UnitState, Workflow } from '../../workflow/state';
+import { isOnlyAnswered, type UnitState, type Workflow } from '../../workflow/state';
 
 /** The proofs to run when a runner has nothing left to do: all at closeout, else those that the run still owes. */
 export function closingProofs(workflow: Workflow): UnitState[] {
@@ -16,6 +16,7 @@ export function closingProofs(workflow: Workflow): UnitState[] {
 
 /** How a workflow stands once the proofs of `proved` have just been run. `obstacles` held its other work up. */
 export function closingEvents(workflow: Workflow, proved: UnitState[], obstacles: Reason[] = []): WorkflowEvent[] {
+  if (isOnlyAnswered(workflow)) return [{ type: 'completed' }];
   if (!workflow.approval || !isResolved(workflow)) return [{ type: 'stopped', obstacles }];
   if (closeoutProblems(workflow).length > 0) return [{ type: 'stopped', obstacles: [] }];
   if (workflow.phase === 'completed') return [];

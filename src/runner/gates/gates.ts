@@ -1,10 +1,13 @@
 // From `captured` to `verified`: a candidate goes through the gates.
+import { asReplyOnly } from '../../playbook/follow-up';
+import { attemptOf } from '../../workflow/state';
 import { endAttempt } from '../attempt/conclude';
 import type { RunContext } from '../run-context';
 import { Candidate, type LaneState } from './candidate';
 import type { Gate, Verdict } from './gate';
 import { agentFinished } from './agent-finished';
 import { merges } from './merges';
+import { notesRead } from './notes-read';
 import { patchReviewed } from './patch-review';
 import { proofHolds } from './proof';
 import { staysInScope } from './scope';
@@ -14,6 +17,7 @@ import { hasSubstance } from './substance';
 
 /** In order: the cheap questions first, and the one for the user last. */
 const GATES: Gate[] = [
+  notesRead,
   agentFinished,
   staysInScope,
   hasSubstance,
@@ -28,6 +32,7 @@ export async function judgeCandidate(run: RunContext, id: number, lane: LaneStat
   const cutShort = run.attempt(id).agent?.cutShort;
   if (cutShort) return endAttempt(run, id, cutShort);
 
+  await run.journal.change((workflow) => asReplyOnly(workflow, attemptOf(workflow, id)));
   const candidate = await Candidate.of(run, id, lane);
   for (const gate of GATES) {
     const verdict = afterWaivers(await gate(candidate), candidate);

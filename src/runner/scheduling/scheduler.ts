@@ -1,4 +1,4 @@
-import { followUpJobs } from '../../playbook/planning';
+import { settlingJobs } from '../../playbook/planning';
 import { integratedReview } from '../../playbook/review';
 import { reasonText } from '../../view/reasons';
 import type { WorkflowEvent } from '../../workflow/events';
@@ -84,7 +84,7 @@ export class Scheduler {
     const due = [...workflow.pausedHosts].filter(([, { until = Infinity }]) => until <= Date.now());
     return [
       ...due.map(([host]): WorkflowEvent => ({ type: 'host_resumed', host })),
-      ...(workflow.approval ? integratedReview(workflow, this.run.playbook.rules) : followUpJobs(workflow)),
+      ...(workflow.approval ? integratedReview(workflow, this.run.playbook.rules) : settlingJobs(workflow)),
     ];
   }
 

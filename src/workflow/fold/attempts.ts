@@ -21,7 +21,7 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
     case 'claimed':
       return 'claimed';
     case 'agent_started':
-      attempt.start = { scopeStamp: event.scopeStamp, skipped: event.skipped };
+      attempt.start = { scopeStamp: event.scopeStamp, skipped: event.skipped, followUpsSeen: event.followUpsSeen };
       return 'running';
     case 'agent_ended':
       attempt.agent = { ...event.end, at };
@@ -124,6 +124,7 @@ function endUnitAttempt(workflow: Workflow, unit: UnitState, attempt: Attempt, e
       unit.hold = ending.reason;
       return;
     case 'interrupted':
+      if (ending.reason.kind === 'note_arrived') return;
       if (attempt.capture && !attempt.agent?.cutShort) unit.next = 'finish_judging';
       return;
     case 'handed_off':

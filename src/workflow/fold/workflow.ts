@@ -1,7 +1,6 @@
 import type { Approval, Change, WorkflowEvent } from '../events';
 import type { Draft } from '../plan';
-import type { Reason } from '../reasons';
-import { openJobs, unitOf, wantsRunner, type Workflow, type WorkflowPhase } from '../state';
+import { openJobs, unitOf, wantsRunner, type JobState, type Workflow, type WorkflowPhase } from '../state';
 import { applyAttemptEvent } from './attempts';
 import { acceptWork, putUnits, reopenUnit, resolveUnit, undoUnit } from './units';
 
@@ -68,6 +67,8 @@ function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number
     decisions: new Map(),
     pausedHosts: new Map(),
     notes: [],
+    followUps: [],
+    closedThreads: new Set(),
     landings: new Set(),
     mutations: new Set(),
   };
@@ -106,6 +107,13 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     case 'noted':
       workflow.notes.push({ at, text: event.text });
       return;
+    case 'followed_up':
+      workflow.followUps.push({ ...event.followUp, at });
+      for (const { thread } of event.followUp.comments) workflow.closedThreads.delete(thread ?? '');
+      return;
+    case 'thread_closed':
+      workflow.closedThreads.add(event.thread);
+      return;
     case 'host_paused':
       workflow.pausedHosts.set(event.host, { reason: event.reason, until: event.until });
       return;
@@ -135,7 +143,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       for (const id of event.job.units) unitOf(workflow, id).job = event.job.id;
       return;
     case 'job_ended':
-      return endJob(workflow, event.job, event.reason);
+      return endJob(workflow, event.job, { reason: event.reason, answer: event.answer });
     case 'decision_raised':
       workflow.decisions.set(event.decision.id, event.decision);
       return;
@@ -182,13 +190,13 @@ function start(workflow: Workflow, phase: 'running' | 'settling'): void {
 function halt(workflow: Workflow, phase: WorkflowPhase): void {
   workflow.phase = phase;
   workflow.obstacles = [];
-  for (const { id } of openJobs(workflow)) endJob(workflow, id, { kind: 'stopped' });
+  for (const { id } of openJobs(workflow)) endJob(workflow, id, { reason: { kind: 'stopped' } });
 }
 
-function endJob(workflow: Workflow, id: string, reason: Reason | undefined): void {
+function endJob(workflow: Workflow, id: string, end: JobState['end']): void {
   const job = workflow.jobs.get(id);
   if (!job || job.end) return;
-  job.end = { reason };
+  job.end = end;
   for (const unit of job.units) unitOf(workflow, unit).job = undefined;
 }
 
