@@ -6,6 +6,7 @@ import type { HistoryEntry } from '../view/history';
 import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText, proofLook } from '../view/labels';
 import type { Need } from '../view/needs';
 import type { Offer } from '../view/offers';
+import { attemptCost, costSoFar, timeText } from '../view/timeline';
 import type { UnitDetail } from '../view/unit-detail';
 import type { UnitView } from '../view/unit-view';
 import type { WorkflowView } from '../view/workflow-view';
@@ -16,8 +17,9 @@ const blocks = (...parts: (string | false | undefined | null)[]) => parts.filter
 const indented = (text: string) => text.replace(/^/gm, '  ');
 const titled = (title: string, lines: string[]) => lines.length > 0 && `${title}\n${indented(lines.join('\n'))}`;
 
-export function headline({ id, title, status, progress, cost }: WorkflowView): string {
-  return `${oneLine(title)} (${id}): ${status}, ${progress.done}/${progress.total} done · ${costText(cost)}`;
+export function headline({ id, title, status, progress, cost, working_since }: WorkflowView): string {
+  const spent = costText(costSoFar(cost, working_since, Date.now()));
+  return `${oneLine(title)} (${id}): ${status}, ${progress.done}/${progress.total} done · ${spent}`;
 }
 
 const isStuck = ({ status }: UnitView) => status === 'failed' || status === 'blocked';
@@ -137,14 +139,16 @@ export function unitText(unit: UnitDetail): string {
     ['Positive', positive],
     ['Negative', negative],
     ['Changed', unit.files_changed.join(', ')],
-    ['Cost', costText(unit.cost)],
+    ['Cost', costText(costSoFar(unit.cost, unit.working_since, Date.now()))],
   ];
   const attempts = unit.history.map((attempt) => {
     const unseen = attempt.files
       .filter(({ claimed, seen }) => attempt.result && claimed !== seen)
       .map(({ path, seen }) => `${path} (${seen ? 'changed, not claimed' : 'claimed, not changed'})`);
-    const details = [attempt.reason ?? [], attempt.why, unseen].flat().map(oneLine);
-    return `${attempt.number}. ${attempt.host}, ${attempt.outcome ?? 'open'} · ${costText(attempt.cost)}\n${indented(details.join('\n'))}`;
+    const details = [`Time: ${timeText(attempt, Date.now())}`, attempt.reason ?? [], attempt.why, unseen]
+      .flat()
+      .map(oneLine);
+    return `${attempt.number}. ${attempt.host}, ${attempt.outcome ?? 'open'} · ${costText(attemptCost(attempt, Date.now()))}\n${indented(details.join('\n'))}`;
   });
   return blocks(
     columns([['Unit:', unit.unit], ...facts.flatMap(([label, text]) => (text ? [[`${label}:`, oneLine(text)]] : []))]),

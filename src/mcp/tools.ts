@@ -132,7 +132,7 @@ export const TOOLS: Record<string, Tool> = {
     {
       title: 'Finish a unit',
       description:
-        'Has Baton check the scope of the claimed unit and run its proof. If the unit is "ready" again, problem says why it failed: claim it again and mend that. Attempts are few, so run the proof yourself first. A changed file outside the scope blocks the unit until the user decides, also if it is their own edit. The last finish closes the workflow out.',
+        'Has Baton check the scope of the claimed unit and run its proof. If the unit is still "running", problem says why it was refused: mend that, and call finish again. A changed file outside the scope blocks the unit until the user decides, also if it is their own edit. The last finish closes the workflow out.',
       annotations: RUNS,
     },
     // Not `mine`: whoever may say that a change is the user's can hide it from the scope check and the review.

@@ -7,7 +7,7 @@ import { hasCode } from '../workflow/errors';
 import { spawnDetached } from './detached';
 import { launcherEnv } from './environment';
 import { isAlive } from './identity';
-import { checkEveryMs, ENDINGS, putRecord, recordFile, stderrFile, watchLimits } from './launch';
+import { checkEveryMs, ENDINGS, putRecord, recordFile, stderrFile, stdoutFile, watchLimits } from './launch';
 import type { Exit, Launch, Records } from './launch';
 import { endTagged, GRACE_MS, type Leader } from './tree';
 
@@ -43,6 +43,13 @@ export function isLaunchAlive(folder: string): boolean {
   const launcher = readRecord(folder, 'launcher', launcherSchema);
   const agent = readRecord(folder, 'agent', agentSchema);
   return children.has(folder) || [launcher, agent].some((id) => typeof id === 'object' && isAlive(id));
+}
+
+/** When a launch's agent ended or, if that was not recorded, when it last printed. Nothing while it lives. */
+export function launchEndedAt(folder: string): number | undefined {
+  if (isLaunchAlive(folder)) return undefined;
+  const files = [recordFile(folder, 'exit'), stdoutFile(folder), stderrFile(folder)];
+  return Math.round(Math.max(...files.map((file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0)));
 }
 
 export function workFolderOf(folder: string): string | undefined {

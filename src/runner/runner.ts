@@ -20,6 +20,7 @@ const ROUTINE = new Set<WorkflowEvent['type']>([
   'approval_asked',
   'claimed',
   'attempt_reopened',
+  'taken_over',
   'baseline_taken',
   'agent_started',
   'agent_ended',

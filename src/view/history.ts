@@ -123,6 +123,10 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return `${count(event.capture.patch.files.length, 'file')} changed in scope`;
     case 'work_accepted':
       return 'work accepted';
+    case 'finish_refused':
+      return because('not finished, and still claimed', event.reason);
+    case 'taken_over':
+      return 'taken over from a runner that had ended';
     case 'attempt_reopened':
       return 'judging the kept work';
     case 'proof_ran':

@@ -164,7 +164,10 @@ function unitNeed(workflow: Workflow, { unit, status, reason }: OpenUnit): Need 
     case 'running': {
       const attempt = openAttempt(unit);
       if (!attempt || !isInlineClaim(attempt)) return undefined;
-      return { ...need('Claimed inline', 'Finish it when the work is done.'), expected: true };
+      const text = attempt.refusal
+        ? `${reasonText(attempt.refusal)} Put that right, and finish it again.`
+        : 'Finish it when the work is done.';
+      return { ...need('Claimed inline', text), expected: true };
     }
     case 'waiting':
       return reason?.kind === 'dependencies_cancelled' ? need('Cannot start') : undefined;

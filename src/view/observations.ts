@@ -17,5 +17,9 @@ export const NOTHING_OBSERVED: Observations = {
   steps: new Map(),
 };
 
+/** When the present phase of an open attempt began, unless nobody is at work on it. */
+export const workingSince = (attempt: Attempt, seen: Observations) =>
+  isOrphaned(attempt, seen) ? undefined : attempt.phases.at(-1)?.at;
+
 /** An open attempt that needs a runner and has none. */
 export const isOrphaned = (attempt: Attempt, seen: Observations) => !seen.runnerAlive && !isInlineClaim(attempt);

@@ -6,7 +6,8 @@ import { moveOf, type Move, type Outcome, type Reason } from '../workflow/reason
 import { normaliseScopeEntry } from '../workflow/scope';
 import { resultOf, type Attempt, type Phase, type UnitState, type Workflow } from '../workflow/state';
 import { keptChanges } from '../workflow/changes';
-import type { Observations } from './observations';
+import { spansOf, type Span } from '../workflow/time';
+import { isOrphaned, type Observations } from './observations';
 import { proofText, reasonText } from './reasons';
 import { hostLabel, takeoverText, unitView, type UnitView } from './unit-view';
 
@@ -41,6 +42,8 @@ export interface AttemptSummary {
   agent_ended_at?: number;
   ended_at?: number;
   phase: Phase;
+  /** Where its time went, in order. */
+  spans: Span[];
   outcome?: Outcome;
   reason?: string;
   /** Who has to do something about that reason. */
@@ -82,8 +85,9 @@ export interface UnitDetail extends UnitView {
 /** Reads a command's output from the content store. */
 type OutputOf = (run: RecordedRun) => string;
 
-export function attemptSummary(workflow: Workflow, attempt: Attempt): AttemptSummary {
+export function attemptSummary(workflow: Workflow, attempt: Attempt, seen: Observations): AttemptSummary {
   const { id, number, task, role, slot, agent, end } = attempt;
+  const isIdle = isOrphaned(attempt, seen);
   return {
     id,
     number,
@@ -96,6 +100,7 @@ export function attemptSummary(workflow: Workflow, attempt: Attempt): AttemptSum
     agent_ended_at: agent?.at,
     ended_at: end?.at,
     phase: attempt.phase,
+    spans: spansOf(attempt).map((span) => (span.to === undefined && isIdle ? { ...span, kind: 'waiting' } : span)),
     outcome: end?.outcome,
     reason: end?.reason && reasonText(end.reason),
     move: end?.reason && end.reason.kind !== 'recorded' ? moveOf(end.reason) : undefined,
@@ -129,7 +134,7 @@ export function unitDetail(workflow: Workflow, unit: UnitState, seen: Observatio
       .map((text) => ({ text, citation: leadingCitation(text), bad: isBad(leadingCitation(text)) })),
     findings: checks.length > 0 ? [] : (result?.findings ?? []).map((finding) => ({ ...finding, bad: isBad(finding) })),
     checklist: checks.map((text, item) => ({ text, ticked: unit.ticked.has(item) })),
-    history: unit.attempts.map((attempt) => attemptView(workflow, attempt, outputOf)),
+    history: unit.attempts.map((attempt) => attemptView(workflow, attempt, seen, outputOf)),
   };
 }
 
@@ -152,13 +157,13 @@ function proofView(run: ProofRun | undefined, outputOf: OutputOf): ProofView | u
   );
 }
 
-function attemptView(workflow: Workflow, attempt: Attempt, outputOf: OutputOf): AttemptView {
+function attemptView(workflow: Workflow, attempt: Attempt, observed: Observations, outputOf: OutputOf): AttemptView {
   const { agent } = attempt;
   const claimed = new Set(agent?.result?.files_changed.map(normaliseScopeEntry));
   const seen = new Set(keptChanges(attempt).flatMap((ref) => ref.files));
   return {
     ...attempt.route,
-    ...attemptSummary(workflow, attempt),
+    ...attemptSummary(workflow, attempt, observed),
     why: [takeoverText(attempt.route) ?? [], attempt.route.why].flat(),
     exit_code: agent?.exitCode,
     result: agent?.result,

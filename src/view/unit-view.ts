@@ -7,7 +7,7 @@ import { standingOf, type Standing, type UnitStatus } from '../workflow/readines
 import { roleOf, type Role } from '../workflow/roles';
 import { openAttempt, resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import { listed } from '../workflow/words';
-import { isOrphaned, type Observations } from './observations';
+import { isOrphaned, workingSince, type Observations } from './observations';
 import { unitOffers, type Offer } from './offers';
 import { proofText, reasonText } from './reasons';
 
@@ -33,6 +33,8 @@ export interface UnitView {
   host?: string;
   /** When the open attempt began. */
   running_since?: number;
+  /** Since when work has been going on that `cost` does not count yet. */
+  working_since?: number;
   step?: string;
   cost: Cost;
   group?: string;
@@ -66,6 +68,7 @@ export function unitView(workflow: Workflow, unit: UnitState, seen: Observations
     flags: flagsOf(unit, proof),
     host: last && hostLabel(workflow, last.route.host),
     running_since: open?.claimedAt,
+    working_since: open && workingSince(open, seen),
     step: open && seen.steps.get(open.id),
     cost: costOf(attempts),
     group: spec.group,

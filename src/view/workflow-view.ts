@@ -13,7 +13,7 @@ import {
 } from '../workflow/state';
 import { answersOf, type AnswerView } from './answer';
 import { closeoutText, needsOf, type Need } from './needs';
-import { NOTHING_OBSERVED, type Observations } from './observations';
+import { NOTHING_OBSERVED, workingSince, type Observations } from './observations';
 import { reasonText } from './reasons';
 import { hostLabel, unitView, type UnitView } from './unit-view';
 
@@ -27,7 +27,7 @@ export interface WorkflowSummary {
   revision: number;
   created_at: number;
   updated_at: number;
-  /** Replaced and cancelled units count in neither. */
+  /** Replaced and cancelled units count in neither. Those that an abort left undone count in the total. */
   progress: { done: number; total: number };
   /** The Agent Coordinator workflow that it carries on. */
   continues?: string;
@@ -58,6 +58,8 @@ export interface WorkflowView extends WorkflowSummary {
   /** The heaviest chain of units still to do. */
   critical_path: string[];
   cost: Cost;
+  /** For each attempt at work, since when `cost` does not count its time yet. */
+  working_since: number[];
   call_cap: number | null;
   paused_hosts: { host: string; reason: string; until?: number }[];
   notes: Workflow['notes'];
@@ -67,7 +69,7 @@ export interface WorkflowView extends WorkflowSummary {
 }
 
 export function workflowSummary(workflow: Workflow, runnerAlive: boolean): WorkflowSummary {
-  const progress = { done: 0, total: 0 };
+  const progress = { done: 0, total: workflow.abandoned ?? 0 };
   for (const { resolution } of workflow.units.values()) {
     if (resolution === 'done') progress.done++;
     if (resolution === 'done' || !resolution) progress.total++;
@@ -121,6 +123,7 @@ export function workflowView(workflow: Workflow, seen: Observations): WorkflowVi
     needs,
     critical_path: criticalPath(workflow),
     cost: costOf(workflow.attempts),
+    working_since: [...workflow.open].flatMap((attempt) => workingSince(attempt, seen) ?? []),
     call_cap: callCap(workflow) ?? null,
     paused_hosts: Array.from(workflow.pausedHosts, ([host, pause]) => ({ host: hostLabel(workflow, host), ...pause })),
     notes: workflow.notes,

@@ -1,5 +1,6 @@
 import { HOSTS } from '../agents/catalog';
 import type { Attempt } from './state';
+import { spansOf, workMs } from './time';
 
 /** Null is unknown. A sum is `partial` when some call reported nothing, so the true figure is higher. */
 export interface Cost {
@@ -7,25 +8,17 @@ export interface Cost {
   tokens: number | null;
   premiumRequests: number | null;
   partial: boolean;
-  /** Time in attempts that have ended. */
+  /** The work of agents and of Baton, in the phases that are over. */
   ms: number;
 }
 
 /** Inline work spends nothing of Baton's, and neither does a claim whose agent never started. */
 const isCall = (attempt: Attempt) => HOSTS[attempt.route.host].spendsCalls && !attempt.agent?.unspent;
 
-/** The time that it lay ended, before it was taken up again, does not count. */
-function msOpen({ phases }: Attempt): number {
-  return phases.reduce(
-    (ms, { phase, at }, index) => (phase === 'ended' ? ms : ms + (phases[index + 1]?.at ?? at) - at),
-    0,
-  );
-}
-
 export function costOf(attempts: Iterable<Attempt>): Cost {
   const cost: Cost = { calls: 0, tokens: null, premiumRequests: null, partial: false, ms: 0 };
   for (const attempt of attempts) {
-    if (attempt.end) cost.ms += msOpen(attempt);
+    cost.ms += workMs(spansOf(attempt));
     if (!isCall(attempt)) continue;
     cost.calls++;
     const { inputTokens, outputTokens, premiumRequests } = attempt.agent?.usage ?? {};

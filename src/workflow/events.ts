@@ -176,6 +176,8 @@ export type AttemptEvent = { attempt: number } & (
   | { type: 'candidate_outdated'; by: 'edit' | 'restart' }
   | { type: 'landed'; landing: string; patch: PatchRef; proofDue?: ProofDue; overtakes: string[] }
   | ({ type: 'attempt_ended' } & Ending)
+  | { type: 'finish_refused'; reason: Reason }
+  | { type: 'taken_over'; idleSince: number }
   | { type: 'attempt_reopened'; place: Place; slot: number }
 );
 

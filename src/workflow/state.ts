@@ -27,6 +27,13 @@ import { suggestion } from './words';
 /** The life of an attempt, in order. It can end in any phase. */
 export type Phase = 'claimed' | 'running' | 'exited' | 'captured' | 'verified' | 'landed' | 'ended';
 
+/** A phase from the moment that an attempt entered it. `unattended` is a time in which its runner was dead. */
+export interface Stretch {
+  phase: Phase | 'unattended';
+  at: number;
+  slot: number;
+}
+
 export interface Attempt {
   /** From 1 within the workflow. */
   id: number;
@@ -41,7 +48,7 @@ export interface Attempt {
   claimedAt: number;
   phase: Phase;
   /** Each phase that it has entered, and when. */
-  phases: { phase: Phase; at: number }[];
+  phases: Stretch[];
 
   // What each phase found
   start?: Start;
@@ -55,6 +62,8 @@ export interface Attempt {
 
   /** How often an edit in the real folder has sent it through the gates again. */
   merges: number;
+  /** For inline work: why its last Finish was refused. */
+  refusal?: Reason;
   /** Why it was last taken up again after it had ended. */
   reopened?: Reopening;
   /** The holds that the user has waived with Accept. */
@@ -152,6 +161,8 @@ export interface Workflow {
   units: Map<string, UnitState>;
   jobs: Map<string, JobState>;
   attempts: Attempt[];
+  /** How many units were still to do when it was aborted. */
+  abandoned?: number;
   /** Attempts that have not ended. */
   open: Set<Attempt>;
   approval?: Omit<Approval, 'commands' | 'scopes'> & { commands: Set<string>; scopes: Set<string> };

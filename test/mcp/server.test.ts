@@ -72,9 +72,8 @@ describe('The MCP server', () => {
     assert.match(await server.text('claim', { id }), /It is a project/);
     project.write({ 'a.txt': 'wrong\n' });
     const failed = await server.call('finish', { id });
-    assert.deepEqual([failed.unit.status, failed.ready], ['ready', ['a']]);
+    assert.deepEqual([failed.unit.status, failed.ready], ['running', []]);
     assert.match(failed.problem, /it says wrong/);
-    await server.text('claim', { id, unit: 'a' });
     project.write({ 'a.txt': 'right\n' });
     assert.equal((await server.call('finish', { id })).unit.proof, 'proved');
 

@@ -38,15 +38,19 @@ describe('Inline work, with no agent program', () => {
     assert.equal(project.read('README.md'), 'Mine again\n');
   });
 
-  it('runs the same proof, shows why it failed, and keeps the work for the next claim', async () => {
+  it('keeps the claim when Finish is refused, at no attempt, and counts the patch from that claim', async () => {
     const project = new Project();
     await project.add([writer('a', { scope: ['a.txt', 'notes.txt'], proof: { positive: 'cat a.txt' } })]);
     await project.do('claim', '--yes');
+    assert.match((await project.do('finish')).problem, /changed nothing|no file/i);
     project.write({ 'notes.txt': 'Half way' });
-    assert.match((await project.do('finish')).problem, /exited with 1.*No such file/s);
-    await project.do('claim');
+    const refused = await project.do('finish');
+    assert.match(refused.problem, /exited with 1.*No such file/s);
+    assert.deepEqual([refused.code, refused.unit.status], [1, 'running']);
+    assert.match(refused.needs[0].text, /exited with 1.*finish it again/);
     project.write({ 'a.txt': 'a' });
-    assert.deepEqual((await project.do('finish')).unit.files_changed, ['a.txt', 'notes.txt']);
+    const { unit } = await project.do('finish');
+    assert.deepEqual([unit.proof, unit.attempts, unit.files_changed], ['proved', 1, ['a.txt', 'notes.txt']]);
   });
 
   it('releases a claim at no cost, and holds a run up meanwhile', async () => {

@@ -1,15 +1,20 @@
 import assert from 'node:assert/strict';
-import { spendingBy, ticksOf, timeScale } from '../../src/view/timeline';
+import { barsOf, spendingBy, ticksOf, timeScale } from '../../src/view/timeline';
 
 const HOUR = 3_600_000;
-const attempt = (started_at, ended_at, role, tokens = null) => {
-  return { started_at, ended_at, role, cost: { calls: 1, tokens, premiumRequests: null, partial: !tokens, ms: 0 } };
+const span = (kind, from, to?) => ({ kind, slot: 0, from, to });
+const attempt = (spans, role?, tokens = null) => {
+  return { spans, role, cost: { calls: 1, tokens, premiumRequests: null, partial: !tokens, ms: 0 } };
 };
 
 describe('the timeline', () => {
-  it('leaves out a night in which nothing ran, but not a long attempt', () => {
-    const scale = timeScale([attempt(0, HOUR), attempt(10, 20), attempt(9 * HOUR, undefined)], 10 * HOUR);
-    assert.deepEqual(scale.cuts, [{ at: 0.5, ms: 8 * HOUR }]);
+  it('leaves out a night in which held work waited, but not a long attempt', () => {
+    const held = attempt([span('agent', 0, HOUR), span('waiting', HOUR, 9 * HOUR), span('baton', 9 * HOUR)]);
+    const bars = [held, attempt([span('baton', 10, 15), span('agent', 15, 20)])].flatMap((each) =>
+      barsOf(each, 10 * HOUR),
+    );
+    const scale = timeScale(bars);
+    assert.deepEqual([bars.length, scale.cuts], [3, [{ at: 0.5, ms: 8 * HOUR }]]);
     assert.deepEqual([0, HOUR, 9 * HOUR, 9.5 * HOUR, 10 * HOUR].map(scale.at), [0, 0.5, 0.5, 0.75, 1]);
   });
 
@@ -22,12 +27,17 @@ describe('the timeline', () => {
   });
 
   it('sums time and calls, counts an open attempt up to now, and never shows unknown tokens as 0', () => {
-    const attempts = [attempt(0, 10, 'a', 5), attempt(10, 30, 'a'), attempt(0, undefined, 'b')];
+    const attempts = [
+      attempt([span('baton', 0, 4), span('agent', 4, 10)], 'a', 5),
+      attempt([span('agent', 10, 30), span('waiting', 30)], 'a'),
+      attempt([span('agent', 0)], 'b'),
+    ];
+    const rows = spendingBy(attempts, ({ role }) => role, 100);
     assert.deepEqual(
-      spendingBy(attempts, ({ role }) => role, 100),
+      rows.map(({ kind, cost, time }) => [kind, cost.calls, cost.tokens, cost.ms, time]),
       [
-        { kind: 'b', cost: { calls: 1, tokens: null, premiumRequests: null, partial: true, ms: 100 } },
-        { kind: 'a', cost: { calls: 2, tokens: 5, premiumRequests: null, partial: true, ms: 30 } },
+        ['b', 1, null, 100, { agent: 100, baton: 0, waiting: 0 }],
+        ['a', 2, 5, 30, { agent: 26, baton: 4, waiting: 70 }],
       ],
     );
   });

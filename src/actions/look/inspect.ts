@@ -7,6 +7,7 @@ import { secretMask } from '../../process/secrets';
 import { readText } from '../../store/files';
 import { historyOf, type HistoryEntry } from '../../view/history';
 import type { LogView } from '../../view/log';
+import { NOTHING_OBSERVED } from '../../view/observations';
 import { attemptSummary, runView } from '../../view/unit-detail';
 import { InputError } from '../../workflow/errors';
 import { unitOf } from '../../workflow/state';
@@ -14,6 +15,7 @@ import { keptChanges, landedInOrder } from '../../workflow/changes';
 import { action, onUnit, onWorkflow } from '../action';
 import { ownWorkflow } from '../refusals';
 import { detailOf, outputReader } from './observe';
+import { isRunnerAlive } from './staleness';
 
 /** All that is known of one unit. */
 export const show = action(onUnit, (engine, { id, unit }) => detailOf(engine, id, unit));
@@ -27,7 +29,8 @@ export const history = action(onWorkflow, (engine, { id }) => {
 
 export const timeline = action(onWorkflow, (engine, { id }) => {
   const workflow = engine.catalog.workflow(id);
-  return workflow.attempts.map((attempt) => attemptSummary(workflow, attempt));
+  const seen = { ...NOTHING_OBSERVED, runnerAlive: isRunnerAlive(engine, workflow) };
+  return workflow.attempts.map((attempt) => attemptSummary(workflow, attempt, seen));
 });
 
 /** The brief and the end of the agent's output, for the last attempt of a unit or planning job, or an earlier one. */

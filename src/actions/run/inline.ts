@@ -169,7 +169,8 @@ export const finish = action(
     const unit = await detailOf(engine, input.id, attempt.task);
     const { after } = unit;
     const output = attempt.proof && after?.verdict !== 'holds' && (after?.negative ?? after?.positive)?.output;
-    const problem = attempt.end?.reason && paragraphs(reasonText(attempt.end.reason), output);
+    const reason = attempt.refusal ?? attempt.end?.reason;
+    const problem = reason && paragraphs(reasonText(reason), output);
     return { id: input.id, status, unit, problem, ready, needs };
   },
   RUNS_COMMANDS,
@@ -190,7 +191,7 @@ export const release = action(
   RUNS_COMMANDS,
 );
 
-/** Records that the caller's work is over, as `endingOf` says, and takes the attempt to its end. */
+/** Records that the caller's work is over, as `endingOf` says, and has the attempt judged. */
 async function close(
   engine: Engine,
   { id, unit }: { id: string; unit?: string },
@@ -214,6 +215,6 @@ async function close(
     return { attempt: run.attempt(claimed.id), wasStopped: run.signal.aborted };
   });
   // The runner adds the integrated review, or closes out.
-  if (!wasStopped) await submit(engine, id, { events: startSettling });
+  if (!wasStopped && attempt.phase === 'ended') await submit(engine, id, { events: startSettling });
   return attempt;
 }

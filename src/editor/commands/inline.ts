@@ -60,7 +60,10 @@ export async function finish(services: Services, { id, unit }: UnitTarget): Prom
 
   const { status, proof, reason } = outcome.unit;
   if (status !== 'done') {
-    return tell('warning', `${unit} is not done. ${outcome.problem ?? reason ?? ''}`, {
+    const isStillClaimed = status === 'running';
+    const verdict = isStillClaimed ? 'is not done yet, and stays claimed' : 'is not done';
+    return tell('warning', `${unit} ${verdict}. ${outcome.problem ?? reason ?? ''}`, {
+      ...(isStillClaimed && { 'Finish Again': ['baton.finish', { id, unit }] }),
       ...(status === 'ready' && { 'Work on It Again': ['baton.claim', { id, unit }] }),
       'Show Unit': ['baton.showUnit', { id, unit }],
     });

@@ -16,7 +16,7 @@ const REPLAY_SHARE = 10;
 export class Feed implements vscode.Disposable {
   private view?: WorkflowView;
   private unit?: ToPanel;
-  private time?: { revision: number; attempts: AttemptSummary[]; entries: number; restsUntil: number };
+  private time?: { revision: number; busy: boolean; attempts: AttemptSummary[]; entries: number; restsUntil: number };
   private trouble?: string;
   private wanted?: Place;
   private sending = false;
@@ -82,10 +82,10 @@ export class Feed implements vscode.Disposable {
     if (detail.status === 'running' && detail.offers.includes('log')) this.wakeIn(ACTIVITY_MS);
   }
 
-  private async sendTime({ id, revision }: WorkflowView): Promise<void> {
+  private async sendTime({ id, revision, busy }: WorkflowView): Promise<void> {
     const was = this.time;
     const started = performance.now();
-    if (was?.revision === revision) return;
+    if (was?.revision === revision && was.busy === busy) return;
     if (was && started < was.restsUntil) return this.wakeIn(was.restsUntil - started);
 
     const attempts = await actions.timeline(this.host.engine, { id });
@@ -94,6 +94,6 @@ export class Feed implements vscode.Disposable {
     const changed = attempts.filter((attempt, index) => !isSame(attempt, was?.attempts[index]));
     this.send({ type: 'time', attempts: changed, from, history: entries.slice(from) });
     const restsUntil = started + (performance.now() - started) * REPLAY_SHARE;
-    this.time = { revision, attempts, entries: entries.length, restsUntil };
+    this.time = { revision, busy, attempts, entries: entries.length, restsUntil };
   }
 }

@@ -13,11 +13,12 @@ import { adoptAnswer } from './job';
 import { finishLanding, landCandidate } from './land';
 import { startWork } from './start';
 
-/** Takes an attempt to its end, from whichever phase it is in. */
+/** Takes an attempt to its end, from whichever phase it is in. Inline work that is refused goes back to its caller. */
 export async function carryOut(run: RunContext, id: number): Promise<void> {
   let previous: Phase | undefined;
   for (let { phase } = run.attempt(id); phase !== 'ended'; { phase } = run.attempt(id)) {
     await advance(run, id, previous);
+    if (run.attempt(id).refusal) return;
     previous = phase;
   }
 }

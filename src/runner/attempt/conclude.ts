@@ -7,7 +7,7 @@ import { reasonText } from '../../view/reasons';
 import { BatonError, InputError } from '../../workflow/errors';
 import type { Ending, WorkflowEvent } from '../../workflow/events';
 import { outcomeOf, type Reason } from '../../workflow/reasons';
-import { attemptOf, unitOf, type Attempt, type UnitState, type Workflow } from '../../workflow/state';
+import { attemptOf, isInlineClaim, unitOf, type Attempt, type UnitState, type Workflow } from '../../workflow/state';
 import { oneLine } from '../../workflow/words';
 import type { RunContext } from '../run-context';
 import { exitOf } from './agent-call';
@@ -30,8 +30,15 @@ export async function endAttempt(run: RunContext, id: number, reason: Reason): P
       const analysis = analysisOf(workflow, unitOf(workflow, attempt.task), why, run.playbook.rules);
       if (analysis) return [ended(id, { outcome: 'handed_off', reason }), analysis];
     }
-    return [ended(id, endingOf(attempt, reason))];
+    return [failure(workflow, attempt, reason)];
   });
+}
+
+/** Whoever claimed a unit inline is there to put their work right, so they keep the claim and use no attempt. */
+function failure(workflow: Workflow, attempt: Attempt, reason: Reason): WorkflowEvent {
+  const canBeMended = outcomeOf(reason) === 'failed' && !attempt.landed && workflow.phase !== 'aborted';
+  if (canBeMended && isInlineClaim(attempt)) return { type: 'finish_refused', attempt: attempt.id, reason };
+  return ended(attempt.id, endingOf(attempt, reason));
 }
 
 /** Accept never spends, so accepted work that fails is held, where other work would get a new attempt. */
@@ -55,7 +62,7 @@ export async function completeAttempt(run: RunContext, id: number, completion: C
     } catch (error) {
       if (!(error instanceof BatonError)) throw error;
       const problems = `The units that it proposed were refused: ${oneLine(error.message)}`;
-      return [ended(id, endingOf(attempt, { kind: 'answer_refused', problems }))];
+      return [failure(workflow, attempt, { kind: 'answer_refused', problems })];
     }
   });
 }

@@ -6,6 +6,7 @@ import type { Reason } from '../../workflow/reasons';
 import { hostsOf } from '../../workflow/run-request';
 import { isInlineClaim, wantsRunner, type Workflow } from '../../workflow/state';
 import { carryOut } from '../attempt/advance';
+import { takeOver } from '../attempt/take-over';
 import type { RunContext } from '../run-context';
 import { claim } from './claims';
 import { Dispatcher, hasRoom, pendingJobs, wantedUnits, type Delay } from './dispatch';
@@ -35,7 +36,13 @@ export class Scheduler {
   async drain(): Promise<Reason[]> {
     const { run } = this;
     // Reconciling is no special case: each attempt goes on from the phase that the journal has for it.
-    for (const attempt of run.workflow.open) if (!isInlineClaim(attempt)) this.start(attempt.id);
+    const left = [...run.workflow.open].filter((attempt) => !isInlineClaim(attempt));
+    // Even if this cannot be recorded, their agents must be followed, so that Stop reaches them.
+    if (left.length > 0)
+      await run.journal
+        .change(() => left.flatMap((attempt) => takeOver(run, attempt)))
+        .catch((error: unknown) => (this.fault = { error }));
+    for (const { id } of left) this.start(id);
 
     for (let told: string | undefined; ;) {
       this.isWoken = false;

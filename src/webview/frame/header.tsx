@@ -1,8 +1,10 @@
 import { printable } from '../../view/escape';
 import { costText, isTickedOff, workflowLook } from '../../view/labels';
 import type { Deed, Place } from '../../view/messages';
+import { costSoFar } from '../../view/timeline';
 import type { WorkflowView } from '../../view/workflow-view';
 import { Offers } from '../parts/buttons';
+import { useNow } from '../parts/clock';
 import { Status } from '../parts/icon';
 import { usePanel } from '../state';
 
@@ -18,10 +20,11 @@ function nextStep(view: WorkflowView): Deed[] {
 /** Its height never depends on the workflow's state, so nothing below it moves. */
 export function Header({ view, place, reviewing }: { view: WorkflowView; place: Place; reviewing: boolean }) {
   const { done, total } = view.progress;
+  const cost = costSoFar(view.cost, view.working_since, useNow(view.working_since.length > 0));
   const facts = [
     total > 0 && `${done}/${total} done`,
     view.source === 'coordinator' && 'Agent Coordinator, read only',
-    view.cost.calls > 0 && costText(view.cost),
+    cost.calls > 0 && costText(cost),
   ].filter(Boolean);
   return (
     <header>

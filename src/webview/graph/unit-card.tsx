@@ -1,11 +1,11 @@
 import { memo } from 'preact/compat';
 import { useState } from 'preact/hooks';
 import { printable } from '../../view/escape';
-import { duration, PROOF_LOOKS, proofLook, roleLabel, unitLook } from '../../view/labels';
+import { PROOF_LOOKS, proofLook, roleLabel, unitLook } from '../../view/labels';
 import type { UnitView } from '../../view/unit-view';
 import { listed } from '../../view/words';
 import { Offers, Tool } from '../parts/buttons';
-import { Elapsed } from '../parts/clock';
+import { WorkTime } from '../parts/clock';
 import { LookIcon, Status } from '../parts/icon';
 import { usePanel } from '../state';
 import { cardAttributes, CriticalMark, type CardProps } from './card';
@@ -62,11 +62,7 @@ export const UnitCard = memo((props: CardProps & { unit: UnitView }) => {
       </div>
       <div class="card-foot muted">
         <span title={unit.host}>{[look.label, role, unit.host].filter(Boolean).join(' · ')}</span>
-        {unit.running_since ? (
-          <Elapsed since={unit.running_since} />
-        ) : (
-          unit.cost.ms > 0 && <span class="elapsed">{duration(unit.cost.ms)}</span>
-        )}
+        <WorkTime cost={unit.cost} working_since={unit.working_since} />
       </div>
       {(hovered || light === 'selected') && (
         <div class="card-tools" role="group" aria-label={`Actions for ${unit.unit}`}>

@@ -1,5 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { duration } from '../../view/labels';
+import { costSoFar } from '../../view/timeline';
+import type { UnitView } from '../../view/unit-view';
 
 /** The time, renewed each second while `ticking`. */
 export function useNow(ticking = true): number {
@@ -10,6 +12,12 @@ export function useNow(ticking = true): number {
     return () => clearInterval(timer);
   }, [ticking]);
   return Date.now();
+}
+
+/** The work on a unit so far, over all its attempts. */
+export function WorkTime({ cost, working_since }: Pick<UnitView, 'cost' | 'working_since'>) {
+  const { ms } = costSoFar(cost, working_since, useNow(working_since !== undefined));
+  return ms > 0 ? <span class="elapsed">{duration(ms)}</span> : null;
 }
 
 export function Elapsed({ since }: { since: number }) {

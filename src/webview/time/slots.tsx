@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { printable } from '../../view/escape';
 import { attemptLook, costText, duration, roleLabel } from '../../view/labels';
-import { ticksOf, timeScale, type TimeScale } from '../../view/timeline';
+import { attemptCost, barsOf, ticksOf, timeScale, timeText, type Bar, type TimeScale } from '../../view/timeline';
 import type { AttemptSummary } from '../../view/unit-detail';
 import { Section } from '../parts/blocks';
 import { Tool } from '../parts/buttons';
@@ -11,19 +11,21 @@ import { usePanel } from '../state';
 /** More bars than this would each be too thin to point at. */
 const PAGE = 120;
 
+const keyOf = ({ attempt, from }: Bar) => `${attempt.id} ${from}`;
 const percent = (share: number) => `${share * 100}%`;
 
-/** One row for each slot, and one bar for each attempt. */
+/** One row for each slot, with a bar for each stretch of work on an attempt. */
 export function Slots({ attempts, now, selected }: { attempts: AttemptSummary[]; now: number; selected?: string }) {
   const [chosenEnd, setEnd] = useState<number>();
-  const [focused, setFocused] = useState<number>();
+  const [focused, setFocused] = useState<string>();
   const end = chosenEnd ?? attempts.length;
   const start = Math.max(0, end - PAGE);
-  const shown = attempts.slice(start, end);
-  const scale = timeScale(shown, now);
+  const shown = attempts.slice(start, end).flatMap((attempt) => barsOf(attempt, now));
+  const scale = timeScale(shown);
   const ticks = ticksOf(scale.ms);
   const slots = [...new Set(shown.map(({ slot }) => slot))].sort((a, b) => a - b);
-  const stop = shown.find(({ id }) => id === focused) ?? shown.find(({ task }) => task === selected) ?? shown[0];
+  const stop =
+    shown.find((bar) => keyOf(bar) === focused) ?? shown.find((bar) => bar.attempt.task === selected) ?? shown[0];
 
   const pager = attempts.length > PAGE && (
     <span class="actions muted">
@@ -60,16 +62,16 @@ export function Slots({ attempts, now, selected }: { attempts: AttemptSummary[];
             <span class="muted">Slot {slot + 1}</span>
             <div class="track">
               {shown
-                .filter((attempt) => attempt.slot === slot)
-                .map((attempt) => (
-                  <Bar
-                    key={attempt.id}
-                    attempt={attempt}
+                .filter((bar) => bar.slot === slot)
+                .map((bar) => (
+                  <AttemptBar
+                    key={keyOf(bar)}
+                    bar={bar}
                     scale={scale}
                     now={now}
-                    isStop={attempt === stop}
-                    isSelected={attempt.task === selected}
-                    onFocus={() => setFocused(attempt.id)}
+                    isStop={bar === stop}
+                    isSelected={bar.attempt.task === selected}
+                    onFocus={() => setFocused(keyOf(bar))}
                   />
                 ))}
             </div>
@@ -81,11 +83,11 @@ export function Slots({ attempts, now, selected }: { attempts: AttemptSummary[];
           <span class="swatch" data-tone="settled" /> agent at work
         </span>
         <span>
-          <span class="swatch checking" data-tone="settled" /> Baton proving and landing
+          <span class="swatch checking" data-tone="settled" /> Baton preparing, proving and landing
         </span>
         {scale.cuts.length > 0 && (
           <span>
-            <span class="swatch cut" /> idle time left out
+            <span class="swatch cut" /> waiting left out
           </span>
         )}
       </p>
@@ -110,7 +112,7 @@ function moveFocus(event: KeyboardEvent): void {
 }
 
 interface BarProps {
-  attempt: AttemptSummary;
+  bar: Bar;
   scale: TimeScale;
   now: number;
   isStop: boolean;
@@ -118,12 +120,14 @@ interface BarProps {
   onFocus: () => void;
 }
 
-function Bar({ attempt, scale, now, isStop, isSelected, onFocus }: BarProps) {
+function AttemptBar({ bar, scale, now, isStop, isSelected, onFocus }: BarProps) {
   const { go } = usePanel();
-  const { task, number, is_job, role, host, reason, started_at, ended_at = now, agent_ended_at = ended_at } = attempt;
+  const { attempt } = bar;
+  const { task, number, is_job, role, host, reason } = attempt;
   const look = attemptLook(attempt);
-  const [from, handedIn, to] = [scale.at(started_at), scale.at(agent_ended_at), scale.at(ended_at)];
-  const cost = costText({ ...attempt.cost, ms: ended_at - started_at });
+  const [from, to] = [scale.at(bar.from), scale.at(bar.to)];
+  const shareOfBar = (ms: number) => percent(ms / Math.max(bar.to - bar.from, 1));
+  const cost = costText(attemptCost(attempt, now));
   const name = printable([task, `attempt ${number}`, look.label, roleLabel(role), host, cost].join(', '));
   return (
     <button
@@ -134,11 +138,19 @@ function Bar({ attempt, scale, now, isStop, isSelected, onFocus }: BarProps) {
       aria-label={name}
       aria-current={isSelected}
       aria-disabled={is_job}
-      title={reason ? `${name}\n${printable(reason)}` : name}
+      title={[name, timeText(attempt, now), reason && printable(reason)].filter(Boolean).join('\n')}
       onFocus={onFocus}
       onClick={() => is_job || go({ page: 'unit', unit: task, attempt: number })}
     >
-      <span class="checking" style={{ width: percent(to > from ? (to - handedIn) / (to - from) : 0) }} />
+      {bar.spans
+        .filter(({ kind }) => kind === 'baton')
+        .map((span, index) => (
+          <span
+            key={index}
+            class="checking"
+            style={{ left: shareOfBar(span.from - bar.from), width: shareOfBar(span.to - span.from) }}
+          />
+        ))}
       <LookIcon look={look} />
       <span class="bar-name">{task}</span>
     </button>

@@ -1,6 +1,6 @@
 import { printable } from '../../view/escape';
 import { attemptLook, duration, roleLabel } from '../../view/labels';
-import { spendingBy } from '../../view/timeline';
+import { spendingBy, type TimeKind } from '../../view/timeline';
 import type { AttemptSummary } from '../../view/unit-detail';
 import { useKept } from '../bridge';
 import { Section, useFirst } from '../parts/blocks';
@@ -11,6 +11,9 @@ const KINDS = {
   Host: ({ host }: AttemptSummary) => host,
   Outcome: (attempt: AttemptSummary) => attemptLook(attempt).label,
 };
+
+/** The first two add up to the time. */
+const PARTS: Record<TimeKind, string> = { agent: 'Agent', baton: 'Baton', waiting: 'Waiting' };
 
 const figure = (amount: number | null) => amount?.toLocaleString('en-US') ?? 'unknown';
 
@@ -32,7 +35,14 @@ export function Spending({ attempts, now }: { attempts: AttemptSummary[]; now: n
       <table class="spending">
         <thead>
           <tr>
-            {[by, 'Time', 'Calls', 'Tokens', ...(hasPremium ? ['Premium requests'] : [])].map((title) => (
+            <th scope="col">{by}</th>
+            <th scope="col">Time</th>
+            {Object.values(PARTS).map((title) => (
+              <th key={title} scope="col" class="part">
+                {title}
+              </th>
+            ))}
+            {['Calls', 'Tokens', ...(hasPremium ? ['Premium requests'] : [])].map((title) => (
               <th key={title} scope="col">
                 {title}
               </th>
@@ -40,13 +50,18 @@ export function Spending({ attempts, now }: { attempts: AttemptSummary[]; now: n
           </tr>
         </thead>
         <tbody>
-          {shown.map(({ kind, cost }) => (
+          {shown.map(({ kind, cost, time }) => (
             <tr key={kind}>
               <td>{printable(kind)}</td>
               <td class="share">
                 <span style={{ width: `${(60 * cost.ms) / longest}%` }} />
                 {duration(cost.ms)}
               </td>
+              {(Object.keys(PARTS) as TimeKind[]).map((part) => (
+                <td key={part} class="part muted">
+                  {time[part] > 0 && duration(time[part])}
+                </td>
+              ))}
               <td>{figure(cost.calls)}</td>
               <td>{`${cost.partial && cost.tokens !== null ? 'at least ' : ''}${figure(cost.calls > 0 ? cost.tokens : 0)}`}</td>
               {hasPremium && <td>{cost.premiumRequests?.toLocaleString('en-US')}</td>}

@@ -10,10 +10,7 @@ import { Slots } from './slots';
 import { Spending } from './spending';
 
 export function TimePage({ view, selected, attempts, history }: TimeData & { view: WorkflowView; selected?: string }) {
-  const isRunning = view.status === 'active' || view.busy;
-  const clock = useNow(isRunning);
-  // An attempt that was left open by an interruption does not go on growing.
-  const now = isRunning ? clock : view.updated_at;
+  const now = useNow(attempts.some(({ ended_at }) => ended_at === undefined));
   const units = useMemo(() => new Set(view.units.map(({ unit }) => unit)), [view.units.length]);
   return (
     <Scroller label="Timeline">

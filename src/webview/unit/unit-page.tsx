@@ -1,4 +1,5 @@
 import './unit.css';
+import { useEffect, useRef } from 'preact/hooks';
 import { printable } from '../../view/escape';
 import { attemptLook, proofLook, roleLabel, UNIT_LOOKS } from '../../view/labels';
 import type { LogView } from '../../view/log';
@@ -6,7 +7,7 @@ import type { UnitDetail } from '../../view/unit-detail';
 import type { WorkflowView } from '../../view/workflow-view';
 import { Notice, Section } from '../parts/blocks';
 import { Offers } from '../parts/buttons';
-import { Elapsed } from '../parts/clock';
+import { WorkTime } from '../parts/clock';
 import { Status } from '../parts/icon';
 import { Scroller } from '../parts/scroller';
 import { usePanel } from '../state';
@@ -20,13 +21,20 @@ import { Scores } from './scores';
 
 export function UnitPage({ view, detail, log }: { view: WorkflowView; detail: UnitDetail; log?: LogView }) {
   const { go } = usePanel();
-  const { unit, history, reason, running_since } = detail;
+  const { unit, history, reason } = detail;
   const attempt = history.find(({ number }) => number === log?.attempt);
   const isLive = attempt !== undefined && attempt.ended_at === undefined;
   const look = UNIT_LOOKS[detail.status];
   const proof = proofLook(detail);
   const kind =
     look.tone === 'failed' || proof?.tone === 'failed' ? 'error' : look.tone === 'attention' ? 'warning' : 'info';
+
+  // After Retry the page follows the new attempt, whichever one it showed.
+  const known = useRef(history.length);
+  useEffect(() => {
+    if (history.length > known.current) go({ attempt: undefined });
+    known.current = history.length;
+  }, [history.length]);
 
   const activity = log && attempt && (isLive || log.activity.length > 0) && (
     <Section title="Activity">
@@ -43,7 +51,7 @@ export function UnitPage({ view, detail, log }: { view: WorkflowView; detail: Un
             {proof && <Status look={proof} title={proof.meaning} badge />}
           </span>
           <span class="muted">{[roleLabel(detail.alias ?? detail.role), detail.host].filter(Boolean).join(' · ')}</span>
-          {running_since && <Elapsed since={running_since} />}
+          <WorkTime cost={detail.cost} working_since={detail.working_since} />
         </div>
         <p class="lead">{printable(detail.goal)}</p>
         {reason && <Notice kind={kind} text={reason} />}

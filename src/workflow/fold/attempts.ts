@@ -10,7 +10,7 @@ export function applyAttemptEvent(workflow: Workflow, event: AttemptEvent, at: n
   const phase = phaseAfter(workflow, attempt, event, at);
   if (phase === attempt.phase) return;
   attempt.phase = phase;
-  attempt.phases.push({ phase, at });
+  attempt.phases.push({ phase, at, slot: attempt.slot });
   if (phase === 'ended') workflow.open.delete(attempt);
   else workflow.open.add(attempt);
 }
@@ -25,6 +25,7 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
       return 'running';
     case 'agent_ended':
       attempt.agent = { ...event.end, at };
+      attempt.refusal = undefined;
       // Inline work may be finished again after a crash, and may have gone on in between.
       if (attempt.landed) return 'landed';
       attempt.capture = undefined;
@@ -57,6 +58,14 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
       attempt.end = { at, outcome: event.outcome, reason: event.outcome === 'done' ? undefined : event.reason };
       if (!attempt.isJob) endUnitAttempt(workflow, unitOf(workflow, attempt.task), attempt, event);
       return 'ended';
+    case 'finish_refused':
+      attempt.refusal = event.reason;
+      attempt.agent = undefined;
+      attempt.capture = undefined;
+      return 'running';
+    case 'taken_over':
+      markUnattended(attempt, event.idleSince, at);
+      return attempt.phase;
     case 'attempt_reopened':
       reopen(unitOf(workflow, attempt.task), attempt, event);
       return attempt.landed ? 'landed' : 'captured';
@@ -77,7 +86,7 @@ function addAttempt(workflow: Workflow, event: Event<'claimed'>, at: number): At
     slot,
     claimedAt: at,
     phase: 'claimed',
-    phases: [{ phase: 'claimed', at }],
+    phases: [{ phase: 'claimed', at, slot }],
     merges: 0,
     waived: [],
   };
@@ -85,6 +94,11 @@ function addAttempt(workflow: Workflow, event: Event<'claimed'>, at: number): At
   workflow.attempts.push(attempt);
   workflow.open.add(attempt);
   return attempt;
+}
+
+function markUnattended({ phases, phase, slot }: Attempt, since: number, until: number): void {
+  const from = Math.min(Math.max(since, phases.at(-1)?.at ?? since), until);
+  phases.push({ phase: 'unattended', at: from, slot }, { phase, at: until, slot });
 }
 
 function land(workflow: Workflow, attempt: Attempt, event: Event<'landed'>): void {

@@ -98,6 +98,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     case 'completed':
       return halt(workflow, 'completed');
     case 'aborted':
+      workflow.abandoned ??= [...workflow.units.values()].filter(({ resolution }) => !resolution).length;
       for (const unit of workflow.units.values()) unit.resolution ??= 'cancelled';
       workflow.decisions.clear();
       return halt(workflow, 'aborted');
