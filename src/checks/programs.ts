@@ -12,11 +12,12 @@ const LINTERS = program(
 
 export const runsTests = (step: string) => TEST_RUNNERS.test(step);
 export const checksTypes = (step: string) => TYPE_CHECKERS.test(step);
+export const onlyLints = (step: string) => (checksTypes(step) || LINTERS.test(step)) && !runsTests(step);
 
 /** Whether a step judges the project, as one that builds or cleans it does not. */
 export function isJudging(step: string): boolean {
   const runsOwnCheck = /^(node|tsx|python3?|sh|bash) .*(test|spec|lint|check)/.test(step);
-  return runsTests(step) || checksTypes(step) || LINTERS.test(step) || runsOwnCheck;
+  return runsTests(step) || onlyLints(step) || runsOwnCheck;
 }
 
 const REWRITES = [

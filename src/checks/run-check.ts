@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { CheckStatus } from '../workflow/checks';
 import type { CommandRun } from '../workflow/events';
 import { ProjectFiles } from './finding/project-files';
-import { isJudging, onlyLooks, runsTests } from './programs';
+import { isJudging, onlyLints, onlyLooks, runsTests } from './programs';
 import { plainOutput, readOutput, type Readings, type Tool } from './read-output';
 import { combined, hasFailures, merged, withTexts, type Reading, type Report } from './report';
 import { withFullReport } from './reporting/flags';
@@ -48,6 +48,8 @@ export interface CheckRun extends Ending {
   unexplained: Unexplained[];
   /** A build tool has left out work that it had done before, so a test that is not named may well pass. */
   isFromCache: boolean;
+  /** False if it is known only to check types or lint. */
+  mayRunTests: boolean;
 }
 
 /** Past this, the rest of a command's output is not read. */
@@ -59,14 +61,15 @@ const SHAPES_THE_SHELL = /^(cd|pushd|export|set|source|\.|test|\[|if|for)\s|^\w+
 
 /** Runs one check and reads what its tools report. */
 export async function runCheck(command: string, site: CheckSite): Promise<CheckRun> {
-  const whole = await runAndRead(command, site, site.env);
+  const steps = stepsOf(command, scriptsIn(new ProjectFiles(site.path).read('package.json')));
+  const whole = { ...(await runAndRead(command, site, site.env)), mayRunTests: !steps.every(onlyLints) };
   if (whole.status !== 'fails') return whole;
 
   // In `eslint . && mocha`, an old lint error would hide every test.
   const programs = path.join(site.seenAt, 'node_modules', '.bin');
   const pathName = Object.keys(site.env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
   const env = { ...site.env, [pathName]: `${programs}${path.delimiter}${site.env[pathName]}` };
-  for (const step of stepsLeftOut(whole, site)) {
+  for (const step of stepsLeftOut(steps, whole.report)) {
     const part = await runAndRead(step, site, env);
     whole.report = merged(whole.report, part.report);
     whole.unexplained.push(...part.unexplained);
@@ -76,14 +79,17 @@ export async function runCheck(command: string, site: CheckSite): Promise<CheckR
 }
 
 /** The judging steps of a failed chain that it may not have got to. */
-function stepsLeftOut({ command, report }: CheckRun, site: CheckSite): string[] {
-  const steps = stepsOf(command, scriptsIn(new ProjectFiles(site.path).read('package.json')));
+function stepsLeftOut(steps: string[], report: Report): string[] {
   if (steps.some((step) => SHAPES_THE_SHELL.test(step))) return [];
   const lastKnownToRun = report.tally ? Math.max(0, steps.findIndex(runsTests)) : 0;
   return steps.slice(lastKnownToRun + 1).filter((step) => isJudging(step) && onlyLooks([step]));
 }
 
-async function runAndRead(command: string, site: CheckSite, env: NodeJS.ProcessEnv): Promise<CheckRun> {
+async function runAndRead(
+  command: string,
+  site: CheckSite,
+  env: NodeJS.ProcessEnv,
+): Promise<Omit<CheckRun, 'mayRunTests'>> {
   const folder = new ReportFolder(site.reports);
   try {
     const chunks: Buffer[] = [];

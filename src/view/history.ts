@@ -3,6 +3,7 @@ import type { Reason } from '../workflow/reasons';
 import { hostsOf } from '../workflow/run-request';
 import { attemptOf, type Workflow } from '../workflow/state';
 import { count, listed } from '../workflow/words';
+import { commandName, resultsText } from './checks';
 import { planChangeText, proofText, reasonText } from './reasons';
 import { hostLabel, takeoverText } from './unit-view';
 
@@ -131,6 +132,15 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return 'judging the kept work';
     case 'proof_ran':
       return proofText(event.run) ?? (event.run.positive ? 'proof holds' : 'exempt from proof');
+    case 'checks_set':
+      return `Set the checks to ${event.commands.map(commandName).join(', ') || 'none'}`;
+    case 'check_found_slow':
+      return `The check ${commandName(event.command)} is slow, so it runs once, when every writer has landed`;
+    case 'checks_ran':
+      return `Checked the folder: ${resultsText(event.results)}`;
+    case 'checked_before':
+    case 'checked':
+      return `checked: ${resultsText(event.results)}`;
     case 'doubt_raised':
       return `weak proof: ${reasonText(event.doubt)}`;
     case 'verified':

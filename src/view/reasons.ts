@@ -4,7 +4,8 @@ import type { PlanChange, ProofRun } from '../workflow/events';
 import { failureOf } from '../workflow/proof-status';
 import type { Wait } from '../workflow/readiness';
 import type { CommandEnd, Doubt, GivenBack, Holder, ProofFailure, Reason } from '../workflow/reasons';
-import { clip, count, listed, oneLine } from '../workflow/words';
+import { count, listed } from '../workflow/words';
+import { commandName, newFailuresText } from './checks';
 
 /** One or two whole sentences. */
 export function reasonText(reason: Reason | Doubt | Wait): string {
@@ -18,6 +19,13 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
       return `None of the files that it cites exists: ${listed(reason.citations)}.`;
     case 'proof_failed':
       return failureText(reason.failure);
+    case 'checks_failed':
+      return reason.checks
+        .map(
+          ({ command, failures, amount }) =>
+            `The check ${commandName(command)} has ${newFailuresText(failures, amount)}.`,
+        )
+        .join(' ');
     case 'answer_refused':
       return reason.problems;
     case 'agent_silent':
@@ -158,7 +166,7 @@ function failureText(failure: ProofFailure): string {
 /** "`npm test` exited with 1." */
 function commandText({ command, exitCode, error }: CommandEnd): string {
   const ending = error === undefined ? `exited with ${exitCode}` : `gave no verdict: ${error}`;
-  return `\`${clip(oneLine(command), 120)}\` ${ending.replace(/\.$/, '')}.`;
+  return `${commandName(command)} ${ending.replace(/\.$/, '')}.`;
 }
 
 function givenBackText({ status, why }: GivenBack): string {
@@ -186,6 +194,8 @@ export function planChangeText(change: PlanChange): string {
       return `Kept ${listed(change.units)} whole`;
     case 'review_added':
       return 'Added the integrated review';
+    case 'check_fixes_added':
+      return `Added ${listed(change.units, 20)}, to fix a check that newly fails`;
     case 'split':
       return `Split ${change.parent} into ${listed(change.units, 20)}`;
     case 'handed_off':

@@ -19,8 +19,9 @@ export interface CheckFailure {
 }
 
 /** Why Baton cannot tell whether a check got worse. */
-export type Doubt =
+export type CheckDoubt =
   | 'cannot_run'
+  | 'not_run_before'
   | 'unreadable'
   /** Something does not compile or load, so no test runs. */
   | 'no_test_runs'
@@ -33,6 +34,51 @@ export type Doubt =
 
 /** How one check on a changed tree compares with the same check before the change. */
 export type Comparison =
-  { verdict: 'no_worse' } | { verdict: 'worse'; failures: CheckFailure[] } | { verdict: 'not_judged'; doubt: Doubt };
+  | { verdict: 'no_worse' }
+  | { verdict: 'worse'; failures: CheckFailure[] }
+  | { verdict: 'not_judged'; doubt: CheckDoubt };
 
 export type CheckStatus = 'pending' | 'passes' | 'fails' | 'error';
+
+/** One run of a check, as the journal has it. */
+export interface CheckResult {
+  command: string;
+  status: Exclude<CheckStatus, 'pending'>;
+  /** Why it gave no verdict. */
+  error?: string;
+  ms: number;
+  /** The start and end of its output, in the content store. */
+  log?: string;
+  passedTests?: number;
+  /** How many tests and diagnostics fail in all, old and new. */
+  failing?: number;
+  /** With the run before the change. It lists only the first few new failures. */
+  comparison?: Comparison;
+  unlistedFailures?: number;
+  /** Its whole report in the content store, and the state of the project's files that it saw. */
+  kept?: { report: string; tree: string };
+}
+
+export interface CheckState {
+  command: string;
+  /** A quick check judges every patch. A slow one runs once, when all have landed. */
+  pace: 'quick' | 'slow';
+  /** On the project before the workflow changed it. */
+  before?: CheckResult;
+  /** On the project with all that has landed. */
+  now?: CheckResult;
+  /** For a slow check: tests that the patches edit or remove, and that their code would fail. */
+  oldTests?: CheckFailure[];
+}
+
+/** What one check has found wrong. */
+export interface Findings {
+  command: string;
+  failures: CheckFailure[];
+}
+
+export const failureKey = ({ kind, file, name }: CheckFailure) => [kind, file, name].join('\0');
+
+export function newFailuresOf(result: CheckResult | undefined): CheckFailure[] {
+  return result?.comparison?.verdict === 'worse' ? result.comparison.failures : [];
+}

@@ -1,5 +1,6 @@
 // What the journal records.
 import type { AgentChoice, HostName } from '../agents/catalog';
+import type { CheckResult, Findings } from './checks';
 import type { Answer, FollowUp, Reply } from './follow-ups';
 import type { Fingerprint, PatchRef } from './patch';
 import type { Draft, Limits, UnitSpec } from './plan';
@@ -99,7 +100,11 @@ export interface Job {
 
 /** Why units were added or rewritten. `units` are those that the change is about. */
 export type PlanChange =
-  | { kind: 'planned' | 'added' | 'edited' | 'answered' | 'refined' | 'review_added' | 'kept_whole'; units: string[] }
+  | {
+      kind:
+        'planned' | 'added' | 'edited' | 'answered' | 'refined' | 'review_added' | 'check_fixes_added' | 'kept_whole';
+      units: string[];
+    }
   | { kind: 'split'; parent: string; units: string[] }
   | { kind: 'handed_off'; rule: string; units: string[] }
   | { kind: 'scope_widened'; unit: string; paths: string[] }
@@ -127,6 +132,8 @@ export type WorkflowEvent =
       id: string;
       repo: string;
       draft: Draft;
+      /** The project's checks: the plan's, or else those that the user gave or Baton found. */
+      checks?: string[];
       digest?: string;
       request?: string;
       continues?: string;
@@ -162,6 +169,10 @@ export type WorkflowEvent =
   | { type: 'baseline_taken'; unit: string; run: ProofRun }
   | { type: 'work_accepted'; unit: string; waives: Reason['kind'] }
   | { type: 'reproved'; unit: string; run: ProofRun; fingerprint?: Fingerprint }
+  // The project's checks
+  | { type: 'checks_set'; commands: string[] }
+  | { type: 'check_found_slow'; command: string }
+  | { type: 'checks_ran'; when: 'before' | 'now'; results: CheckResult[]; oldTests?: Findings[] }
   | AttemptEvent;
 
 /** Attempts are numbered from 1 within the workflow. `task` is a unit's id or a job's. */
@@ -171,6 +182,8 @@ export type AttemptEvent = { attempt: number } & (
   | { type: 'agent_ended'; end: AgentEnding }
   | { type: 'captured'; capture: Captured }
   | { type: 'proof_ran'; run: ProofRun }
+  | { type: 'checked_before'; results: CheckResult[] }
+  | { type: 'checked'; results: CheckResult[]; oldTests: Findings[] }
   | { type: 'doubt_raised'; doubt: Doubt }
   | ({ type: 'verified' } & Verified)
   | { type: 'candidate_outdated'; by: 'edit' | 'restart' }

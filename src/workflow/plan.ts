@@ -1,5 +1,6 @@
 // The plan's types come from its schemas, which are kept apart so that reading a stored workflow does not load zod.
 import type * as z from 'zod';
+import type { Findings } from './checks';
 import type { budgetSchema, limitsSchema, planSchema, proofSchema, unitSchema } from './plan-schema';
 
 export type Unit = z.output<typeof unitSchema>;
@@ -28,6 +29,8 @@ export interface Origin {
   fixes?: string;
   /** The unit whose work a follow-up goes on with. */
   follows?: string;
+  /** The failures of the project's checks that a fix unit was added to mend. */
+  mends?: Findings[];
   /** The writer that an analyst may refine or split. */
   revises?: string;
   /** The review round, from 1, of a review or a fix. */

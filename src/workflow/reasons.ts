@@ -1,5 +1,6 @@
 // Why something did not go ahead, as values. `view/reasons.ts` puts them into words.
 import type { HostName } from '../agents/catalog';
+import type { Findings } from './checks';
 import type { Conflict } from './patch';
 
 /** How a command ended. `error` says why it gave no verdict: not found, killed, timed out. */
@@ -26,6 +27,8 @@ type AgentReason =
   | { kind: 'no_result'; resultProblem?: string }
   | { kind: 'groundless'; citations: string[] }
   | { kind: 'proof_failed'; failure: ProofFailure }
+  /** With the first few new failures of each check, and how many it has. */
+  | { kind: 'checks_failed'; checks: (Findings & { amount: number })[] }
   | { kind: 'answer_refused'; problems: string }
   | { kind: 'agent_silent'; seconds: number }
   | { kind: 'agent_overtime'; seconds: number }
@@ -103,6 +106,7 @@ const MOVES: Record<Reason['kind'], Move> = {
   no_result: 'agent',
   groundless: 'agent',
   proof_failed: 'agent',
+  checks_failed: 'agent',
   answer_refused: 'agent',
   agent_silent: 'agent',
   agent_overtime: 'agent',

@@ -1,5 +1,6 @@
 // What the journal's events add up to.
 import { isCallerDriven, type AgentChoice, type HostName } from '../agents/catalog';
+import type { CheckResult, CheckState, Findings } from './checks';
 import { InputError } from './errors';
 import type {
   AgentEnding,
@@ -55,6 +56,11 @@ export interface Attempt {
   agent?: AgentEnding & { at: number };
   capture?: Captured & { revision: number };
   proof?: ProofRun;
+  /** For work in place: the project's checks before it began. */
+  checksBefore?: CheckResult[];
+  checks?: CheckResult[];
+  /** Tests that its patch edits or removes, and that its code would fail. */
+  oldTests?: Findings[];
   verified?: Verified;
   landed?: PatchRef;
   proofDue?: ProofDue;
@@ -159,6 +165,7 @@ export interface Workflow {
   fallbackAgent?: AgentChoice;
   plan: Omit<Draft, 'units'>;
   units: Map<string, UnitState>;
+  checks: CheckState[];
   jobs: Map<string, JobState>;
   attempts: Attempt[];
   /** How many units were still to do when it was aborted. */

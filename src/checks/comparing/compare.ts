@@ -1,4 +1,4 @@
-import type { CheckFailure, Comparison, Doubt } from '../../workflow/checks';
+import { failureKey, type CheckDoubt, type CheckFailure, type Comparison } from '../../workflow/checks';
 import { count } from '../../workflow/words';
 import { tallyOf, type Report, type TestOutcome } from '../report';
 import type { CheckRun, Unexplained } from '../run-check';
@@ -8,7 +8,7 @@ import { failingLines } from './failing-lines';
 import { TestComparison } from './tests';
 
 /** A new failure, or a reason why there may be one that cannot be seen. */
-type Sign = CheckFailure | Doubt;
+type Sign = CheckFailure | CheckDoubt;
 
 /** Whether a check shows a failure that it did not show before a change. */
 export function compareRuns(before: CheckRun, now: CheckRun, change: Change): Comparison {
@@ -27,9 +27,8 @@ export function compareRuns(before: CheckRun, now: CheckRun, change: Change): Co
 /** What two comparisons of the same change agree on. A failure that only one of them shows is a flaky test. */
 export function confirmed(first: CheckFailure[], second: Comparison): Comparison {
   if (second.verdict !== 'worse') return second;
-  const keyOf = ({ kind, file, name }: CheckFailure) => [kind, file, name].join('\0');
-  const keys = new Set(first.map(keyOf));
-  const failures = second.failures.filter((failure) => keys.has(keyOf(failure)));
+  const keys = new Set(first.map(failureKey));
+  const failures = second.failures.filter((failure) => keys.has(failureKey(failure)));
   if (failures.length > 0) return { verdict: 'worse', failures };
   // A crash may come at another point each time, and then has another name.
   const crashes = [...first, ...second.failures].some(({ kind }) => kind !== 'test_fails');

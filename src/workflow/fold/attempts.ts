@@ -1,6 +1,7 @@
 // How events take an attempt from phase to phase.
 import type { AttemptEvent, Ending } from '../events';
 import { attemptOf, unitOf, type Attempt, type Phase, type UnitState, type Workflow } from '../state';
+import { noteChange } from './checks';
 import { resolveUnit } from './units';
 
 type Event<Type> = Extract<AttemptEvent, { type: Type }>;
@@ -37,10 +38,18 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
     case 'proof_ran': {
       const unit = unitOf(workflow, attempt.task);
       attempt.proof = event.run;
+      attempt.checks = undefined;
       unit.proof = event.run;
       unit.doubts = [];
       return attempt.phase;
     }
+    case 'checked_before':
+      attempt.checksBefore = event.results;
+      return attempt.phase;
+    case 'checked':
+      attempt.checks = event.results;
+      attempt.oldTests = event.oldTests;
+      return attempt.phase;
     case 'doubt_raised':
       unitOf(workflow, attempt.task).doubts.push(event.doubt);
       return attempt.phase;
@@ -106,6 +115,7 @@ function land(workflow: Workflow, attempt: Attempt, event: Event<'landed'>): voi
   attempt.proofDue = event.proofDue;
   unitOf(workflow, attempt.task).landed.push({ ...event.patch, revision: workflow.revision });
   workflow.landings.add(event.landing);
+  noteChange(workflow, attempt.checks);
   for (const id of event.overtakes) unitOf(workflow, id).proofDue ??= 'later_landing';
 }
 

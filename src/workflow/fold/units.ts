@@ -4,6 +4,7 @@ import type { WorkflowEvent } from '../events';
 import { commandsOf, type Prior, type UnitSpec } from '../plan';
 import type { Reason } from '../reasons';
 import { unitOf, type UnitState, type Workflow } from '../state';
+import { noteChange } from './checks';
 
 type Event<Type> = Extract<WorkflowEvent, { type: Type }>;
 
@@ -76,6 +77,7 @@ export function undoUnit(workflow: Workflow, event: Event<'unit_undone'>): void 
   unit.proof = undefined;
   for (const attempt of unit.attempts) attempt.undone = event.outside ? 'all' : 'scope';
   workflow.landings.add(event.landing);
+  noteChange(workflow);
 }
 
 export function acceptWork(unit: UnitState, hold: Reason['kind']): void {

@@ -2,6 +2,7 @@ import type { Approval, Change, WorkflowEvent } from '../events';
 import type { Draft } from '../plan';
 import { openJobs, unitOf, wantsRunner, type JobState, type Workflow, type WorkflowPhase } from '../state';
 import { applyAttemptEvent } from './attempts';
+import { noteResults, noteSlow, setChecks } from './checks';
 import { acceptWork, putUnits, reopenUnit, resolveUnit, undoUnit } from './units';
 
 /** After one of these, terms that were shown for approval are out of date. */
@@ -12,6 +13,7 @@ const CHANGES_TERMS = new Set<WorkflowEvent['type']>([
   'moved',
   'redrafted',
   'plan_changed',
+  'checks_set',
   'units_put',
   'unit_replaced',
   'unit_cancelled',
@@ -61,6 +63,7 @@ function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number
     fallbackAgent,
     plan,
     units: new Map(),
+    checks: [],
     jobs: new Map(),
     attempts: [],
     open: new Set(),
@@ -73,6 +76,7 @@ function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number
     mutations: new Set(),
   };
   putUnits(workflow, units);
+  setChecks(workflow, created.checks ?? []);
   return workflow;
 }
 
@@ -157,6 +161,12 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     case 'baseline_taken':
       unitOf(workflow, event.unit).baseline = event.run;
       return;
+    case 'checks_set':
+      return setChecks(workflow, event.commands);
+    case 'check_found_slow':
+      return noteSlow(workflow, event.command);
+    case 'checks_ran':
+      return noteResults(workflow, event);
     case 'work_accepted':
       return acceptWork(unitOf(workflow, event.unit), event.waives);
     case 'reproved': {
