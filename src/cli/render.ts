@@ -72,6 +72,7 @@ const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string>> = {
   run_as_it_is: (id, { unit }) => `as-is ${id} ${unit}`,
   agree: (id, { decision }) => `decide ${id} ${decision} yes`,
   dismiss: (id, { decision }) => `decide ${id} ${decision} no`,
+  mark_done: (id, { unit }) => `done ${id} ${unit}`,
   conflicts: (id, { unit }) => `accept ${id} ${unit} --keep yours|agents`,
 };
 const NAMED_ALIKE = new Set<Offer>([

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { hasTasksToTick } from '../view/plan-file';
 import { proofStatusOf } from '../workflow/proof-status';
 import { isOnlyAnswered } from '../workflow/state';
 import { count, listed } from '../workflow/words';
@@ -80,6 +81,7 @@ function tellCompleted({ summary: { id, title, progress }, state, changesFiles }
   tell(weak > 0 ? 'warning' : 'info', `"${title}" is completed: ${count(progress.done, 'unit')} done${doubt}.`, {
     ...(changesFiles && { 'Show Changes': ['baton.diff', { id }] }),
     ...(changesFiles && { Commit: ['baton.commit', { id }] }),
+    ...(hasTasksToTick(state) && { 'Tick Off Tasks': ['baton.tickOff', { id }] }),
     'Show Report': ['baton.readReport', { id }],
   });
 }

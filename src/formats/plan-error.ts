@@ -56,3 +56,7 @@ export function errorAt(source: Source, message: string, span: Span = [0, 0]): P
 
 /** The line on which a span starts, counted from 1. */
 export const lineOf = (source: Source, span: Span) => errorAt(source, '', span).diagnostics[0]?.line ?? 1;
+
+/** The file is sound, and holds nothing that Baton takes for tasks. A planner could still make a plan from it. */
+export const NO_TASKS =
+  'This is not a plan that Baton can read, and it lists no tasks. To have the planner make a plan from it, use baton plan --from.';

@@ -18,7 +18,7 @@ import { readSteps } from './imports/steps';
 import { isTaskMaster, readTaskMaster } from './imports/task-master';
 import { readVibeFlow } from './imports/vibeflow';
 import { readJson, readJsonPart } from './json-document';
-import { PlanError, errorAt, type Source } from './plan-error';
+import { NO_TASKS, PlanError, errorAt, type Source } from './plan-error';
 import { nameOf, plainText, segmentsOf, withPlainSpaces } from './text';
 import { readYaml } from './yaml-document';
 
@@ -28,10 +28,6 @@ export interface ReadOptions {
   /** The tag to read from a Task Master file. */
   tag?: string;
 }
-
-/** The file is sound, and holds nothing that Baton takes for tasks. A planner could still make a plan from it. */
-export const NO_TASKS =
-  'This is not a plan that Baton can read, and it lists no tasks. To have the planner make a plan from it, use baton plan --from.';
 
 /** Reads a plan in any supported format, told from its content and name. Throws a `PlanError` if it is not sound. */
 export function readPlan(written: string, file: string, options: ReadOptions = {}): ImportedPlan {

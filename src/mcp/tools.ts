@@ -6,6 +6,7 @@ import * as z from 'zod';
 import { actions as act } from '../actions';
 import { isRunnerAlive } from '../actions/look/staleness';
 import { projectFolder } from '../actions/inputs/project-folder';
+import { NO_TASKS } from '../formats/plan-error';
 import type { Engine } from '../runner/engine';
 import { InputError } from '../workflow/errors';
 import { UNIT_STATUSES } from '../workflow/readiness';
@@ -19,18 +20,26 @@ const LONGEST_WAIT_S = 50;
 // In characters. A pull request's description on GitHub holds 65,536.
 const LONGEST_REPORT = 60_000;
 
+const PLAN_IT_YOURSELF =
+  'Only the user runs that. You can write the Baton plan yourself: pass it as text, and this as document.';
+
 const standing = async (engine: Engine, id: string) => workflowAnswer(engine, await act.status(engine, { id }));
 
 export const TOOLS: Record<string, Tool> = {
   add_plan: tool(
     { title: 'Add a plan', description: addPlanText.trim(), annotations: RECORDS },
     {
-      ...act.add.input.pick({ file: true, text: true, tag: true }).shape,
+      ...act.add.input.pick({ file: true, text: true, tag: true, document: true }).shape,
       repo: act.add.input.shape.repo.optional().describe("The project's folder, if not the current one"),
     },
     async (engine, { repo = '.', file, ...input }) => {
       if (file !== undefined && input.text !== undefined) throw new InputError('Give file or text, not both.');
-      const added = await act.add(engine, { ...input, repo, file: file && path.resolve(repo, file) });
+      const plan = { ...input, repo, file: file && path.resolve(repo, file) };
+      const added = await act.add(engine, plan).catch((error: unknown) => {
+        // The planner costs a call that the user has not approved, and the caller can plan as well as it can.
+        const mayPlan = error instanceof InputError && error.message.includes(NO_TASKS);
+        throw mayPlan ? new InputError(`${error.message}\n${PLAN_IT_YOURSELF}`) : error;
+      });
       const view = await act.status(engine, added);
       return {
         ...workflowAnswer(engine, view),

@@ -3,15 +3,19 @@ import { missingApproval } from '../workflow/readiness';
 import type { UnitState, Workflow } from '../workflow/state';
 import { uncoveredWriters } from './review';
 
+/** Whether a unit is done, or was split into parts that all are. */
+export function isWhole(workflow: Workflow, { resolution, children }: UnitState): boolean {
+  const parts = children.flatMap((id) => workflow.units.get(id) ?? []);
+  return (
+    resolution === 'done' ||
+    (resolution === 'replaced' && parts.length > 0 && parts.every((part) => isWhole(workflow, part)))
+  );
+}
+
 /** Units whose proof can be run in the real folder: those done, and split parents whose parts all are. */
 export function provableUnits(workflow: Workflow): UnitState[] {
-  const isWhole = ({ resolution, children }: UnitState): boolean =>
-    resolution === 'done' ||
-    (resolution === 'replaced' &&
-      children.length > 0 &&
-      children.flatMap((id) => workflow.units.get(id) ?? []).every(isWhole));
   return [...workflow.units.values()].filter(
-    (unit) => unit.spec.proof?.positive && unit.inheritedProof !== 'claimed' && isWhole(unit),
+    (unit) => unit.spec.proof?.positive && unit.inheritedProof !== 'claimed' && isWhole(workflow, unit),
   );
 }
 

@@ -23,7 +23,7 @@ import { findSkill, type Playbook } from './rules';
 export const JOB_ATTEMPTS = 3;
 /** From a request to a draft in which every unit can run or has a question. */
 export const PLANNING_CALLS = 10;
-const REFINE_BATCH = 10;
+export const REFINE_BATCH = 10;
 
 /** Takes the planner's plan. Limits, waivers and hosts are the user's to set, so any that it gave are left out. */
 export function adoptPlan(workflow: Workflow, plan: Plan, playbook: Playbook): WorkflowEvent[] {

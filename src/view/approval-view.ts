@@ -69,8 +69,13 @@ export function approvalTerms({
     'Runs',
     `Only ${ids}. ${count(other_units, 'other unit waits', 'other units wait')} until you ask.`,
   ];
+  const refining: [string, string] = [
+    'Refining',
+    `First, read-only calls give ${count(approval.refining?.length ?? 0, 'task')} a scope and a proof. You approve those before they are used.`,
+  ];
   return [
     ...(other_units > 0 && !inline ? [only] : []),
+    ...(approval.refining ? [refining] : []),
     ['Hosts', hosts.map(({ text }) => text).join('; ') || 'None: the work is done inline.'],
     [
       'Folder',

@@ -81,6 +81,12 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return `${hostLabel(workflow, event.host)} is tried again`;
     case 'redrafted':
       return 'Read its original again, which had changed';
+    case 'plan_reread':
+      return `Read ${event.source.path ?? 'the plan'} again`;
+    case 'tasks_ticked':
+      return `Ticked off in the plan file: ${listed(event.units, 20)}`;
+    case 'unit_marked_done':
+      return 'marked done';
     case 'plan_changed':
       return `Set the plan's ${Object.keys({ ...event.changes, ...event.limits }).join(', ')}`;
     case 'units_put':

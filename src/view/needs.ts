@@ -43,6 +43,7 @@ const HOLD_TITLES: Partial<Record<Reason['kind'], string>> = {
   blocked_by_user: 'Blocked by you',
   undone: 'Undone',
   missing_skills: 'Missing skill',
+  already_built: 'Already built?',
   patch_review: 'Patch to look at',
   accepted_work_failed: 'Accepted work failed',
 };

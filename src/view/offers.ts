@@ -25,6 +25,7 @@ export const OFFERS = {
   split: { label: 'Split', icon: 'type-hierarchy-sub' },
   edit: { label: 'Edit', icon: 'edit' },
   block: { label: 'Block', icon: 'circle-slash' },
+  mark_done: { label: 'Mark as Done', icon: 'pass' },
   cancel: { label: 'Cancel Unit', icon: 'close' },
   prove: { label: 'Run Proofs', icon: 'beaker' },
   diff: { label: 'Show Changes', icon: 'diff-multiple' },
@@ -59,9 +60,17 @@ function nextSteps(unit: UnitState, standing: Standing): Offer[] {
   // Dispatching or claiming a unit asks for the approval that it lacks.
   switch (isReadyOnceApproved(standing) ? 'ready' : standing.status) {
     case 'ready':
-      return [...(isInlineOnly(spec) ? [] : (['dispatch'] as const)), 'claim', 'edit', 'split', 'block', 'cancel'];
+      return [
+        ...(isInlineOnly(spec) ? [] : (['dispatch'] as const)),
+        'claim',
+        'edit',
+        'split',
+        'block',
+        'mark_done',
+        'cancel',
+      ];
     case 'waiting':
-      return unit.job ? ['cancel'] : ['edit', 'split', 'block', 'cancel'];
+      return unit.job ? ['cancel'] : ['edit', 'split', 'block', 'mark_done', 'cancel'];
     case 'running':
     case 'verifying': {
       const attempt = openAttempt(unit);
@@ -70,8 +79,9 @@ function nextSteps(unit: UnitState, standing: Standing): Offer[] {
     case 'reconciling':
       return ['resume'];
     case 'failed':
-      return ['retry', 'refine', 'split', 'edit', 'cancel'];
+      return ['retry', 'refine', 'split', 'edit', 'mark_done', 'cancel'];
     case 'blocked': {
+      if (hold?.kind === 'already_built') return ['mark_done', 'edit', 'retry', 'cancel'];
       const accept: Offer[] = hasAcceptableWork(unit) ? ['accept'] : [];
       const first: Offer[] =
         hold?.kind === 'conflict'
@@ -79,16 +89,23 @@ function nextSteps(unit: UnitState, standing: Standing): Offer[] {
           : hold?.kind === 'given_back'
             ? ['answer', ...accept, 'retry']
             : [...accept, 'retry'];
-      return [...first, 'edit', 'cancel'];
+      return [...first, 'edit', 'mark_done', 'cancel'];
     }
     case 'needs_refinement':
       if (standing.reason?.kind === 'score_too_high') return ['refine', 'run_as_it_is', 'edit', 'cancel'];
-      return [...(spec.open_questions.length > 0 ? (['answer'] as const) : []), 'refine', 'edit', 'cancel'];
+      return [
+        ...(spec.open_questions.length > 0 ? (['answer'] as const) : []),
+        'refine',
+        'edit',
+        'mark_done',
+        'cancel',
+      ];
     case 'needs_split':
-      return unit.job ? ['cancel'] : ['split', 'run_as_it_is', 'edit', 'cancel'];
+      return unit.job ? ['cancel'] : ['split', 'run_as_it_is', 'edit', 'mark_done', 'cancel'];
     case 'done':
       if (spec.role === 'test_writer') return ['automate', 'follow_up'];
-      if (!spec.proof?.positive || unit.inheritedProof === 'claimed') return ['follow_up'];
+      if (unit.inheritedProof === 'claimed') return ['follow_up', 'retry'];
+      if (!spec.proof?.positive) return ['follow_up'];
       return unit.proof && unit.proof.verdict !== 'holds' ? ['prove', 'retry'] : ['follow_up', 'prove'];
     case 'replaced':
       // Its parts are done and fall short of it together, so what is missing takes a new unit.

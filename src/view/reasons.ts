@@ -68,6 +68,8 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
       return givenBackText(reason);
     case 'blind_proof':
       return `The proof holds even with the patch's code spoiled, so it does not see the lane. ${reason.sign} Retry it in place.`;
+    case 'already_built':
+      return 'Its proof held before the work, and the agent changed nothing. If it is built, mark it done; if not, give it a proof that fails without it.';
     case 'patch_review':
       return 'Its proof holds, and its patch waits for you to look at it.';
     case 'accepted_work_failed':
@@ -186,6 +188,10 @@ export function planChangeText(change: PlanChange): string {
       return `Added ${listed(change.units, 20)}`;
     case 'edited':
       return `Edited ${listed(change.units, 20)}`;
+    case 'reread':
+      return change.units.length > 0
+        ? `From the plan file: ${listed(change.units, 20)}`
+        : 'Took the order from the plan file';
     case 'answered':
       return `Answered a question of ${listed(change.units)}`;
     case 'refined':

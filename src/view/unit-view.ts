@@ -122,6 +122,7 @@ function flagsOf(unit: UnitState, proof: ProofStatus): string[] {
     items?.length ? `${what}: ${listed(items)}.` : undefined;
   return [
     doubt && reasonText(doubt),
+    unit.written?.edit && editText(unit),
     last && takeoverText(last.route),
     !unit.resolution && unit.spec.keptWhole ? `Not split: ${unit.spec.keptWhole}` : undefined,
     about('Required skills that the result does not report as used', unused),
@@ -130,4 +131,11 @@ function flagsOf(unit: UnitState, proof: ProofStatus): string[] {
     about('Citations that point at nothing', badCitations),
     about('Left out of the lane', skipped),
   ].filter((flag) => flag !== undefined);
+}
+
+function editText({ written, resolution }: UnitState): string {
+  if (written?.edit === 'removed') return 'No longer in the plan file.';
+  return resolution === 'done'
+    ? 'Changed in the plan file after it was done. Undo it to have it done again.'
+    : 'Changed in the plan file.';
 }

@@ -4,6 +4,7 @@ import type { CheckResult, Findings } from './checks';
 import type { Answer, FollowUp, Reply } from './follow-ups';
 import type { Fingerprint, PatchRef } from './patch';
 import type { Draft, Limits, UnitSpec } from './plan';
+import type { PlanSource, Rereading } from './plan-source';
 import type { CommandEnd, Doubt, Outcome, Reason } from './reasons';
 import type { Tier } from './roles';
 import type { PendingRequest, RunRequest } from './run-request';
@@ -74,6 +75,8 @@ export interface Approval {
   commands: string[];
   scopes: string[];
   agentCalls: number;
+  /** Imported tasks that the analyst may refine, and split if they prove too big. */
+  refining?: string[];
 }
 
 /** A question that the playbook leaves to the user. It holds back the dependents of its unit, and closeout. */
@@ -102,7 +105,15 @@ export interface Job {
 export type PlanChange =
   | {
       kind:
-        'planned' | 'added' | 'edited' | 'answered' | 'refined' | 'review_added' | 'check_fixes_added' | 'kept_whole';
+        | 'planned'
+        | 'added'
+        | 'edited'
+        | 'reread'
+        | 'answered'
+        | 'refined'
+        | 'review_added'
+        | 'check_fixes_added'
+        | 'kept_whole';
       units: string[];
     }
   | { kind: 'split'; parent: string; units: string[] }
@@ -135,6 +146,7 @@ export type WorkflowEvent =
       /** The project's checks: the plan's, or else those that the user gave or Baton found. */
       checks?: string[];
       digest?: string;
+      source?: PlanSource;
       request?: string;
       continues?: string;
       fallbackAgent?: AgentChoice;
@@ -154,10 +166,13 @@ export type WorkflowEvent =
   | { type: 'host_resumed'; host: HostName }
   // Its plan
   | { type: 'redrafted'; draft: Draft; digest: string }
+  | ({ type: 'plan_reread' } & Rereading)
+  | { type: 'tasks_ticked'; units: string[] }
   | { type: 'plan_changed'; changes: Partial<Omit<Draft, 'units' | 'limits'>>; limits?: Partial<Limits> }
   | { type: 'units_put'; units: UnitSpec[]; why: PlanChange }
   | { type: 'unit_replaced'; unit: string }
   | { type: 'unit_cancelled'; unit: string }
+  | { type: 'unit_marked_done'; unit: string }
   | { type: 'unit_held'; unit: string; hold: Reason }
   | { type: 'unit_reopened'; unit: string; next: NextStep; note?: string }
   | { type: 'unit_undone'; unit: string; landing: string; outside?: boolean }

@@ -55,6 +55,8 @@ type UserReason =
   | { kind: 'conflict'; conflicts: Conflict[] }
   | ({ kind: 'given_back' } & GivenBack)
   | { kind: 'blind_proof'; sign: string }
+  /** The proof held before the work, and the agent found nothing to change. */
+  | { kind: 'already_built' }
   | { kind: 'patch_review' }
   | { kind: 'accepted_work_failed'; cause: Reason }
   | { kind: 'blocked_by_user'; text?: string }
@@ -128,6 +130,7 @@ const MOVES: Record<Reason['kind'], Move> = {
   conflict: 'user',
   given_back: 'user',
   blind_proof: 'user',
+  already_built: 'user',
   patch_review: 'user',
   accepted_work_failed: 'user',
   blocked_by_user: 'user',

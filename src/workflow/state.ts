@@ -21,6 +21,7 @@ import type {
 import type { Answer, FollowUp } from './follow-ups';
 import type { Fingerprint, PatchRef } from './patch';
 import type { Draft, Prior, UnitSpec } from './plan';
+import type { PlanSource, Written } from './plan-source';
 import type { Doubt, Outcome, Reason } from './reasons';
 import type { PendingRequest } from './run-request';
 import { suggestion } from './words';
@@ -83,6 +84,8 @@ export type DatedPatch = PatchRef & { revision: number };
 
 export interface UnitState {
   spec: UnitSpec;
+  /** Absent for a unit that no plan file has: a part, a review, one added by hand. */
+  written?: Written;
   /** Its place in the plan. */
   index: number;
   attempts: Attempt[];
@@ -157,6 +160,9 @@ export interface Workflow {
   updatedAt: number;
   /** Of the plan that it was added from, to know that plan again. */
   digest?: string;
+  planSource?: PlanSource;
+  /** The plan's own keys as that source last had them. */
+  writtenPlan?: Omit<Draft, 'units'>;
   /** What the user typed, if the planner made the plan. */
   request?: string;
   /** The Agent Coordinator workflow that it carries on. */
@@ -167,12 +173,16 @@ export interface Workflow {
   units: Map<string, UnitState>;
   checks: CheckState[];
   jobs: Map<string, JobState>;
+  /** What the user has allowed the analyst to do with each unit that is not fit to run, once. */
+  analysisAllowed: Map<string, Job['kind'][]>;
+  /** Units that its plan file has brought since the last approval, whose cap on calls did not allow for them. */
+  unitsSinceApproval: number;
   attempts: Attempt[];
   /** How many units were still to do when it was aborted. */
   abandoned?: number;
   /** Attempts that have not ended. */
   open: Set<Attempt>;
-  approval?: Omit<Approval, 'commands' | 'scopes'> & { commands: Set<string>; scopes: Set<string> };
+  approval?: Omit<Approval, 'commands' | 'scopes' | 'refining'> & { commands: Set<string>; scopes: Set<string> };
   pendingRequest?: PendingRequest;
   decisions: Map<string, Decision>;
   pausedHosts: Map<HostName, { reason: string; until?: number }>;

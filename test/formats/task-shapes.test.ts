@@ -49,6 +49,16 @@ describe('A Markdown task list', () => {
       '### 2. B',
       '- [ ] Two',
     ],
+    'steps that a later section tracks': [
+      '1✓ 2✓',
+      '## Step 1: A',
+      '## Step 2: B',
+      '## Status Tracking',
+      '- [x] Step 1 done',
+      '- [x] Tidied',
+      '### Step 2: B',
+      'Status: done',
+    ],
     'numbered headings as groups': ['one✓ two', '## 1. A', '- [x] One', '- [ ] Two'],
     'numbered steps': ['1 2', '### Steps', '1. A', '1. B', '### Further Considerations', '1. Which zone?'],
     'steps in phases': [

@@ -100,7 +100,8 @@ class Review {
     // A host that Baton picked and nobody has seen is not one of those options.
     const picked = view.approval.request.agent.hosts.filter((host) => !approval.request.agent.hosts.includes(host));
     if (picked.length > 0 && !agent && !agent_command) throw new NotApproved(id, workers, 'less');
-    return this.record({ ...view.approval, commands: [], scopes: [] }, view);
+    const { agentCalls } = callsAgents(approval.request) ? approval : view.approval;
+    return this.record({ ...view.approval, commands: [], scopes: [], refining: undefined, agentCalls }, view);
   }
 
   /** An approval is refused unless it names the terms as they are now. */
@@ -125,8 +126,9 @@ function pending(workflow: Workflow, request: PendingRequest | undefined): Workf
 }
 
 function approved({ approval: earlier }: Workflow, approval: Approval): WorkflowEvent[] {
-  const addsNothing = approval.commands.length + approval.scopes.length === 0;
-  const isKnown = earlier && addsNothing && isSame(approval.request, earlier.request);
+  const addsNothing = approval.commands.length + approval.scopes.length === 0 && !approval.refining;
+  const isKnown =
+    earlier?.agentCalls === approval.agentCalls && addsNothing && isSame(approval.request, earlier.request);
   return isKnown ? [] : [{ type: 'approved', approval }];
 }
 

@@ -1,8 +1,10 @@
 // The terms of a run: what a yes would record, and all that the user needs to know to give it.
 import { AGENT_PROGRAMS, HOSTS, isProgram, labelOf, type AgentChoice, type HostName } from '../../agents/catalog';
 import { signsOfInPlace } from '../../lanes/copies/outside-needs';
+import { tasksToRefine } from '../../playbook/approved-analysis';
 import { defaultCallCap } from '../../playbook/budget';
 import { estimate, type Estimate } from '../../playbook/estimate';
+import { REFINE_BATCH } from '../../playbook/planning';
 import { missingSkills } from '../../runner/project/playbook';
 import type { RunContext } from '../../runner/run-context';
 import type { ApprovalView } from '../../view/approval-view';
@@ -29,11 +31,13 @@ export async function termsOf(run: RunContext, asked: PendingRequest | undefined
   const costs = costsOf(run, request);
   const commands = newCommands(workflow);
   refuseMisreadCommands(commands);
+  const refining = asked ? tasksToRefine(workflow, request) : [];
   const approval: Approval = {
     request,
     commands: commands.map(({ command }) => command),
     scopes: newScopes(workflow),
     agentCalls: callCapFor(run, request),
+    refining: refining.length > 0 ? refining : undefined,
   };
   const open = openUnits(workflow);
   const toRun = open.filter(({ unit }) => asksFor(request, unit));
@@ -51,7 +55,11 @@ export async function termsOf(run: RunContext, asked: PendingRequest | undefined
     other_units: open.length - toRun.length,
     hosts: hosts.map((host) => ({ host, text: describeHost(run, request.agent, host) })),
     other_hosts: problems.length > 0 ? (await run.hosts.usableOf(AGENT_PROGRAMS)).usable.filter(isProgram) : [],
-    estimate: { calls: costs.calls, premium_calls: costs.premiumCalls, premium_requests: costs.premiumRequests },
+    estimate: {
+      calls: costs.calls + Math.ceil(refining.length / REFINE_BATCH),
+      premium_calls: costs.premiumCalls,
+      premium_requests: costs.premiumRequests,
+    },
     call_cap: workflow.plan.limits.agent_calls ?? approval.agentCalls,
     // Reconciling and closeout call no agent.
     problems: costs.calls > workflow.open.size ? problems : [],
@@ -124,11 +132,15 @@ function costsOf(run: RunContext, request: RunRequest): Estimate {
   return estimate(run.workflow, request, run.hosts.facts(run.workflow, request.agent, new Map()));
 }
 
-/** Approving again does not raise the cap: that is a decision of its own. So the first one is for the whole plan. */
+/**
+ * Approving again does not raise the cap: that is a decision of its own. So the first one is for the whole plan, and
+ * only a plan file that has grown gets a new one.
+ */
 function callCapFor(run: RunContext, request: RunRequest): number {
   const { approval } = run.workflow;
-  if (approval && callsAgents(approval.request)) return approval.agentCalls;
-  return defaultCallCap(run.workflow, costsOf(run, { ...request, units: 'all' }).calls);
+  if (approval && callsAgents(approval.request) && run.workflow.unitsSinceApproval === 0) return approval.agentCalls;
+  const needed = defaultCallCap(run.workflow, costsOf(run, { ...request, units: 'all' }).calls);
+  return Math.max(needed, approval?.agentCalls ?? 0);
 }
 
 function unitTerms(run: RunContext, spec: UnitSpec, { agent }: RunRequest, costs: Estimate) {
@@ -156,9 +168,10 @@ function newScopes({ units, approval }: Workflow): string[] {
   return [...entries].filter((entry) => !approval?.scopes.has(entry));
 }
 
-function isNew(workflow: Workflow, { request, commands }: Approval): boolean {
+function isNew(workflow: Workflow, { request, commands, refining, agentCalls }: Approval): boolean {
   const { approval } = workflow;
   if (!approval || commands.length > 0 || widens(request, approval.request)) return true;
+  if (refining || (workflow.unitsSinceApproval > 0 && agentCalls > approval.agentCalls)) return true;
   return [...workflow.units.values()].some(
     ({ spec, resolution, inheritedProof }) =>
       resolution !== 'cancelled' && inheritedProof !== 'claimed' && missingApproval(workflow, spec),

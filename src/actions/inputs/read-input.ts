@@ -2,12 +2,14 @@ import fs from 'node:fs';
 import { MAX_PLAN_BYTES } from '../../formats/limits';
 import { InputError, hasCode, messageOf } from '../../workflow/errors';
 
-/** The text of a file that the user names, such as a plan. `-` is standard input. */
-export function readInput(file: string): string {
+/** The text of a file that the user names, such as a plan. `-` is standard input. To write it back, keep its byte order mark. */
+export function readInput(file: string, { keepMark = false } = {}): string {
   try {
     if (file !== '-' && fs.statSync(file).size > MAX_PLAN_BYTES)
       throw new Error(`it is larger than the limit of ${MAX_PLAN_BYTES >> 20} MB`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(fs.readFileSync(file === '-' ? 0 : file));
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepMark }).decode(
+      fs.readFileSync(file === '-' ? 0 : file),
+    );
   } catch (error) {
     const known = [
       hasCode(error, 'ENOENT') && 'there is no such file',

@@ -1,65 +1,112 @@
 import * as z from 'zod';
 import { readPlan } from '../../formats/read-plan';
 import { unservedRequirementsOf } from '../../playbook/closeout';
+import type { Engine } from '../../runner/engine';
 import { InputError } from '../../workflow/errors';
-import { isOver, type Workflow } from '../../workflow/state';
+import { standingOf } from '../../workflow/readiness';
+import type { Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
-import { action } from '../action';
-import { digestOf, launchesEnded, requireEnded } from './continuation';
+import { action, edit } from '../action';
 import { projectFolder, repo } from '../inputs/project-folder';
-import { readInput } from '../inputs/read-input';
+import { retried } from '../settle/retry';
+import { digestOf, launchesEnded, requireEnded } from './continuation';
+import { requestFrom } from './document';
+import { isPlanOf } from './file/find-workflow';
+import { planPathOf, readPlanAt, sourceOf, storedPathOf } from './file/read';
+import { editsText, reread, type NewReading } from './file/reread';
+
+const planInputs = {
+  file: z.string().optional().describe('The plan file, or a folder of Backlog.md tasks'),
+  text: z.string().optional().describe('The plan itself, in place of a file'),
+  tag: z.string().optional().describe('Which tag of a Task Master file to read'),
+};
+
+function planIn({ file, text, tag }: z.output<z.ZodObject<typeof planInputs>>) {
+  if (text !== undefined) return { ...readPlan(text, file ?? 'plan', { tag }), file: undefined };
+  if (file === undefined) throw new InputError('Give a plan, as a file or as text.');
+  const found = planPathOf(file);
+  return { ...readPlanAt(found, tag), file: found };
+}
+
+interface Added {
+  id: string;
+  format: string;
+  /** `finished`: its workflow was completed, and the plan asks for nothing more. */
+  outcome: 'created' | 'continued' | 'finished';
+  warnings: string[];
+}
 
 /** Makes a draft from a plan in any supported format. It runs nothing, and never changes the file. */
 export const add = action(
   {
     repo,
-    file: z.string().optional().describe('The plan file'),
-    text: z.string().optional().describe('The plan itself, in place of a file'),
-    tag: z.string().optional().describe('Which tag of a Task Master file to read'),
+    ...planInputs,
     launches_ended: launchesEnded,
-    resume: z.boolean().optional().describe('If this very plan is unfinished in this folder, return that workflow'),
+    resume: z
+      .boolean()
+      .optional()
+      .describe('If this plan has a workflow in this folder, bring that up to date instead'),
+    document: z.string().optional().describe('The text that the plan was written from, which every agent then gets'),
   },
-  async (engine, input) => {
-    const { file = 'plan', tag } = input;
-    if (input.file === undefined && input.text === undefined)
-      throw new InputError('Give a plan, as a file or as text.');
+  async (engine, input): Promise<Added> => {
     const folder = projectFolder(input.repo);
-    const { format, draft, warnings, coordinator } = readPlan(input.text ?? readInput(file), file, { tag });
+    const plan = planIn(input);
+    const { format, draft, warnings, coordinator } = plan;
     const digest = digestOf(draft, coordinator?.openLaunches);
-    const known =
-      input.resume &&
-      engine.catalog
-        .workflows()
-        .find((each) => each.digest === digest && each.repo === folder && isWorthResuming(each));
-    if (known)
-      return {
-        id: known.id,
-        format,
-        warnings: [`This plan is unfinished as workflow ${known.id}, which goes on. To start afresh, use baton add.`],
-      };
+    const source = sourceOf(plan, plan.file && storedPathOf(folder, plan.file));
+
+    const isOwn = (each: Workflow) => each.digest === digest || (!coordinator && isPlanOf(each, source, draft));
+    const here = input.resume ? engine.catalog.workflows().filter((each) => each.repo === folder) : [];
+    const known = here.find((each) => each.source === 'baton' && each.phase !== 'aborted' && isOwn(each));
+    if (known) return goOnWith(engine, known, { draft, source, digest }, warnings);
 
     if (coordinator) requireEnded(coordinator.openLaunches, input.launches_ended);
-    const { id } = await engine.store.create({ repo: folder, draft, digest, continues: coordinator?.id });
+    const request = input.document === undefined ? undefined : requestFrom({ text: input.document }).request;
+    const { id } = await engine.store.create({
+      repo: folder,
+      draft,
+      digest,
+      source,
+      request,
+      continues: coordinator?.id,
+    });
     const unserved = unservedRequirementsOf(draft.requirements, draft.units);
     const open =
       unserved.length > 0
         ? [`No unit serves ${listed(unserved)}, so the workflow cannot complete until one does.`]
         : [];
-    return { id, format, warnings: [...warnings, ...open] };
+    return { id, format, outcome: 'created', warnings: [...warnings, ...open] };
   },
   { outsideRun: true, ownProcess: 'blocks' },
 );
 
-/** The launches that the user must say have ended before this plan can be added. */
-export const openLaunchesIn = action(
-  { file: z.string(), text: z.string().optional(), tag: z.string().optional() },
-  (_, { file, text, tag }) => readPlan(text ?? readInput(file), file, { tag }).coordinator?.openLaunches ?? [],
-  { ownProcess: 'blocks' },
-);
-
-/** One that stopped with nothing but failures has nothing to lose by starting again. */
-function isWorthResuming(workflow: Workflow): boolean {
-  const { phase, attempts } = workflow;
-  if (phase === 'stopped' && attempts.length > 0) return attempts.some(({ end }) => end?.outcome !== 'failed');
-  return !isOver(workflow);
+async function goOnWith(
+  engine: Engine,
+  { id, digest }: Workflow,
+  reading: NewReading,
+  warnings: string[],
+): Promise<Added> {
+  // Those of an unchanged file have been seen.
+  const told = digest === reading.digest ? [] : [...warnings];
+  await edit(engine, { id }, (workflow) => {
+    const { events, edits } = reread(workflow, reading);
+    told.unshift(...editsText(edits));
+    return events;
+  });
+  await edit(engine, { id }, retriesIfAllFailed);
+  const outcome = engine.catalog.workflow(id).phase === 'completed' ? 'finished' : 'continued';
+  return { id, format: reading.source.format, outcome, warnings: told };
 }
+
+/** Running a plan again that has had nothing but failures can only mean "try again". */
+function retriesIfAllFailed(workflow: Workflow) {
+  if (workflow.phase !== 'stopped' || workflow.attempts.some(({ end }) => end?.outcome !== 'failed')) return [];
+  return [...workflow.units.values()].flatMap((unit) =>
+    standingOf(workflow, unit).status === 'failed' ? retried(unit) : [],
+  );
+}
+
+/** The launches that the user must say have ended before this plan can be added. */
+export const openLaunchesIn = action(planInputs, (_, input) => planIn(input).coordinator?.openLaunches ?? [], {
+  ownProcess: 'blocks',
+});

@@ -55,7 +55,10 @@ export function editEvents(workflow: Workflow, unit: UnitState, now: Unit): Work
   const { spec, hold } = unit;
   const events = [putUnits(workflow, [rewritten(spec, now)], { kind: 'edited', units: [spec.unit] })];
   // The edit may be the mend, and a unit that stayed failed would be passed over by the next run.
-  const mayBeMended = standingOf(workflow, unit).status === 'failed' || (hold && moveOf(hold) === 'machine');
+  const mayBeMended =
+    standingOf(workflow, unit).status === 'failed' ||
+    hold?.kind === 'already_built' ||
+    (hold && moveOf(hold) === 'machine');
   if (mayBeMended) events.push(retried(unit));
 
   // The host that the user names now takes the place of the one that they dispatched the unit to.

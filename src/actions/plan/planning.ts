@@ -9,7 +9,7 @@ import { HostBoard } from '../../runner/scheduling/host-board';
 import { readSettings } from '../../store/settings';
 import { reasonText } from '../../view/reasons';
 import { editableUnit } from '../../workflow/edits';
-import { Refusal } from '../../workflow/errors';
+import { InputError, Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { budgetSchema, idSchema, limitsSchema } from '../../workflow/plan-schema';
 import { standingOf } from '../../workflow/readiness';
@@ -19,6 +19,7 @@ import { SETTLES, action, agentOptions, onUnit, onWorkflow, words } from '../act
 import { chooseAgent, namedAgent, type AgentOptions } from '../approval/agent-choice';
 import { projectFolder, repo } from '../inputs/project-folder';
 import { ownWorkflow, refuseIfAborted } from '../refusals';
+import { requestFrom, type Document } from './document';
 import { jobsSettled } from '../run/go-on';
 import { startSettling, trySignInsAgain } from '../run/start';
 
@@ -68,21 +69,30 @@ export async function performJobs(
   return { id, errors: queued.flatMap(({ end }) => (end?.reason ? reasonText(end.reason) : [])) };
 }
 
+const documentInput = z.object({ text: z.string(), file: z.string().optional() });
+
+function requestIn({ request: typed, from }: { request?: string; from?: Document }) {
+  if (from) return requestFrom(from, typed);
+  if (typed === undefined) throw new InputError('Say what you want, or name a document with --from.');
+  return { title: typed, request: typed };
+}
+
 /** Stores a request as a draft with no units, after checking that someone can plan it. `plan` fills it in. */
 export const request = action(
-  { repo, request: words, budget: budgetSchema.optional(), ...agentOptions },
+  { repo, request: words.optional(), from: documentInput.optional(), budget: budgetSchema.optional(), ...agentOptions },
   async (engine, input) => {
     const folder = projectFolder(input.repo);
+    const { title, request: text } = requestIn(input);
     loadPlaybook(folder, engine.env);
     await plannerFor(engine, input);
     const draft = {
-      title: clip(oneLine(input.request), 80),
+      title: clip(oneLine(title), 80),
       budget: input.budget,
       requirements: [],
       limits: limitsSchema.parse({}),
       units: [],
     };
-    return { id: (await engine.store.create({ repo: folder, draft, request: input.request })).id };
+    return { id: (await engine.store.create({ repo: folder, draft, request: text })).id };
   },
   { outsideRun: true },
 );

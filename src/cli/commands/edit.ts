@@ -156,6 +156,12 @@ export function editCommands(program: Command): void {
   );
 
   edit(
+    'done <id> <unit>',
+    'mark a unit that is already built as done; retry takes that back',
+    (engine, target, unit: string) => actions.markDone(engine, { ...target, unit }),
+  );
+
+  edit(
     'cancel <id> <unit>',
     'drop a unit from the plan',
     (engine, target, unit: string, flags: { dependents?: boolean }) =>

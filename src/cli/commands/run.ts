@@ -7,6 +7,9 @@ import { isWriter, type Budget } from '../../workflow/plan';
 
 import { specsOf } from '../../workflow/state';
 import { count, listed } from '../../workflow/words';
+import { taskListOf } from '../../actions/plan/file/tick-off';
+import { hasTasksToTick, tickedText } from '../../view/plan-file';
+import { hasUnapprovedWork } from '../../playbook/approved-analysis';
 import { say, tell } from '../output';
 import { approvalText } from '../render';
 import { inForeground, isDone, showStatus } from '../status';
@@ -18,6 +21,8 @@ interface RunFlags extends AgentFlags {
   tag?: string;
   launchesEnded?: boolean;
   unit?: string;
+  again?: boolean;
+  tick?: boolean;
   yes?: boolean;
   inPlace?: boolean;
   network?: boolean;
@@ -43,13 +48,18 @@ const withApprovalFlags = (command: Command) =>
 export function runCommands(program: Command): void {
   program.commandsGroup('Plan and run:');
 
-  withAgentFlags(program.command('plan <request>'))
+  withAgentFlags(program.command('plan [request]'))
     .description('plan a draft workflow from a request')
+    .option('--from <file>', 'plan from any document, such as a design note or an issue (- is stdin)')
     .option(...REPO)
     .option('--budget <budget>', 'small, medium, large, or a number of tokens', parseBudget)
     .action(
-      handle(async (terminal, request: string, flags: RunFlags & { budget?: Budget }) => {
-        const input = { ...agentInput(flags), request, repo: flags.repo ?? '.', budget: flags.budget };
+      handle(async (terminal, request: string | undefined, flags: RunFlags & { budget?: Budget; from?: string }) => {
+        const from =
+          flags.from === undefined
+            ? undefined
+            : { text: readInput(flags.from), file: flags.from === '-' ? undefined : flags.from };
+        const input = { ...agentInput(flags), request, from, repo: flags.repo ?? '.', budget: flags.budget };
         await planDraft(terminal, (await actions.request(terminal.engine, input)).id, flags);
       }),
     );
@@ -69,9 +79,14 @@ export function runCommands(program: Command): void {
   withApprovalFlags(withPlanFileFlags(program.command('run <id-or-file>')))
     .description('run a whole workflow to closeout, or one unit of it')
     .option('--unit <unit>', 'run only this unit')
+    .option('--again', "do all of a file's plan again, in a new workflow")
+    .option('--tick', 'tick finished tasks off in the imported file')
     .action(
       handle(async (terminal, target: string, flags: RunFlags) => {
-        await runWorkflow(terminal, await resolveTarget(terminal, target, flags), flags);
+        const id = await resolveTarget(terminal, target, flags);
+        if (flags.tick) taskListOf(terminal.engine.catalog.workflow(id));
+        await runWorkflow(terminal, id, flags);
+        await tickOrOffer(terminal, id, flags);
       }),
     );
 
@@ -79,8 +94,8 @@ export function runCommands(program: Command): void {
     .description('go on with what was asked for: the same units, on the same hosts')
     .option(...YES)
     .action(
-      handle((terminal, id: string, flags: AgentFlags) =>
-        runAndShow(terminal, id, (engine) => actions.resume(engine, { id, ...agentInput(flags) })),
+      handle((terminal, id: string, flags: RunFlags) =>
+        runToEnd(terminal, id, flags, (engine) => actions.resume(engine, { id, ...agentInput(flags) })),
       ),
     );
 
@@ -151,13 +166,15 @@ async function addFile(
   resume = false,
 ): Promise<string> {
   const source = file === '-' ? { text: readInput(file) } : { file };
-  const { id, warnings } = await actions.add(terminal.engine, {
+  const { id, outcome, warnings } = await actions.add(terminal.engine, {
     ...source,
     repo,
     tag,
     resume,
     launches_ended: launchesEnded,
   });
+  if (outcome === 'continued') tell(`This plan is workflow ${id}, which goes on. To start afresh, add --again.`);
+  if (outcome === 'finished') tell(`This plan is finished, as workflow ${id}. To do it all again, add --again.`);
   for (const warning of warnings) tell(warning);
   return id;
 }
@@ -165,9 +182,10 @@ async function addFile(
 /** The Baton workflow that an id or a file stands for. */
 async function resolveTarget(terminal: Terminal, target: string, flags: RunFlags): Promise<string> {
   const { engine } = terminal;
+  if (engine.store.has(target) && flags.again) throw new InputError('--again goes with a plan file, not with an id.');
   if (engine.store.has(target)) return followFolder(engine, target, flags.repo);
   if (target === '-' || fs.existsSync(target) || /[\\/]|\.(jsonl?|ya?ml|md)$/.test(target))
-    return addFile(terminal, target, flags, true);
+    return addFile(terminal, target, flags, !flags.again);
 
   const { continued_as } = await actions.previewContinuation(engine, { id: target });
   if (
@@ -199,7 +217,19 @@ const termsInput = (id: string, flags: RunFlags) => ({
 });
 
 function runWorkflow(terminal: Terminal, id: string, flags: RunFlags): Promise<void> {
-  return runAndShow(terminal, id, (engine) => actions.run(engine, { ...termsInput(id, flags), unit: flags.unit }));
+  return runToEnd(terminal, id, flags, (engine) => actions.run(engine, { ...termsInput(id, flags), unit: flags.unit }));
+}
+
+/** A run that has refined tasks on the way asks about what the analyst wrote, and goes on. */
+function runToEnd(terminal: Terminal, id: string, { yes }: RunFlags, start: (engine: Engine) => Promise<unknown>) {
+  return runAndShow(terminal, id, async (engine) => {
+    const jobsBefore = engine.catalog.workflow(id).jobs.size;
+    await start(engine);
+    const workflow = engine.catalog.workflow(id);
+    const hasRefined = workflow.phase === 'stopped' && workflow.jobs.size > jobsBefore;
+    // --yes was given before the analyst wrote these commands, so it does not approve them.
+    if (hasRefined && hasUnapprovedWork(workflow) && !yes) await actions.resume(engine, { id });
+  });
 }
 
 /** It succeeds if all that was asked for is done. What the tasks in `replying` said is shown at the end. */
@@ -232,4 +262,11 @@ export async function runAndShow(
 export async function showAnswers(terminal: Terminal, id: string, tasks?: string[]): Promise<void> {
   const { text } = terminal.json ? { text: '' } : await actions.readAnswer(terminal.engine, { id, tasks });
   if (text) say(`\n${text}`);
+}
+
+async function tickOrOffer({ engine }: Terminal, id: string, { tick }: RunFlags): Promise<void> {
+  const workflow = engine.catalog.workflow(id);
+  if (tick) tell(tickedText(await actions.tickOff(engine, { id })));
+  else if (hasTasksToTick(workflow))
+    tell(`To tick finished tasks off in ${workflow.planSource?.path}: baton run ${id} --tick`);
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { InputOf } from '../../actions';
 import { HOSTS } from '../../agents/catalog';
 import { reasonText } from '../../view/reasons';
 import { Refusal } from '../../workflow/errors';
@@ -6,7 +7,7 @@ import { isOnlyAnswered, openJobs, unitOf, wantsRunner } from '../../workflow/st
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
 import { dotted, inertLine } from '../text';
-import { pastePlan } from './add-plan';
+import { documentOf, pastePlan } from './add-plan';
 import { askText, busy, chooseProject, confirm, pick, tell } from './ask';
 import type { UnitTarget } from './command';
 import { splitByHand } from './forms';
@@ -24,7 +25,7 @@ const BUDGETS = [
 ] as const;
 
 export async function planTask(services: Services): Promise<void> {
-  const { act, engine, context, workflows } = services;
+  const { context } = services;
   const repo = await chooseProject();
   const request = await askText('Plan Task', 'Say what you want, and when it counts as done.', {
     placeHolder: 'Add saved searches. Done when a saved search survives a restart.',
@@ -32,14 +33,33 @@ export async function planTask(services: Services): Promise<void> {
   });
   // Kept until it is stored, so that a missing agent does not cost the user their words.
   await context.workspaceState.update(UNSENT_REQUEST, request);
+  await planRequest(services, { repo, request });
+}
+
+/** Plans from a design note, an issue or any other text: a file, the editor's document, or the clipboard. */
+export async function planFrom(services: Services, given: unknown): Promise<void> {
+  if (given === 'clipboard') {
+    return planRequest(services, {
+      repo: await chooseProject(),
+      from: { text: await vscode.env.clipboard.readText() },
+    });
+  }
+  const document = await vscode.workspace.openTextDocument(documentOf(given));
+  const from = { text: document.getText(), file: document.isUntitled ? undefined : document.fileName };
+  await planRequest(services, { repo: await chooseProject(document.uri), from });
+}
+
+async function planRequest(services: Services, asked: InputOf<'request'>): Promise<void> {
+  const { act, engine, context, workflows } = services;
+  const { repo } = asked;
   const budget = await pick('Plan Task: Budget', [...BUDGETS]);
   await offerToSave(repo);
   await offerLanguageModel(engine);
-  const stored = await busy('Looking for agents', act('request', { repo, request, budget })).catch((error: unknown) =>
+  const stored = await busy('Looking for agents', act('request', { ...asked, budget })).catch((error: unknown) =>
     error instanceof Refusal ? withoutPlanner(services, repo, error) : Promise.reject(error),
   );
   if (!stored) return;
-  await context.workspaceState.update(UNSENT_REQUEST, undefined);
+  if (asked.request) await context.workspaceState.update(UNSENT_REQUEST, undefined);
   await workflows.adopt(stored.id);
   await plan(services, stored);
 }

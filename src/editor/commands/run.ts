@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Declined } from '../../actions/refusals';
 import type { AgentProgram } from '../../agents/catalog';
+import { hasUnapprovedWork, isBeingAnalysed } from '../../playbook/approved-analysis';
 import { Refusal } from '../../workflow/errors';
 import { count, listed } from '../../workflow/words';
 import { unsavedIn } from '../model/folders';
@@ -63,12 +64,35 @@ export function resume(services: Services, { id }: Target, review = false): Prom
   return launch(services, { id }, () => services.act('resume', { id, review, background: true }));
 }
 
-async function launch({ workflows, panel, tree }: Services, { id, unit }: Target, begin: () => Promise<unknown>) {
+async function launch(services: Services, { id, unit }: Target, begin: () => Promise<unknown>): Promise<void> {
+  const { workflows, panel, tree } = services;
+  const allowedBefore = JSON.stringify([...workflows.get(id).state.analysisAllowed]);
   const isFirstRun = !workflows.get(id).state.approval;
   const begun = begin();
   await busy('Looking for agents', Promise.race([begun, panel.nextReview()]));
   await begun;
-  if (!isFirstRun) return;
-  panel.showGraph(id, unit);
-  await tree.reveal({ id, unit });
+  if (isFirstRun) {
+    panel.showGraph(id, unit);
+    await tree.reveal({ id, unit });
+  }
+  await workflows.adopt(id);
+  if (JSON.stringify([...workflows.get(id).state.analysisAllowed]) !== allowedBefore)
+    await approveOnceRefined(services, id);
+}
+
+/** The approval that let the analyst refine tasks is followed by the one of what it wrote. */
+async function approveOnceRefined(services: Services, id: string): Promise<void> {
+  const { workflows } = services;
+  await new Promise<void>((resolve) => {
+    const check = () => {
+      const live = workflows.find(id);
+      if (live?.busy && isBeingAnalysed(live.state)) return;
+      listener.dispose();
+      resolve();
+    };
+    const listener = workflows.onDidChange(check);
+    check();
+  });
+  const state = workflows.find(id)?.state;
+  if (state?.resumes === 'when_settled' && hasUnapprovedWork(state)) await resume(services, { id });
 }

@@ -10,11 +10,12 @@ import { addNote, followUp } from './follow-up';
 import { addUnit, applyForm, editUnit } from './forms';
 import { claim, finish } from './inline';
 import { abort, relocate, remove, tick } from './lifecycle';
-import { isPlanningCutShort, plan, planTask, refine, split } from './planning';
+import { isPlanningCutShort, plan, planFrom, planTask, refine, split } from './planning';
 import { resume, start } from './run';
 import { accept, answer, block, cancel, decide, openNeed, raiseCap, retry, waiveReview } from './settle';
 import * as setup from './setup';
 import { exportReport, openFile, openProject, showLog, showReport } from './show';
+import { tickOff } from './tick-off';
 
 /** One for each offer, so that the tree, the panel and the palette all do the same thing. */
 const ON_A_TARGET: Record<TargetCommand, Command> = {
@@ -54,6 +55,7 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
   add_unit: onWorkflow('add a unit to', addUnit),
   automate: onUnit('automate the checks of', ({ act }, { id, unit }) => act('automate', { id, unit })),
   block: onUnit('block', block),
+  mark_done: onUnit('mark as done', ({ act }, { id, unit }) => act('markDone', { id, unit })),
   cancel: onUnit('cancel', cancel),
   undo: onUnit('undo', undo),
   note: onWorkflow('add a note to', addNote),
@@ -62,6 +64,7 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
 
   // Following up and handing over
   follow_up: onWorkflow('follow up on', followUp),
+  tick_off: onWorkflow('tick off the tasks of', tickOff),
   commit: onWorkflow('commit', commit),
   describe_pull_request: viewing(
     onWorkflow('describe', (services, { id }) => exportReport(services, { id, pr: true })),
@@ -82,6 +85,7 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
 export const COMMANDS = {
   ...ON_A_TARGET,
   plan_task: command(planTask),
+  plan_from: command(planFrom),
   add_plan: command(addPlan),
   run_plan: command(runPlan),
   run_example: command(setup.runExample),

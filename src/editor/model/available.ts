@@ -1,6 +1,7 @@
 // Which commands make sense where. The tree's menus and the palette's pickers both come from here.
 import { AGENT_PROGRAMS, isCallerDriven, type AgentProgram } from '../../agents/catalog';
 import type { Offer } from '../../view/offers';
+import { hasTasksToTick } from '../../view/plan-file';
 import type { UnitView } from '../../view/unit-view';
 import { requestedUnits } from '../../workflow/readiness';
 import type { LiveWorkflow } from './live-workflow';
@@ -10,6 +11,7 @@ export type TargetCommand =
   | Offer
   | 'stop'
   | 'commit'
+  | 'tick_off'
   | 'describe_pull_request'
   | 'report'
   | 'read_report'
@@ -39,6 +41,7 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
     ...when(status !== 'aborted' && (planned || isFinished), 'follow_up'),
     ...when(hasLanded, 'diff', 'describe_pull_request'),
     ...when(hasLanded && !busy, 'commit'),
+    ...when(hasTasksToTick(state), 'tick_off'),
     ...views,
     ...when(!busy && !isFinished && (state.open.size > 0 || requestedUnits(state).length > 0), 'resume'),
     ...when(!isFinished && planned, 'approve', 'waive_review'),

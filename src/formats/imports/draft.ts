@@ -53,6 +53,7 @@ export function draftOf(source: Source, list: TaskList): ImportedPlan {
   const more = all.splice(MOST_PROBLEMS).length;
   return {
     format,
+    tag: list.tag,
     draft,
     warnings: more > 0 ? [...all, `There are ${count(more, 'more warning')}.`] : all,
     ticksFor: (finished) => ticksFor(source, members, finished),

@@ -48,6 +48,7 @@ export function readTaskMaster(document: Document, root: Record<string, unknown>
   const name = projectName(content) ?? 'Task Master tasks';
   return {
     format: 'Task Master tasks',
+    tag,
     title: clip(tag === 'master' ? name : `${name} (${tag})`, 120),
     tasks: withSiblingsMeant(tasks),
     warnings: asked === undefined && others.length > 0 ? [`Read the tag "${tag}", and not ${listed(others)}.`] : [],

@@ -34,6 +34,8 @@ export type Stage = Task[];
 /** What every importer produces, and `draftOf` turns into a plan. */
 export interface TaskList {
   format: string;
+  /** Which of the file's plans it is, where a file holds several. */
+  tag?: string;
   title: string;
   goal?: string;
   budget?: 'small' | 'medium' | 'large' | number;

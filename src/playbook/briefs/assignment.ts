@@ -74,7 +74,7 @@ function constraints(spec: UnitSpec, { inPlace, inline }: BriefFacts): string {
 
 function scopeRule(inPlace: boolean): string {
   const newFile = inPlace ? 'is not counted as your work' : 'is set aside, and the proof runs without it';
-  return `Keep to the scope. A new file outside it ${newFile}. If you edit or delete one outside it, your work waits for the user to allow that, so do it only where the goal needs it, and say why.`;
+  return `Keep to the scope, which includes its manifests' lock files and its tests' snapshots. A new file outside it ${newFile}. If you edit or delete one outside it, your work waits for the user to allow that, so do it only where the goal needs it, and say why.`;
 }
 
 function doneWhen({ proof }: UnitSpec): string {

@@ -8,6 +8,7 @@ import type { Attempt } from '../../workflow/state';
 import type { RunContext } from '../run-context';
 import { checkCitations } from './citations';
 import { endAttempt } from './conclude';
+import { withCompanionFiles, withoutOwnTick } from './sort-changes';
 import { storeChanges } from './stored-changes';
 
 /** Not cut short by Stop: what has been paid for is kept first. */
@@ -32,7 +33,9 @@ export async function captureWork(run: RunContext, id: number): Promise<void> {
 
 async function changesOf(run: RunContext, { place, task, agent }: Attempt): Promise<Changes> {
   if (place.kind === 'read_only') return { patch: [], outside: [], strays: [], ignored: [] };
-  const seen = await run.workspace(place).capture({ scope: run.unit(task).spec.scope, content: run.content });
+  const { scope } = run.unit(task).spec;
+  const captured = await run.workspace(place).capture({ scope, content: run.content });
+  const seen = withoutOwnTick(run, task, withCompanionFiles(run, scope, captured));
   const isUsersOwn = scopeMatcher(agent?.usersOwn ?? []);
   const unitsOwn = (patch: Patch) => patch.filter((change) => !isUsersOwn(change.path));
   return { ...seen, patch: unitsOwn(seen.patch), outside: unitsOwn(seen.outside), strays: unitsOwn(seen.strays) };

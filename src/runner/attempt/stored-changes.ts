@@ -1,6 +1,7 @@
 // An agent's changes, to and from the content store.
 import type { Changes } from '../../lanes/workspace';
 import { keptChanges } from '../../workflow/changes';
+import { withCompanions } from '../../workflow/companions';
 import type { Captured, WorkflowEvent } from '../../workflow/events';
 import type { Patch, PatchRef } from '../../workflow/patch';
 import { scopeMatcher, type Scope } from '../../workflow/scope';
@@ -45,7 +46,8 @@ export function recaptured(
   work: Patch,
   scope: Scope,
 ): Extract<WorkflowEvent, { type: 'captured' }> {
-  const inScope = scopeMatcher(scope, run.project.foldsCase);
+  const changed = work.map(({ path }) => path);
+  const inScope = withCompanions(scopeMatcher(scope, run.project.foldsCase), changed);
   const rest = work.filter((change) => !inScope(change.path));
   const sorted = storeChanges(run, {
     patch: work.filter((change) => inScope(change.path)),

@@ -7,6 +7,7 @@ import { messageOf } from '../../workflow/errors';
 import type { Place, WorkflowEvent } from '../../workflow/events';
 import { runsAlone, type UnitSpec } from '../../workflow/plan';
 import type { Holder } from '../../workflow/reasons';
+import { withLockFiles } from '../../workflow/companions';
 import { scopesOverlap } from '../../workflow/scope';
 import { isInlineClaim, isOver, unitOf, type Attempt, type Workflow } from '../../workflow/state';
 import type { RunContext } from '../run-context';
@@ -47,7 +48,9 @@ export class Occupancy {
     return this.working.find(({ workflow, attempt }) => {
       const other = unitOf(workflow, attempt.task).spec;
       const exclusive = inPlace || runsAlone(spec) || attempt.place.kind === 'in_place' || runsAlone(other);
-      return exclusive || scopesOverlap(spec.scope, other.scope, this.run.project.foldsCase);
+      return (
+        exclusive || scopesOverlap(withLockFiles(spec.scope), withLockFiles(other.scope), this.run.project.foldsCase)
+      );
     });
   }
 

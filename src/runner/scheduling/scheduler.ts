@@ -1,3 +1,4 @@
+import { approvedAnalysis } from '../../playbook/approved-analysis';
 import { settlingJobs } from '../../playbook/planning';
 import { integratedReview } from '../../playbook/review';
 import { reasonText } from '../../view/reasons';
@@ -91,6 +92,7 @@ export class Scheduler {
     const due = [...workflow.pausedHosts].filter(([, { until = Infinity }]) => until <= Date.now());
     return [
       ...due.map(([host]): WorkflowEvent => ({ type: 'host_resumed', host })),
+      ...approvedAnalysis(workflow),
       ...(workflow.approval ? integratedReview(workflow, this.run.playbook.rules) : settlingJobs(workflow)),
     ];
   }

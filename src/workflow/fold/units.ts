@@ -2,6 +2,7 @@
 import { changesInFolder } from '../changes';
 import type { WorkflowEvent } from '../events';
 import { commandsOf, type Prior, type UnitSpec } from '../plan';
+import { unfitness } from '../readiness';
 import type { Reason } from '../reasons';
 import { unitOf, type UnitState, type Workflow } from '../state';
 import { noteChange } from './checks';
@@ -14,6 +15,9 @@ export function putUnits(workflow: Workflow, specs: UnitSpec[]): void {
     const known = workflow.units.get(spec.unit);
     if (known) rewrite(known, spec);
     else workflow.units.set(spec.unit, newUnit(spec, workflow.units.size));
+    if (!known && workflow.analysisAllowed.has(spec.parent ?? '')) allowAnalysis(workflow, spec.unit);
+    if (workflow.analysisAllowed.has(spec.unit) && !unfitness(spec, workflow.plan.limits))
+      workflow.analysisAllowed.delete(spec.unit);
   }
   for (const { unit, parent } of specs) {
     const siblings = parent === undefined ? undefined : workflow.units.get(parent)?.children;
@@ -55,8 +59,21 @@ function rewrite(unit: UnitState, spec: UnitSpec): void {
 
 export function resolveUnit(unit: UnitState, resolution: UnitState['resolution']): void {
   unit.resolution = resolution;
+  if (resolution === 'done' && unit.written) unit.written = { spec: unit.written.spec };
   unit.hold = undefined;
   unit.next = 'new_attempt';
+}
+
+export const allowAnalysis = (workflow: Workflow, id: string) => workflow.analysisAllowed.set(id, ['refine', 'split']);
+
+export function noteTick({ written }: UnitState): void {
+  if (written) written.spec = { ...written.spec, prior: { status: 'done', proof: 'claimed' } };
+}
+
+export function markDone(unit: UnitState): void {
+  resolveUnit(unit, 'done');
+  unit.inheritedProof = 'claimed';
+  unit.proof = undefined;
 }
 
 export function reopenUnit(workflow: Workflow, event: Event<'unit_reopened'>): void {

@@ -1,9 +1,10 @@
 import type { Approval, Change, WorkflowEvent } from '../events';
 import type { Draft } from '../plan';
+import type { Rereading } from '../plan-source';
 import { openJobs, unitOf, wantsRunner, type JobState, type Workflow, type WorkflowPhase } from '../state';
 import { applyAttemptEvent } from './attempts';
 import { noteResults, noteSlow, setChecks } from './checks';
-import { acceptWork, putUnits, reopenUnit, resolveUnit, undoUnit } from './units';
+import { acceptWork, allowAnalysis, markDone, noteTick, putUnits, reopenUnit, resolveUnit, undoUnit } from './units';
 
 /** After one of these, terms that were shown for approval are out of date. */
 const CHANGES_TERMS = new Set<WorkflowEvent['type']>([
@@ -12,6 +13,8 @@ const CHANGES_TERMS = new Set<WorkflowEvent['type']>([
   'started',
   'moved',
   'redrafted',
+  'plan_reread',
+  'unit_marked_done',
   'plan_changed',
   'checks_set',
   'units_put',
@@ -65,6 +68,8 @@ function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number
     units: new Map(),
     checks: [],
     jobs: new Map(),
+    analysisAllowed: new Map(),
+    unitsSinceApproval: 0,
     attempts: [],
     open: new Set(),
     decisions: new Map(),
@@ -76,6 +81,10 @@ function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number
     mutations: new Set(),
   };
   putUnits(workflow, units);
+  if (digest !== undefined) {
+    const written = units.map((spec) => ({ unit: spec.unit, spec }));
+    noteReading(workflow, { source: created.source, digest, writtenPlan: plan, plan, units: written });
+  }
   setChecks(workflow, created.checks ?? []);
   return workflow;
 }
@@ -127,6 +136,13 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       return;
     case 'redrafted':
       return redraft(workflow, event.draft, event.digest);
+    case 'plan_reread':
+      return noteReading(workflow, event);
+    case 'tasks_ticked':
+      for (const id of event.units) noteTick(unitOf(workflow, id));
+      return;
+    case 'unit_marked_done':
+      return markDone(unitOf(workflow, event.unit));
     case 'plan_changed':
       workflow.plan = { ...workflow.plan, ...event.changes, limits: { ...workflow.plan.limits, ...event.limits } };
       return;
@@ -145,7 +161,11 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       return undoUnit(workflow, event);
     case 'job_queued':
       workflow.jobs.set(event.job.id, { ...event.job, attempts: [] });
-      for (const id of event.job.units) unitOf(workflow, id).job = event.job.id;
+      for (const id of event.job.units) {
+        unitOf(workflow, id).job = event.job.id;
+        const left = workflow.analysisAllowed.get(id)?.filter((kind) => kind !== event.job.kind);
+        if (left) workflow.analysisAllowed.set(id, left);
+      }
       return;
     case 'job_ended':
       return endJob(workflow, event.job, { reason: event.reason, answer: event.answer });
@@ -181,7 +201,9 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
   }
 }
 
-function approve(workflow: Workflow, approval: Approval): void {
+function approve(workflow: Workflow, { refining = [], ...approval }: Approval): void {
+  for (const id of refining) allowAnalysis(workflow, id);
+  workflow.unitsSinceApproval = 0;
   const earlier = workflow.approval;
   workflow.approval = {
     ...approval,
@@ -216,4 +238,17 @@ function redraft(workflow: Workflow, { units, ...plan }: Draft, digest: string):
   workflow.digest = digest;
   workflow.units.clear();
   putUnits(workflow, units);
+}
+
+/** A workflow from release 0.1.0 has its plan, but not where that came from. */
+function noteReading(workflow: Workflow, reading: Omit<Rereading, 'source'> & Partial<Rereading>): void {
+  workflow.planSource = reading.source;
+  workflow.digest = reading.digest;
+  workflow.writtenPlan = reading.writtenPlan;
+  workflow.plan = reading.plan;
+  for (const { unit: id, ...written } of reading.units) {
+    const unit = unitOf(workflow, id);
+    if (!unit.written) workflow.unitsSinceApproval++;
+    unit.written = written;
+  }
 }

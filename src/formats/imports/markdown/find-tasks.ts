@@ -13,8 +13,9 @@ const NOT_WORK =
   /\b(criteria|acceptance|definition of done|done when|out of scope|non-goals?|open questions|post-completion)\b|^(questions|(further )?considerations|risks|prerequisites|assumptions)$/i;
 /** Under these it is a task only where the file has no surer ones. */
 const MAYBE_WORK = /\b(check ?lists?|verification|validation|test plan|testing|review|notes|gates?|constitution)\b/i;
+export const TRACKING = /\b(status|progress|tracking)\b/i;
 const STEPS =
-  /^\W*((the|implementation|execution|detailed|proposed|concrete|action|work|remaining) )?(steps|tasks|task (list|breakdown)|to[ -]?dos?|plan( of work)?|implementation|changes|action items)\W*($|:|\()/i;
+  /^\W*((the|plan|implementation|execution|detailed|proposed|concrete|action|work|remaining) )?(steps|tasks|task (list|breakdown)|to[ -]?dos?|plan( of work)?|implementation|changes|action items)\W*($|:|\()/i;
 const TO_DO = /^\W*(to[ -]?dos?( list)?|tasks|action items)(\W*$|\.(md|txt)$)/i;
 
 const isUnder = ({ above }: Candidate, words: RegExp, page: Page) =>
@@ -33,14 +34,17 @@ export function findTasks(page: Page): Found {
 
   const named = firstOf(page, [tasksWithIds, storiesAndRows]);
   const loose = looseBoxes(page, named);
-  const work = loose.filter((box) => !isUnder(box, MAYBE_WORK, page));
+  const work = loose.filter(
+    (box) => !isUnder(box, MAYBE_WORK, page) && !(named.size > 0 && isUnder(box, TRACKING, page)),
+  );
   if (named.size === 0 && work.length === 0) {
     return firstOf(page, [numberedSteps, phases, () => unnamed(loose), toDoBullets, wholePage]);
   }
   // A few boxes beside tasks with ids are a checklist. Where they are most of the file, they are its tasks.
   const weight = page.candidates.filter((one) => named.has(one) || (isBox(one) && ownerOf(one, named))).length;
   const joining = named.size === 0 ? loose : work.length >= weight ? work : [];
-  const lists = new Set([...named.keys()].map(({ list }) => list));
+  const tracksStep = stepTrackers(page);
+  const lists = new Set([...named.keys()].filter((one) => !tracksStep(one)).map(({ list }) => list));
   const neighbours = page.candidates.filter((one) => isBox(one) && lists.has(one.list));
   return inOrder(page, new Map([...unnamed([...joining, ...neighbours]), ...named, ...numberedParents(named)]));
 }
@@ -69,6 +73,7 @@ export function execPlanSteps({ candidates }: Page): Candidate[] | undefined {
 function tasksWithIds(page: Page): Found {
   const { candidates } = page;
   const isSureId = sureIds(candidates.filter(isBox));
+  const tracksStep = stepTrackers(page);
   const listsFiles = ({ block }: Candidate) => block.children.some((child) => LABELS.files.test(labelOf(child).label));
   const withFiles = new Set(
     candidates.filter((one) => one.id?.kind === 'number' && listsFiles(one)).map(({ block }) => block.parent),
@@ -79,7 +84,7 @@ function tasksWithIds(page: Page): Found {
     const { block, id, box } = candidate;
     const owner = ownerOf(candidate, found);
     if (isBox(candidate)) {
-      if (!isSureId(candidate, owner)) continue;
+      if (!isSureId(candidate, owner) || tracksStep(candidate)) continue;
       found.set(candidate, id?.text);
       // A heading over tasks that are numbered their own way is only their group.
       const ownerId = owner && isTitle(owner.block) ? found.get(owner) : id?.text;
@@ -137,7 +142,18 @@ function storiesAndRows(page: Page): Found {
   const isRow = (one: Candidate) => one.block.kind === 'row' && one.title !== '' && isInTaskTable(one.block, one);
   const isWork = (one: Candidate) =>
     one !== page.title && !isUnder(one, NOT_WORK, page) && !isUnder(one, MAYBE_WORK, page);
-  return byId(outermost(page.candidates.filter((one) => (isStory(one) || isRow(one)) && isWork(one))));
+  const tracksStep = stepTrackers(page);
+  return byId(
+    outermost(page.candidates.filter((one) => ((isStory(one) || isRow(one)) && isWork(one)) || tracksStep(one))),
+  );
+}
+
+/** `- [x] Step 1` in a file that has `### Step 1` says how far that step is, and is no task besides it. */
+function stepTrackers({ candidates }: Page): (candidate: Candidate) => boolean {
+  const steps = candidates.filter(({ id }) => id?.kind === 'step');
+  const headings = new Set(steps.filter(({ block }) => block.kind === 'heading').map(({ id }) => id?.text));
+  const trackers = new Set(steps.filter((one) => isBox(one) && headings.has(one.id?.text)));
+  return (candidate) => trackers.has(candidate);
 }
 
 /** Boxes that are neither part of a task nor a heading for tasks. */

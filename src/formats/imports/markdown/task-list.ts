@@ -9,7 +9,7 @@ import { filesNamedIn, type KnownFiles } from '../places';
 import { idsFromTitles, type Task, type TaskList } from '../task';
 import { rangesAwaited } from './dependencies';
 import { detailsOf, fieldsOf, textOf, type Detail } from './details';
-import { execPlanSteps, findTasks, type Found } from './find-tasks';
+import { execPlanSteps, findTasks, TRACKING, type Found } from './find-tasks';
 import { labelOf } from './labels';
 import { warningsOf } from './left-out';
 import { isTitle, type Block } from './outline';
@@ -83,7 +83,7 @@ function writingsOf(found: Found): { id: string; writings: [Writing, ...Writing[
   for (const [line, id = idFor(line.words)] of found) {
     const writing = { line, details: detailsOf(line.block, (block) => taskBlocks.has(block)) };
     const earlier = latest.get(id);
-    if (earlier?.every((other) => other.line.block.kind !== line.block.kind)) earlier.push(writing);
+    if (earlier?.every((other) => restates(line, other.line))) earlier.push(writing);
     else {
       const writings: [Writing] = [writing];
       tasks.push({ id, writings });
@@ -91,6 +91,15 @@ function writingsOf(found: Found): { id: string; writings: [Writing, ...Writing[
     }
   }
   return tasks;
+}
+
+function restates(line: Candidate, earlier: Candidate): boolean {
+  if (line.block.kind !== earlier.block.kind) return true;
+  // A section on the plan's status repeats the headings.
+  const isAboutStatus = line.above.some(({ title }) => TRACKING.test(title));
+  return (
+    isTitle(line.block) && line.block.parent !== earlier.block.parent && (line.title === earlier.title || isAboutStatus)
+  );
 }
 
 /** `1.2` and `1` for `1.2.3`. */

@@ -1,0 +1,65 @@
+// Which unit of a workflow each task of an edited plan is. Ids alone do not say: people renumber, and reuse them.
+import { distance } from 'fastest-levenshtein';
+import { commandsOf, type UnitSpec } from '../../../workflow/plan';
+import type { Written } from '../../../workflow/plan-source';
+import type { UnitState, Workflow } from '../../../workflow/state';
+
+export type WrittenUnit = UnitState & { written: Written };
+export type Pairs = Map<UnitSpec, WrittenUnit>;
+
+export const writtenUnits = ({ units }: Workflow) =>
+  [...units.values()].filter((unit): unit is WrittenUnit => unit.written !== undefined);
+
+/** A text without what a formatter or a tick changes: its spaces, emphasis, bullets and the marks in its boxes. */
+export function wordsOf(...texts: (string | undefined)[]): string {
+  return texts
+    .join('\n')
+    .replace(/^\s*([-*+] +)?(\[.?\])?|\*\*|\.$/gm, '')
+    .replace(/\s+/g, '')
+    .toLowerCase();
+}
+
+export const textOf = ({ goal, spec }: UnitSpec) => wordsOf(goal, spec);
+
+export function pairTasks(workflow: Workflow, tasks: UnitSpec[]): Pairs {
+  const pairs: Pairs = new Map();
+  const free = new Set(writtenUnits(workflow));
+  const pairBy = (
+    keyOf: (spec: UnitSpec) => string,
+    fits: (unit: WrittenUnit, task: UnitSpec) => boolean = () => true,
+  ) => {
+    const byKey = new Map<string, WrittenUnit[]>();
+    for (const unit of [...free].reverse()) {
+      const key = keyOf(unit.written.spec);
+      if (!byKey.get(key)?.push(unit)) byKey.set(key, [unit]);
+    }
+    for (const task of tasks.filter((each) => !pairs.has(each))) {
+      const alike = byKey.get(keyOf(task));
+      const unit = alike?.at(-1);
+      if (!unit || !fits(unit, task)) continue;
+      alike?.pop();
+      free.delete(unit);
+      pairs.set(task, unit);
+    }
+  };
+  // The surest first. Words outrank the id, since inserting a task renumbers those below it.
+  pairBy((spec) => `${spec.unit}\n${textOf(spec)}\n${spec.scope.join()}`);
+  pairBy((spec) => `${textOf(spec)}\n${spec.scope.join()}`);
+  pairBy((spec) => `${spec.unit}\n${wordsOf(spec.goal)}`);
+  pairBy((spec) => `${wordsOf(spec.goal)}\n${spec.group}\n${spec.scope.join()}`);
+  // A new task under a finished one's id must not pass for done.
+  pairBy(
+    (spec) => spec.unit,
+    (unit, task) => !unit.resolution || isAlike(unit.written.spec, task),
+  );
+  return pairs;
+}
+
+/** Whether two versions are one task: reworded a little, or with the same files and the same proof. */
+export function isAlike(was: UnitSpec, now: UnitSpec): boolean {
+  const [a = '', b = ''] = [was, now].map(({ goal }) => wordsOf(goal).slice(0, 500));
+  const isReworded = a.startsWith(b) || b.startsWith(a) || distance(a, b) <= Math.max(a.length, b.length) / 4;
+  const sameWork =
+    now.proof && was.scope.join() === now.scope.join() && commandsOf(was).join() === commandsOf(now).join();
+  return isReworded || sameWork === true;
+}

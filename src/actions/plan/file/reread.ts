@@ -1,0 +1,207 @@
+// What an edit of the plan file does to its workflow. Finished work stays.
+import { distinctIds } from '../../../formats/imports/task';
+import { putUnits } from '../../../workflow/edits';
+import { Refusal } from '../../../workflow/errors';
+import type { WorkflowEvent } from '../../../workflow/events';
+import type { Draft, UnitSpec } from '../../../workflow/plan';
+import type { PlanSource, Rereading } from '../../../workflow/plan-source';
+import { standingOf } from '../../../workflow/readiness';
+import { moveOf } from '../../../workflow/reasons';
+import { openAttempt, type UnitState, type Workflow } from '../../../workflow/state';
+import { listed } from '../../../workflow/words';
+import { retried } from '../../settle/retry';
+import { asksForOther, isReworded, isSame, mergedPlan, mergedUnit } from './merge';
+import { pairTasks, writtenUnits, type WrittenUnit } from './pairing';
+
+/** The units that an edit touched, by what happened to them. */
+export type Edits = Record<'added' | 'changed' | 'changedWhenDone' | 'ticked' | 'unticked' | 'removed', string[]>;
+
+export interface NewReading {
+  draft: Draft;
+  source: PlanSource;
+  digest: string;
+}
+
+export function reread(
+  workflow: Workflow,
+  { draft, source, digest }: NewReading,
+): { events: WorkflowEvent[]; edits: Edits } {
+  const { units: tasks, ...writtenPlan } = draft;
+  const isEdited = workflow.digest !== digest;
+  const changes = new Changes(workflow);
+  if (isEdited) changes.take(tasks);
+  const { edits, written } = changes;
+  if (!isEdited && isSame(workflow.planSource, source)) return { events: [], edits };
+
+  const plan = mergedPlan(workflow.writtenPlan ?? workflow.plan, workflow.plan, writtenPlan);
+  const reading = { type: 'plan_reread' as const, source, digest, writtenPlan, plan };
+  // A draft that nothing has been done with keeps no trace of what the file no longer has.
+  if (!isUntouched(workflow)) return { events: changes.events({ ...reading, units: written }), edits };
+  const units = tasks.map((spec) => ({ unit: spec.unit, spec }));
+  return {
+    events: [
+      { type: 'redrafted', draft, digest },
+      { ...reading, units },
+    ],
+    edits,
+  };
+}
+
+export const isUntouched = ({ approval, jobs, units }: Workflow) =>
+  !approval && jobs.size === 0 && [...units.values()].every(isAsWritten);
+
+const isAsWritten = ({ spec, written, hold, resolution }: UnitState) =>
+  isSame(spec, written?.spec) && (spec.prior !== undefined || (!hold && !resolution));
+
+const isFinished = ({ resolution }: UnitState) => resolution === 'done' || resolution === 'replaced';
+
+class Changes {
+  readonly edits: Edits = { added: [], changed: [], changedWhenDone: [], ticked: [], unticked: [], removed: [] };
+  readonly written: Rereading['units'] = [];
+  private readonly specs: UnitSpec[] = [];
+  private readonly statusEvents: WorkflowEvent[] = [];
+
+  constructor(private readonly workflow: Workflow) {}
+
+  take(tasks: UnitSpec[]): void {
+    const pairs = pairTasks(this.workflow, tasks);
+    const { units } = this.workflow;
+    const distinct = distinctIds([...units.keys(), ...tasks.map(({ unit }) => unit)]);
+    const newId = (id: string) => (units.has(id) ? distinct(id) : id);
+    const ids = new Map(tasks.map((task) => [task.unit, pairs.get(task)?.spec.unit ?? newId(task.unit)]));
+    const unitId = (id: string) => ids.get(id) ?? id;
+
+    const kept = new Set(pairs.values());
+    for (const unit of writtenUnits(this.workflow)) if (!kept.has(unit)) this.remove(unit);
+    for (const task of tasks) {
+      const now = { ...task, depends_on: task.depends_on.map(unitId), inferred: task.inferred?.map(unitId) };
+      const unit = pairs.get(task);
+      if (unit) this.update(unit, now);
+      else this.add(unitId(task.unit), now);
+    }
+  }
+
+  /** A completed workflow stays so if its tasks were only ticked or moved. */
+  events(reading: WorkflowEvent & Rereading): WorkflowEvent[] {
+    const { added, changed, changedWhenDone, unticked } = this.edits;
+    const hasOpenUnits = [...this.workflow.units.values()].some(({ resolution }) => !resolution);
+    const isOnlyOrder = !hasOpenUnits && [...added, ...changedWhenDone, ...unticked].length === 0;
+    if (this.specs.length === 0 || isOnlyOrder) return [reading, ...this.statusEvents];
+    const why = { kind: 'reread' as const, units: [...added, ...changed, ...changedWhenDone] };
+    // A unit is reopened after it is rewritten, so that its kept work is judged by its new proof.
+    return [putUnits({ ...this.workflow, plan: reading.plan }, this.specs, why), reading, ...this.statusEvents];
+  }
+
+  private add(unit: string, now: UnitSpec): void {
+    this.written.push({ unit, spec: now });
+    this.specs.push({ ...now, unit });
+    this.edits.added.push(unit);
+  }
+
+  private remove(unit: WrittenUnit): void {
+    if (unit.resolution === 'replaced') this.cancelParts(unit);
+    if (unit.resolution) return;
+    this.refuseIfRunning(unit);
+    const id = unit.spec.unit;
+    this.written.push({ unit: id, spec: unit.written.spec, edit: 'removed' });
+    this.statusEvents.push({ type: 'unit_cancelled', unit: id });
+    this.edits.removed.push(id);
+  }
+
+  private cancelParts({ children }: UnitState): void {
+    for (const part of children.flatMap((id) => this.workflow.units.get(id) ?? [])) {
+      this.cancelParts(part);
+      if (part.resolution) continue;
+      this.refuseIfRunning(part);
+      this.statusEvents.push({ type: 'unit_cancelled', unit: part.spec.unit });
+      this.edits.removed.push(part.spec.unit);
+    }
+  }
+
+  private update(unit: WrittenUnit, now: UnitSpec): void {
+    const { spec: was, edit } = unit.written;
+    if (isSame(was, now) && edit !== 'removed') return;
+    const id = unit.spec.unit;
+    const reopens = this.followStatus(unit, now);
+    const staysDone = isFinished(unit) && !reopens;
+    // An analyst's scope and proof were for the old words, so a task that now says something else is refined anew.
+    const startsOver = !staysDone && !now.proof && !was.proof && isReworded(was, now);
+    const spec = startsOver ? { ...now, unit: id, prior: unit.spec.prior } : mergedUnit(was, unit.spec, now);
+    if (!isSame(spec, unit.spec)) this.specs.push(spec);
+
+    const isChanged = !now.prior && (asksForOther(was, now) || (!staysDone && !isSame(spec.scope, unit.spec.scope)));
+    this.written.push({
+      unit: id,
+      spec: now,
+      edit: isChanged || (edit === 'changed' && !now.prior) ? 'changed' : undefined,
+    });
+    if (!isChanged) return;
+    this.refuseIfRunning(unit);
+    this.edits[staysDone ? 'changedWhenDone' : 'changed'].push(id);
+    if (!this.mayBeMended(unit)) return;
+    this.statusEvents.push(
+      isReworded(was, now) ? { type: 'unit_reopened', unit: id, next: 'new_attempt' } : retried(unit),
+    );
+  }
+
+  /** Follows a box that was ticked or unticked by hand. Says whether that opens the unit again. */
+  private followStatus(unit: WrittenUnit, now: UnitSpec): boolean {
+    const [was, status] = [
+      unit.written.edit === 'removed' ? 'cancelled' : unit.written.spec.prior?.status,
+      now.prior?.status,
+    ];
+    const id = unit.spec.unit;
+    const isBatonsWork = isFinished(unit) && unit.inheritedProof !== 'claimed';
+    // An agent that works in place ticks its box before Baton has judged its work.
+    const isUnjudged =
+      openAttempt(unit) !== undefined || (status === 'done' && unit.attempts.at(-1)?.place.kind === 'in_place');
+    if (was === status || isBatonsWork || isUnjudged) return false;
+    if (status === 'done') {
+      if (unit.resolution === 'done') return false;
+      this.statusEvents.push({ type: 'unit_marked_done', unit: id });
+      this.edits.ticked.push(id);
+    } else if (status === 'cancelled') {
+      this.statusEvents.push({ type: 'unit_cancelled', unit: id });
+      this.edits.removed.push(id);
+    } else if (status === 'blocked') {
+      this.statusEvents.push({
+        type: 'unit_held',
+        unit: id,
+        hold: { kind: 'imported', status, text: now.prior?.reason },
+      });
+    } else {
+      this.statusEvents.push({ type: 'unit_reopened', unit: id, next: 'new_attempt' });
+      this.edits.unticked.push(id);
+      return true;
+    }
+    return false;
+  }
+
+  /** The edit may be the mend, and a unit that stayed stuck would be passed over by the run. */
+  private mayBeMended(unit: UnitState): boolean {
+    const { hold } = unit;
+    const heldForWords = hold?.kind === 'given_back' || hold?.kind === 'already_built';
+    return heldForWords || (hold && moveOf(hold) === 'machine') || standingOf(this.workflow, unit).status === 'failed';
+  }
+
+  private refuseIfRunning(unit: UnitState): void {
+    if (!openAttempt(unit)) return;
+    const { id } = this.workflow;
+    throw new Refusal(
+      `The file changes "${unit.spec.unit}", which is running. Wait for it, or stop it: baton stop ${id}`,
+    );
+  }
+}
+
+/** What an edit did, a sentence for each kind. */
+export function editsText({ added, changed, changedWhenDone, ticked, unticked, removed }: Edits): string[] {
+  const about = (what: string, units: string[]) => (units.length > 0 ? `${what}: ${listed(units, 10)}.` : []);
+  return [
+    about('Added', added),
+    about('Changed', changed),
+    about('Changed since they were done, and not run again', changedWhenDone),
+    about('Ticked in the file, and now done', ticked),
+    about('Open again', unticked),
+    about('No longer in the file, and cancelled', removed),
+  ].flat();
+}
