@@ -263,6 +263,8 @@ export class Lane implements Workspace {
 
   /** Undoes every difference from the inventory, and then writes a patch. */
   private async rebuild(patch: Patch, content: ContentStore, signal?: AbortSignal): Promise<void> {
+    // Another process made this lane, perhaps as the other kind.
+    if (!this.syncedAs) await this.sync(signal);
     const pace = new Pace(signal);
     const known = this.holding.kind === 'captured' ? this.holding.differences : undefined;
     this.holding = { kind: 'unknown' };
