@@ -1,6 +1,7 @@
 // Finds or fetches the toolchains of the real Python, Go and Rust projects that the tests run.
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
+import which from 'which';
 import { cache, installFromConda } from '../lib/conda.mjs';
 
 /** `locate` prints the toolchain's own folder. A version manager's shim would not work in a test's private home. */
@@ -21,6 +22,15 @@ function programsOf({ name, needs, locate: [program, ...args], packages }) {
   const prefix = path.join(cache, name);
   if (installFromConda(prefix, packages)) return path.join(prefix, 'bin');
   throw new Error(`The tests need ${needs}. Put it on PATH, or put micromamba there to have it fetched.`);
+}
+
+/** A folder with `bwrap` and `socat`, which Claude Code's sandbox needs on Linux. */
+export function findSandboxTools() {
+  const prefix = path.join(cache, 'sandbox-tools');
+  const onPath = ['bwrap', 'socat'].every((tool) => which.sync(tool, { nothrow: true }));
+  if (process.platform !== 'linux' || onPath || installFromConda(prefix, ['bubblewrap', 'socat']))
+    return path.join(prefix, 'bin');
+  throw new Error('The tests need bwrap and socat. Put them on PATH, or put micromamba there to have them fetched.');
 }
 
 /** The variables with which a command finds every toolchain, whatever its home folder. */

@@ -16,6 +16,7 @@ export { claim, claimedChanges, finish, next, release } from './run/inline';
 export { abort, move, remove, stop } from './run/lifecycle';
 export { prove } from './run/prove';
 export { resume, run, runAdded } from './run/run';
+export { unpause } from './run/unpause';
 export { accept } from './settle/accept';
 export { automate, tick } from './settle/checklist';
 export { markDone } from './settle/mark-done';

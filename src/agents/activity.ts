@@ -2,7 +2,7 @@
 import { withoutCutEnd } from '../process/excerpt';
 import { oneLine } from '../workflow/words';
 import type { HostName } from './catalog';
-import { stderrLines } from './logs';
+import { stderrLines } from './common/logs';
 import { ADAPTERS } from './registry';
 
 const STEP_BYTES = 16_000;

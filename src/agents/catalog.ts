@@ -17,7 +17,7 @@ export interface HostTraits {
   runsAgentCommand?: true;
   /** The network is closed to its commands unless the user opens it. */
   closesNetwork?: true;
-  /** What to tell the user about the network, for a host that does not close it. */
+  /** What to tell the user about the network, for a host that does not always close it. */
   networkNote?: string;
   /** Why it gets work, for a host that the user does not choose. */
   chosenBecause?: string;
@@ -28,11 +28,13 @@ export interface HostTraits {
 /** A host that is a program on the user's machine, with its own sign-in and models. */
 export interface ProgramTraits extends HostTraits {
   npmPackage: string;
+  /** The oldest version that Baton is tested on. Older ones are refused. */
+  oldestVersion: string;
   signInCommand: string;
   /** The variable that moves its own folder, and that folder's name in the user's home. */
   home: { variable: string; folder: string };
   /** Where a project keeps agent files for it. Baton writes to the first, unless told otherwise. */
-  agentFolders: readonly [string, ...string[]];
+  agentFolders: readonly string[];
   skillFolders: readonly string[];
   /** Files in which a project gives it standing instructions. */
   instructionFiles: readonly string[];
@@ -47,6 +49,7 @@ const PROGRAM_TRAITS = {
     label: 'Codex',
     closesNetwork: true,
     npmPackage: '@openai/codex',
+    oldestVersion: '0.156.1',
     signInCommand: 'codex login',
     home: { variable: 'CODEX_HOME', folder: '.codex' },
     agentFolders: ['.codex/agents'],
@@ -59,11 +62,25 @@ const PROGRAM_TRAITS = {
     networkNote: 'Copilot runs only listed programs, but those can reach the network.',
     billsPremiumRequests: true,
     npmPackage: '@github/copilot',
+    oldestVersion: '1.0.102',
     signInCommand: 'copilot login',
     home: { variable: 'COPILOT_HOME', folder: '.copilot' },
     agentFolders: ['.github/agents', '.copilot/agents'],
-    skillFolders: ['.github/skills', '.claude/skills', '.copilot/skills'],
+    skillFolders: ['.github/skills', '.copilot/skills'],
     instructionFiles: ['AGENTS.md', '.github/copilot-instructions.md'],
+  },
+  claude: {
+    ...PROGRAM,
+    label: 'Claude Code',
+    closesNetwork: true,
+    networkNote: 'Where its sandbox does not work, Claude Code runs only listed programs, which can reach the network.',
+    npmPackage: '@anthropic-ai/claude-code',
+    oldestVersion: '2.1.300',
+    signInCommand: 'claude auth login',
+    home: { variable: 'CLAUDE_CONFIG_DIR', folder: '.claude' },
+    agentFolders: [],
+    skillFolders: ['.claude/skills'],
+    instructionFiles: ['CLAUDE.md'],
   },
 } satisfies Record<string, ProgramTraits>;
 
@@ -108,6 +125,7 @@ export const CALLER: HostName = 'inline';
 export const isProgram = (host: HostName): host is AgentProgram => host in PROGRAMS;
 export const isCallerDriven = (host: HostName) => HOSTS[host].driver === 'caller';
 
+export const WITH_AGENT_FILES = AGENT_PROGRAMS.filter((program) => PROGRAMS[program].agentFolders.length > 0);
 /** The programs whose agent files can go to more than one folder. */
 export const WITH_FOLDER_CHOICE = AGENT_PROGRAMS.filter((program) => PROGRAMS[program].agentFolders.length > 1);
 

@@ -3,10 +3,10 @@ import { readTail } from '../process/excerpt';
 import { stdoutFile } from '../process/launch';
 import { shellComplaint, signalBehind, startFailure } from '../process/shell';
 import { InputError } from '../workflow/errors';
-import { rateLimit } from './faults';
+import { rateLimit } from './common/faults';
 import { MOST_MESSAGE_BYTES, readyReport, type Fault } from './host';
-import { plainActivity, stderrLines } from './logs';
-import { processAdapter } from './process-host';
+import { plainActivity, stderrLines } from './common/logs';
+import { processAdapter } from './common/process-host';
 
 /** `EX_TEMPFAIL` in sysexits.h: try again later. */
 const TEMPORARY_FAILURE = 75;
@@ -40,5 +40,5 @@ function faultOf(folder: string, exitCode: number, message: string): Fault | und
   const complaint = shellComplaint(errors.join('\n'));
   const failure = startFailure(exitCode) ?? (process.platform === 'win32' ? complaint : undefined);
   if (!failure || message.trim()) return undefined;
-  return { kind: 'error', message: `The agent command could not run (${complaint ?? errors.at(-1) ?? failure}).` };
+  return { kind: 'refused', message: `The agent command could not run (${complaint ?? errors.at(-1) ?? failure}).` };
 }

@@ -5,7 +5,7 @@ import { readTail } from '../process/excerpt';
 import { stdinFile, stdoutFile } from '../process/launch';
 import { messageOf, Refusal } from '../workflow/errors';
 import { MOST_MESSAGE_BYTES, readyReport, type Adapter, type AgentExit, type LanguageModel } from './host';
-import { plainActivity } from './logs';
+import { plainActivity } from './common/logs';
 
 const NOT_AT_HAND = "It was asked of the editor's language model, which is not at hand here.";
 const NO_ANSWER = { exitCode: null, message: '', usage: {} };

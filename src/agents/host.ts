@@ -1,6 +1,6 @@
 // What the rest of Baton asks of a host, and what it gets back.
 import type { AgentDefinition } from '../formats/agent-files';
-import type { Usage } from '../workflow/events';
+import type { Conversation, Usage } from '../workflow/events';
 import type { HostName } from './catalog';
 
 export interface HostReport {
@@ -8,7 +8,7 @@ export interface HostReport {
   program?: string;
   version?: string;
   signedIn: boolean | 'unknown';
-  /** What the host itself offers. Empty if it gives no list. */
+  /** The models that the account is offered. Empty if the host gives no such list. */
   models: string[];
   sandbox: boolean;
   /** Arguments that suit this installation, added to every run. */
@@ -50,7 +50,10 @@ export interface AgentRequest extends Whereabouts {
   name: string;
   /** The path of `dist/launcher.js`. */
   launcher: string;
+  /** The working folder, as the agent sees it. */
   cwd: string;
+  /** For a sealed lane: the command that the agent is started through, and the folder that it then sees at `cwd`. */
+  seal?: { wrapper: string[]; lane: string };
   env: NodeJS.ProcessEnv;
   /** Whole, with the role text first. */
   brief: string;
@@ -63,6 +66,8 @@ export interface AgentRequest extends Whereabouts {
   commands: string[];
   network: boolean;
   webSearch: boolean;
+  /** An earlier call's conversation on this host, to go on with. A host that keeps none ignores it. */
+  continues?: Conversation;
   model?: string;
   effort?: string;
   stallMs: number;
@@ -71,7 +76,20 @@ export interface AgentRequest extends Whereabouts {
 
 /** A failure of the host, as opposed to poor work by the agent. */
 export interface Fault {
-  kind: 'rate_limit' | 'signed_out' | 'error';
+  kind:
+    /** A limit on requests or usage, which ends by itself. */
+    | 'rate_limit'
+    /** The service is overloaded, failing or out of reach. */
+    | 'unavailable'
+    | 'signed_out'
+    /** It will serve no call until the user mends a plan, a bill or a setting. */
+    | 'refused'
+    /** It does not take this model, or this effort. */
+    | 'model_rejected'
+    /** The conversation in `continues` cannot go on. A new one may. */
+    | 'conversation_gone'
+    /** Something about this call alone, or a crash. */
+    | 'error';
   message: string;
   /** Epoch milliseconds. */
   retryAt?: number;
@@ -84,7 +102,10 @@ export interface AgentExit {
   exitCode: number | null;
   /** Its final message, or the last 4 MB of it. */
   message: string;
+  /** Of this call alone. */
   usage: Usage;
+  /** Set if a later call can continue it. */
+  conversation?: Conversation;
   fault?: Fault;
 }
 
@@ -105,6 +126,8 @@ export interface Adapter {
   activity(folder: string, maxBytes: number): string[];
   /** It may report its progress on stderr alone. */
   talksOnStderr?: true;
+  /** The copies of bubblewrap that come with its program. */
+  bubblewraps?(program: string): string[];
   /** How it keeps a custom agent in a project, if it does. */
   agentFile?: { extension: string; text(agent: AgentDefinition): string };
 }

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { readTail } from '../process/excerpt';
 import { stdinFile, stdoutFile } from '../process/launch';
 import { MOST_MESSAGE_BYTES, readyReport, type Adapter } from './host';
-import { plainActivity } from './logs';
+import { plainActivity } from './common/logs';
 
 export const inline: Adapter = {
   inspect: (host) => Promise.resolve(readyReport(host)),

@@ -1,4 +1,5 @@
 import type { HostName } from './catalog';
+import { claude } from './claude/claude';
 import { codex } from './codex/codex';
 import { command } from './command';
 import { copilot } from './copilot/copilot';
@@ -7,4 +8,11 @@ import type { Adapter } from './host';
 import { inline } from './inline';
 
 /** How each host in the catalog is driven. */
-export const ADAPTERS: Record<HostName, Adapter> = { codex, copilot, command, inline, language_model: editorModel };
+export const ADAPTERS: Record<HostName, Adapter> = {
+  codex,
+  copilot,
+  claude,
+  command,
+  inline,
+  language_model: editorModel,
+};

@@ -3,7 +3,7 @@ import type { Listing } from '../store/summaries';
 import { approvalTerms, type ApprovalView } from '../view/approval-view';
 import { exactly } from '../view/escape';
 import type { HistoryEntry } from '../view/history';
-import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText, proofLook } from '../view/labels';
+import { costText, pauseText, PROOF_LOOKS, proofLook, ROLE_LABELS, UNIT_LOOKS } from '../view/labels';
 import type { Need } from '../view/needs';
 import type { Offer } from '../view/offers';
 import { attemptCost, costSoFar, timeText } from '../view/timeline';
@@ -34,10 +34,8 @@ export function statusText(view: WorkflowView): string {
       : PROOF_LOOKS[unit.proof].label,
     clip(oneLine(unit.step ?? (isStuck(unit) ? unit.reason : null) ?? unit.goal), 100),
   ]);
-  const pauses = view.paused_hosts.map(
-    ({ host, reason, until }) =>
-      `${host}${until ? ` until ${new Date(until).toLocaleTimeString()}` : ''}: ${oneLine(reason)}`,
-  );
+  const pauses = view.paused_hosts.map(({ host, reason, until }) => `${pauseText(host, until)}: ${oneLine(reason)}`);
+  if (view.paused_hosts.some(({ until }) => until !== undefined)) pauses.push(`To try now: baton unpause ${view.id}`);
   return blocks(
     headline(view),
     rows.length > 0 && indented(columns(rows)),
@@ -49,7 +47,7 @@ export function statusText(view: WorkflowView): string {
       'Noticed',
       view.units.flatMap(({ unit, flags }) => flags.map((flag) => `${unit}: ${oneLine(flag)}`)),
     ),
-    titled('Paused', pauses),
+    titled('Hosts', pauses),
     titled(
       'Notes',
       view.notes.map(({ text }) => oneLine(text)),

@@ -35,10 +35,11 @@ export function callCap({ plan, approval }: Workflow): number | undefined {
 
 /** The cap that keeps a new call from starting, if any. */
 export function reachedCap(workflow: Workflow): ReasonOf<'cap_reached'> | undefined {
-  const { calls, tokens, premiumRequests } = costOf(workflow.attempts);
+  const { calls, tokens, credits, premiumRequests } = costOf(workflow.attempts);
   const caps = [
     { limit: 'agent_calls', used: calls, value: callCap(workflow) },
     { limit: 'tokens', used: tokens, value: workflow.plan.limits.tokens },
+    { limit: 'ai_credits', used: credits, value: workflow.plan.limits.ai_credits },
     { limit: 'premium_requests', used: premiumRequests, value: workflow.plan.limits.premium_requests },
   ];
   for (const { limit, used, value } of caps) {

@@ -1,9 +1,10 @@
 import { HOSTS, isProgram } from '../agents/catalog';
+import { conversationToContinue } from '../workflow/conversations';
 import type { Route } from '../workflow/events';
 import { isWriter } from '../workflow/plan';
 import { isInlineOnly } from '../workflow/roles';
 import { asksFor, dispatchedHost, type RunRequest } from '../workflow/run-request';
-import type { Workflow } from '../workflow/state';
+import { unitOf, type Workflow } from '../workflow/state';
 import { uncoveredWriters } from './review';
 import { profileOf, routeUnit, type RoutingFacts } from './routing';
 
@@ -27,7 +28,12 @@ export function estimate(workflow: Workflow, request: RunRequest, facts: Routing
   const authors: string[] = [];
   // Writers go first, since a review is routed away from them.
   for (const { spec } of open.toSorted((a, b) => Number(isWriter(b.spec)) - Number(isWriter(a.spec)))) {
-    const routing = routeUnit(spec, { ...facts, authors, requested: dispatchedHost(request, spec.unit) });
+    const routing = routeUnit(spec, {
+      ...facts,
+      authors,
+      requested: dispatchedHost(request, spec.unit),
+      conversation: conversationToContinue(workflow, unitOf(workflow, spec.unit)),
+    });
     if (!('route' in routing)) continue;
     routes.set(spec.unit, routing.route);
     if (isWriter(spec)) authors.push(routing.route.host);

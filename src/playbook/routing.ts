@@ -3,12 +3,15 @@ import type { Route } from '../workflow/events';
 import type { Budget, UnitSpec } from '../workflow/plan';
 import type { Reason } from '../workflow/reasons';
 import { roleOf, type Tier } from '../workflow/roles';
+import type { UnitState } from '../workflow/state';
 import { budgetSize } from './budget';
 import type { Profile, Settings } from './settings';
 
 /** What is known of a host just now. */
 export interface HostCondition {
   models: string[];
+  /** The models and efforts that it has rejected in this workflow. */
+  rejected?: Pick<Route, 'model' | 'effort'>[];
   /** Why it cannot be used: missing, signed out or limited. */
   problem?: string;
 }
@@ -23,6 +26,8 @@ export interface RoutingFacts {
   requested?: HostName;
   /** The hosts that wrote what a reviewer is to read. */
   authors?: string[];
+  /** The conversation that the unit can continue. */
+  conversation?: UnitState['conversation'];
 }
 
 type Routable = Pick<UnitSpec, 'role' | 'tier' | 'tier_reason' | 'agent' | 'origin'>;
@@ -41,14 +46,23 @@ export function routeUnit(unit: Routable, facts: RoutingFacts): Routing {
   }
 
   const { tier, why: whyTier } = tierOf(unit, facts.budget);
-  const { why: whyModel, ...model } = modelFor(host, tier, facts);
+  const { why: whyModel, ...model } = acceptedModel(host, tier, facts);
   const whyRole = unit.origin ? `Added by the hand-off ${unit.origin.rule}.` : `The plan gives it to the ${unit.role}.`;
-  if (host === first) return { route: { host, tier, ...model, why: [whyRole, whyHost, whyTier, whyModel] } };
-  const replaces = { host: first, problem: facts.condition(first).problem ?? '' };
-  return { route: { host, tier, ...model, replaces, why: [whyRole, whyTier, whyModel] } };
+  const route: Route = {
+    host,
+    tier,
+    ...model,
+    why: [whyRole, ...(host === first ? [whyHost] : []), whyTier, whyModel],
+  };
+  if (host !== first) route.replaces = { host: first, problem: facts.condition(first).problem ?? '' };
+  if (facts.conversation?.host === host) {
+    route.continues = { id: facts.conversation.id, usage: facts.conversation.usage };
+    route.why.push('It continues the earlier conversation.');
+  }
+  return { route };
 }
 
-function preferredHost(unit: Routable, { allowed, requested, settings, authors = [] }: RoutingFacts) {
+function preferredHost(unit: Routable, { allowed, requested, settings, conversation, authors = [] }: RoutingFacts) {
   const choose = (first: HostName, because: string, fixed = false) => ({
     first,
     fixed,
@@ -56,11 +70,13 @@ function preferredHost(unit: Routable, { allowed, requested, settings, authors =
   });
   const role = roleOf(unit);
   const [anyHost = DEFAULT_HOST] = allowed.hosts;
-  const ifAllowed = (host: AgentProgram | undefined) => allowed.hosts.find((each) => each === host);
+  const ifAllowed = (host: HostName | undefined) => allowed.hosts.find((each) => each === host);
 
   if (requested) return choose(requested, 'because you dispatched the unit to it', true);
   if (allowed.named) return choose(anyHost, HOSTS[anyHost].chosenBecause ?? 'because you chose it for this run', true);
   if (unit.agent) return choose(unit.agent, 'because the plan names it', true);
+  const continuing = ifAllowed(conversation?.host);
+  if (continuing) return choose(continuing, 'because it has done the work so far');
   const mapped = ifAllowed(settings.roles[role]);
   if (mapped) return choose(mapped, `because config.json gives it the role ${role}`);
   if (role === 'code_reviewer' && authors.length > 0 && allowed.hosts.length > 1) {
@@ -103,6 +119,16 @@ const modelKey = (name: string) =>
     .replace(/\s*\(\w+\)$/, '')
     .replace(/\s+/g, '-');
 
+/** A name with no space in it is an id already, and its capitals may matter. */
+const modelId = (name: string) => (/\s/.test(name) ? modelKey(name) : name);
+
+function acceptedModel(host: HostName, tier: Tier, facts: RoutingFacts): ReturnType<typeof modelFor> {
+  const wanted = modelFor(host, tier, facts);
+  const { rejected = [] } = facts.condition(host);
+  if (!rejected.some(({ model, effort }) => model === wanted.model && effort === wanted.effort)) return wanted;
+  return { why: `${labelOf(host)}'s own model and effort, since it rejected those of the ${tier} profile.` };
+}
+
 function modelFor(host: HostName, tier: Tier, facts: RoutingFacts): Pick<Route, 'model' | 'effort'> & { why: string } {
   if (!isProgram(host)) return { why: 'It picks its own model.' };
   const inherit = (because: string) => ({ why: `${labelOf(host)}'s own model and effort, since ${because}.` });
@@ -112,8 +138,11 @@ function modelFor(host: HostName, tier: Tier, facts: RoutingFacts): Pick<Route, 
   if (wanted.length === 0)
     return { effort: profile.effort, why: `${labelOf(host)}'s own model, since the ${tier} profile names none.` };
   const offered = facts.condition(host).models;
-  if (offered.length === 0) return inherit('it lists no models to pick from');
-  const [model] = wanted.flatMap((name) => offered.filter((each) => modelKey(each) === modelKey(name)));
+  // A host that lists no models is asked for the model, and may reject it.
+  const [model] =
+    offered.length === 0
+      ? wanted.map(modelId)
+      : wanted.flatMap((name) => offered.filter((each) => modelKey(each) === modelKey(name)));
   if (!model) return inherit(`it does not offer ${wanted.join(' or ')}`);
   return { model, effort: profile.effort, why: `Model ${model}, from the ${tier} profile.` };
 }

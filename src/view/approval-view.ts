@@ -1,4 +1,4 @@
-import { HOSTS, labelOf, labelsOf, type AgentProgram, type HostName } from '../agents/catalog';
+import { HOSTS, labelOf, type AgentProgram, type HostName } from '../agents/catalog';
 import type { Approval } from '../workflow/events';
 import { count, listed } from '../workflow/words';
 
@@ -47,17 +47,13 @@ export function approvalTerms({
   const { options } = approval.request;
   const hostNames = hosts.map(({ host }) => host);
   const { calls, premium_calls, premium_requests } = estimate;
-  const premiumHosts = hostNames.filter((host) => HOSTS[host].billsPremiumRequests);
+  // Most plans bill credits, which cannot be foreseen. A multiplier in the profiles shows a plan that bills requests.
   const premium =
-    premium_requests === null
-      ? `premium requests unknown for ${count(premium_calls, `${labelsOf(premiumHosts, 'or')} call`)}`
-      : count(premium_requests, 'premium request');
-
-  const network = hostNames.map((host) =>
-    HOSTS[host].closesNetwork
-      ? `${options.network ? 'Open' : 'Closed'} to the commands that ${labelOf(host)} runs.`
-      : HOSTS[host].networkNote,
-  );
+    premium_calls > 0 && premium_requests !== null ? `, ${count(premium_requests, 'premium request')}` : '';
+  const network = hostNames.flatMap((host) => [
+    HOSTS[host].closesNetwork && `${options.network ? 'Open' : 'Closed'} to the commands that ${labelOf(host)} runs.`,
+    HOSTS[host].networkNote,
+  ]);
   const researches = units.some(({ role }) => role === 'researcher') && 'Researchers search the web.';
   const onlyReads = units.length > 0 && units.every(({ scope, held }) => scope.length === 0 && !held);
   const inline = hostNames.length === 0;
@@ -86,9 +82,7 @@ export function approvalTerms({
     ['Network', [...network, researches].filter(Boolean).join(' ') || 'As you have it.'],
     [
       'Cost',
-      inline
-        ? 'No agent call.'
-        : `About ${count(calls, 'agent call')}${premium_calls > 0 ? `, ${premium}` : ''}. New calls stop at ${call_cap}.`,
+      inline ? 'No agent call.' : `About ${count(calls, 'agent call')}${premium}. New calls stop at ${call_cap}.`,
     ],
     ['Rights', "Proof and setup commands run the agents' code with your own rights, outside any sandbox."],
   ];

@@ -4,6 +4,7 @@ import { hostsOf } from '../workflow/run-request';
 import { attemptOf, type Workflow } from '../workflow/state';
 import { count, listed } from '../workflow/words';
 import { commandName, resultsText } from './checks';
+import { pauseText } from './labels';
 import { planChangeText, proofText, reasonText } from './reasons';
 import { hostLabel, takeoverText } from './unit-view';
 
@@ -76,7 +77,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'thread_closed':
       return `Closed ${event.thread}`;
     case 'host_paused':
-      return `${hostLabel(workflow, event.host)} is paused${event.until ? ` until ${new Date(event.until).toLocaleTimeString()}` : ''}: ${event.reason}`;
+      return `${pauseText(hostLabel(workflow, event.host), event.until)}: ${event.reason}`;
     case 'host_resumed':
       return `${hostLabel(workflow, event.host)} is tried again`;
     case 'redrafted':
@@ -134,6 +135,8 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return because('not finished, and still claimed', event.reason);
     case 'taken_over':
       return 'taken over from a runner that had ended';
+    case 'attempt_excused':
+      return 'does not count, since other calls failed alike';
     case 'attempt_reopened':
       return 'judging the kept work';
     case 'proof_ran':

@@ -107,11 +107,33 @@ export function duration(ms: number): string {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-export function costText({ calls, tokens, premiumRequests, partial, ms }: Cost): string {
+export const dollarText = (dollars: number) => (dollars < 0.005 ? 'under $0.01' : `$${dollars.toFixed(2)}`);
+
+export function costText({
+  calls,
+  tokens,
+  cachedTokens,
+  premiumRequests,
+  credits,
+  dollars,
+  partial,
+  ms,
+}: Cost): string {
   const parts = [count(calls, 'call')];
   if (calls > 0)
     parts.push(tokens === null ? 'tokens unknown' : `${partial ? 'at least ' : ''}${count(tokens, 'token')}`);
-  if (premiumRequests !== null) parts.push(count(premiumRequests, 'premium request'));
+  if (cachedTokens) parts.push(count(cachedTokens, 'cached token'));
+  if (credits) parts.push(count(credits, 'AI credit'));
+  if (premiumRequests) parts.push(count(premiumRequests, 'premium request'));
+  if (dollars) parts.push(`${dollarText(dollars)} at list prices`);
   if (ms > 0) parts.push(duration(ms));
   return parts.join(' · ');
+}
+
+/** "Codex is paused until 3:05 PM", with the date if that is not today. */
+export function pauseText(host: string, until: number | undefined): string {
+  if (until === undefined) return `${host} is paused`;
+  const end = new Date(until);
+  const isToday = end.toDateString() === new Date().toDateString();
+  return `${host} is paused until ${end.toLocaleString(undefined, { dateStyle: isToday ? undefined : 'medium', timeStyle: 'short' })}`;
 }

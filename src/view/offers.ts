@@ -34,6 +34,7 @@ export const OFFERS = {
   automate: { label: 'Automate Checks', icon: 'beaker' },
   agree: { label: 'Add the Proposed Units', icon: 'add' },
   dismiss: { label: 'Go On Without', icon: 'debug-step-over' },
+  unpause: { label: 'Try Now', icon: 'debug-continue' },
   raise_cap: { label: 'Raise the Cap', icon: 'arrow-up' },
   waive_review: { label: 'Waive Review', icon: 'law' },
   add_unit: { label: 'Add Unit', icon: 'add' },

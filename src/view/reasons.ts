@@ -32,12 +32,18 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
       return `The agent was silent for ${reason.seconds} s (stall_s), so it was ended.`;
     case 'agent_overtime':
       return `The agent ran for ${reason.seconds} s (attempt_s), so it was ended.`;
+    case 'agent_failed':
+      return reason.message;
     case 'agent_killed':
       return reason.message ?? 'The agent was killed before it finished.';
 
     // The host's move
     case 'host_refused':
       return reason.message;
+    case 'model_rejected':
+      return `The host rejected the model or effort, so its own is used: ${reason.message}`;
+    case 'conversation_gone':
+      return `The earlier conversation could not go on, so a new one begins: ${reason.message}`;
     case 'hosts_unusable':
       return reason.problems;
 
@@ -84,7 +90,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
         `your own skill folders; add skills/${reason.skills[0]}/SKILL.md, or edit the unit.`
       );
     case 'cap_reached':
-      return `The cap of ${count(reason.value, reason.limit.replaceAll('_', ' ').replace(/s$/, ''))} (${reason.limit}) is reached.`;
+      return `The cap of ${count(reason.value, reason.limit.replace(/^ai_/, 'AI ').replaceAll('_', ' ').replace(/s$/, ''))} (${reason.limit}) is reached.`;
     case 'planning_calls_used':
       return `Planning has used its ${reason.calls} calls.`;
     case 'host_not_approved':

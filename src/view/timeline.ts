@@ -1,4 +1,4 @@
-import type { Cost } from '../workflow/cost';
+import { addCosts, type Cost } from '../workflow/cost';
 import { timeIn, workMs, type Span, type TimeKind } from '../workflow/time';
 import { pushTo } from './graph/order';
 import { duration } from './labels';
@@ -92,7 +92,11 @@ export function spendingBy(
   for (const attempt of attempts) pushTo(groups, kindOf(attempt), attempt);
   return Array.from(groups, ([kind, members]) => {
     const spans = members.flatMap((attempt) => attempt.spans);
-    return { kind, cost: members.map((attempt) => attemptCost(attempt, now)).reduce(added), time: timeIn(spans, now) };
+    return {
+      kind,
+      cost: members.map((attempt) => attemptCost(attempt, now)).reduce(addCosts),
+      time: timeIn(spans, now),
+    };
   }).sort((a, b) => b.cost.ms - a.cost.ms);
 }
 
@@ -101,15 +105,4 @@ export function timeText({ spans }: AttemptSummary, now: number): string {
   const { agent, baton, waiting } = timeIn(spans, now);
   const waited = waiting > 0 ? ` · waiting ${duration(waiting)}` : '';
   return `agent ${duration(agent)} · Baton ${duration(baton)}${waited}`;
-}
-
-function added(a: Cost, b: Cost): Cost {
-  const known = (x: number | null, y: number | null) => (x === null ? y : x + (y ?? 0));
-  return {
-    calls: a.calls + b.calls,
-    tokens: known(a.tokens, b.tokens),
-    premiumRequests: known(a.premiumRequests, b.premiumRequests),
-    partial: a.partial || b.partial,
-    ms: a.ms + b.ms,
-  };
 }

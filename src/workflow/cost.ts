@@ -5,8 +5,12 @@ import { spansOf, workMs } from './time';
 /** Null is unknown. A sum is `partial` when some call reported nothing, so the true figure is higher. */
 export interface Cost {
   calls: number;
+  /** Without the cached ones, which cost little and come again with every request. */
   tokens: number | null;
+  cachedTokens: number | null;
   premiumRequests: number | null;
+  credits: number | null;
+  dollars: number | null;
   partial: boolean;
   /** The work of agents and of Baton, in the phases that are over. */
   ms: number;
@@ -15,16 +19,50 @@ export interface Cost {
 /** Inline work spends nothing of Baton's, and neither does a claim whose agent never started. */
 const isCall = (attempt: Attempt) => HOSTS[attempt.route.host].spendsCalls && !attempt.agent?.unspent;
 
+const NO_COST: Cost = {
+  calls: 0,
+  tokens: null,
+  cachedTokens: null,
+  premiumRequests: null,
+  credits: null,
+  dollars: null,
+  partial: false,
+  ms: 0,
+};
+
 export function costOf(attempts: Iterable<Attempt>): Cost {
-  const cost: Cost = { calls: 0, tokens: null, premiumRequests: null, partial: false, ms: 0 };
-  for (const attempt of attempts) {
-    cost.ms += workMs(spansOf(attempt));
-    if (!isCall(attempt)) continue;
-    cost.calls++;
-    const { inputTokens, outputTokens, premiumRequests } = attempt.agent?.usage ?? {};
-    if (inputTokens === undefined && outputTokens === undefined) cost.partial = true;
-    else cost.tokens = (cost.tokens ?? 0) + (inputTokens ?? 0) + (outputTokens ?? 0);
-    if (premiumRequests !== undefined) cost.premiumRequests = (cost.premiumRequests ?? 0) + premiumRequests;
-  }
+  let cost = NO_COST;
+  for (const attempt of attempts) cost = addCosts(cost, costOfOne(attempt));
   return cost;
+}
+
+function costOfOne(attempt: Attempt): Cost {
+  const ms = workMs(spansOf(attempt));
+  if (!isCall(attempt)) return { ...NO_COST, ms };
+  const {
+    inputTokens,
+    outputTokens,
+    cachedTokens = null,
+    premiumRequests = null,
+    credits = null,
+    dollars = null,
+  } = attempt.agent?.usage ?? {};
+  const partial = inputTokens === undefined && outputTokens === undefined;
+  const tokens = partial ? null : (inputTokens ?? 0) - (cachedTokens ?? 0) + (outputTokens ?? 0);
+  return { calls: 1, tokens, cachedTokens, premiumRequests, credits, dollars, partial, ms };
+}
+
+const addKnown = (a: number | null, b: number | null) => (a === null ? b : a + (b ?? 0));
+
+export function addCosts(a: Cost, b: Cost): Cost {
+  return {
+    calls: a.calls + b.calls,
+    tokens: addKnown(a.tokens, b.tokens),
+    cachedTokens: addKnown(a.cachedTokens, b.cachedTokens),
+    premiumRequests: addKnown(a.premiumRequests, b.premiumRequests),
+    credits: addKnown(a.credits, b.credits),
+    dollars: addKnown(a.dollars, b.dollars),
+    partial: a.partial || b.partial,
+    ms: a.ms + b.ms,
+  };
 }

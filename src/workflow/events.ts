@@ -52,9 +52,21 @@ export interface AgentResult {
 
 /** A figure that the host did not report is absent, never 0. */
 export interface Usage {
+  /** Counts the cached ones too. */
   inputTokens?: number;
+  cachedTokens?: number;
   outputTokens?: number;
   premiumRequests?: number;
+  /** GitHub's AI credits. */
+  credits?: number;
+  /** US dollars, at the provider's list prices. */
+  dollars?: number;
+}
+
+/** A conversation that a host keeps, with the usage of all its calls so far. */
+export interface Conversation {
+  id: string;
+  usage: Usage;
 }
 
 /** Who does an attempt. With no model or effort, the host's own is inherited. */
@@ -63,6 +75,8 @@ export interface Route {
   tier: Tier;
   model?: string;
   effort?: string;
+  /** The conversation that the call goes on with. */
+  continues?: Conversation;
   /** The host that should have had the work, and why it could not. */
   replaces?: { host: HostName; problem: string };
   /** Why this role, host and model, a sentence each. */
@@ -206,6 +220,8 @@ export type AttemptEvent = { attempt: number } & (
   | ({ type: 'attempt_ended' } & Ending)
   | { type: 'finish_refused'; reason: Reason }
   | { type: 'taken_over'; idleSince: number }
+  /** An attempt that counted as failed turns out to have failed through its host. */
+  | { type: 'attempt_excused'; reason: Reason }
   | { type: 'attempt_reopened'; place: Place; slot: number }
 );
 
@@ -226,9 +242,13 @@ export interface AgentEnding {
   exitCode: number | null;
   /** Set when the agent did not end by itself, so its work is kept but not judged. */
   cutShort?: Reason;
-  /** The agent never started, so nothing was spent. */
+  /** The agent never started, or never reached its model, so nothing was spent. */
   unspent?: true;
   usage: Usage;
+  /** Set if a later call can continue it. */
+  conversation?: Conversation;
+  /** How the call failed, if it did by itself: its host's message, or its exit code and last error line. */
+  error?: string;
   result?: AgentResult;
   /** Why there is no result. */
   resultProblem?: string;

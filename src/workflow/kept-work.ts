@@ -8,6 +8,7 @@ import type { Attempt, UnitState } from './state';
 function wholeWork({ attempts }: UnitState): Attempt | undefined {
   const last = attempts.at(-1);
   if (!last?.capture || last.undone || last.agent?.cutShort) return undefined;
+  if (last.end?.reason && moveOf(last.end.reason) === 'host') return undefined;
   return last.end?.outcome === 'done' ? undefined : last;
 }
 

@@ -122,7 +122,8 @@ export const limitsSchema = z.strictObject({
     .min(0)
     .optional()
     .describe('The cap on agent calls (default: 3 times the estimate, at least 10)'),
-  tokens: whole.optional().describe('No new call starts once this many tokens are used'),
+  tokens: whole.optional().describe('No new call starts once this many tokens are used, apart from cached ones'),
+  ai_credits: z.number().positive().optional().describe('No new call starts once this many AI credits are used'),
   premium_requests: z.number().positive().optional().describe('No new call starts once this many are used'),
 });
 

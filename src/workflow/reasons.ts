@@ -32,11 +32,15 @@ type AgentReason =
   | { kind: 'answer_refused'; problems: string }
   | { kind: 'agent_silent'; seconds: number }
   | { kind: 'agent_overtime'; seconds: number }
+  | { kind: 'agent_failed'; message: string }
   | { kind: 'agent_killed'; message?: string };
 
 /** The host could not serve the call. */
 type HostReason =
-  { kind: 'host_refused'; message: string } | { kind: 'hosts_unusable'; hosts: HostName[]; problems: string };
+  | { kind: 'host_refused'; message: string }
+  | { kind: 'model_rejected'; message: string }
+  | { kind: 'conversation_gone'; message: string }
+  | { kind: 'hosts_unusable'; hosts: HostName[]; problems: string };
 
 /** Something on this machine is in the way. `error` is the system's own message. */
 type MachineReason =
@@ -112,9 +116,12 @@ const MOVES: Record<Reason['kind'], Move> = {
   answer_refused: 'agent',
   agent_silent: 'agent',
   agent_overtime: 'agent',
+  agent_failed: 'agent',
   agent_killed: 'agent',
 
   host_refused: 'host',
+  model_rejected: 'host',
+  conversation_gone: 'host',
   hosts_unusable: 'host',
 
   not_started: 'machine',

@@ -7,6 +7,7 @@ import type {
   AgentResult,
   Approval,
   Captured,
+  Conversation,
   Decision,
   Job,
   NextStep,
@@ -97,6 +98,8 @@ export interface UnitState {
   hold?: Reason;
   /** What the user said when they last retried or unblocked it. */
   guidance?: string;
+  /** Its latest conversation with a host, which the units that go on with its work share. */
+  conversation?: Conversation & { host: HostName };
   /** The proof before any work. */
   baseline?: ProofRun;
   /** The latest proof of its work. */
@@ -186,6 +189,10 @@ export interface Workflow {
   pendingRequest?: PendingRequest;
   decisions: Map<string, Decision>;
   pausedHosts: Map<HostName, { reason: string; until?: number }>;
+  /** How often each host has been paused since it last served a call. */
+  pausesInARow: Map<HostName, number>;
+  /** The models and efforts that hosts have rejected. */
+  rejectedModels: Pick<Route, 'host' | 'model' | 'effort'>[];
   notes: { at: number; text: string }[];
   followUps: (FollowUp & { at: number })[];
   /** The findings that the user has dismissed, and the comments that they have put away. */

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { commandStems } from '../../src/agents/copilot/setup';
-import { retryTime } from '../../src/agents/faults';
+import { PROGRAMS } from '../../src/agents/catalog';
+import { lacksWindowsSandbox } from '../../src/agents/codex/setup';
+import { commandStems } from '../../src/agents/common/allowed-commands';
+import { crash, retryTime } from '../../src/agents/common/faults';
 import { ADAPTERS } from '../../src/agents/registry';
-import { inspectHost } from '../../src/agents/inspect';
+import { bundledBubblewraps, inspectHost } from '../../src/agents/inspect';
 import { agentRequest, runAgent } from '../support/agents';
 import { scratch } from '../support/scratch';
 import { startScriptedModel } from '../support/scripted-model';
@@ -42,6 +44,24 @@ describe('inspecting a host', () => {
     assert.match(problem, /does not run as Codex \(missing library\)/);
   });
 
+  for (const [host, version] of [
+    ['codex', '0.99.0'],
+    ['copilot', '1.0.83'],
+    ['claude', '2.0.300'],
+  ]) {
+    it(`refuses ${host} ${version}, with the command that updates it`, async () => {
+      const configuredPath = path.join(folderWithScript(host, `echo ${version}`), host);
+      const { problem } = await inspectHost(host, { configuredPath, env: { ...model.env, BATON_CLAUDE_PATH: '' } });
+      const { oldestVersion, npmPackage } = PROGRAMS[host];
+      assert.ok(
+        problem.includes(
+          `${version} is too old: Baton needs ${oldestVersion} or later. Update it with "npm install -g ${npmPackage}@latest"`,
+        ),
+        problem,
+      );
+    });
+  }
+
   it('finds and runs an npm installation from an editor with a bare PATH', async () => {
     const HOME = scratch({ '.npm-global/bin/other': '' });
     fs.symlinkSync(CODEX, path.join(HOME, '.npm-global/bin/codex'));
@@ -53,6 +73,12 @@ describe('inspecting a host', () => {
       (await inspectHost('codex', { env, configuredPath: '"~/.npm-global/bin/codex"' })).program,
       report.program,
     );
+  });
+
+  it('finds the bubblewrap that comes with Codex', () => {
+    const found = bundledBubblewraps(model.env, {}).map((file) => path.basename(file));
+    assert.deepEqual(found, process.platform === 'linux' ? ['bwrap'] : []);
+    assert.deepEqual(bundledBubblewraps(model.env, { codex: '/no/such/codex' }), []);
   });
 
   it('tells a signed-out user how to sign in', async () => {
@@ -87,6 +113,35 @@ describe('reading what hosts say', () => {
   it('finds the programs in approved commands', () => {
     const stems = commandStems(`CI=1 npm run lint 2>&1 | tail && ! ./check.sh "a; rm b" && (cd api; git diff)`);
     assert.deepEqual(stems, ['npm run', 'tail', './check.sh', 'cd', 'git diff']);
+    for (const [command, stem] of [
+      ['npm -w api test -- --grep x', 'npm -w api test'],
+      ['npm --silent --prefix=web run lint', 'npm --silent --prefix=web run'],
+      ['git -C "my app" diff --exit-code', 'git -C "my app" diff'],
+      ['.\\gradlew.bat test', '.\\gradlew.bat'],
+      ['.venv\\Scripts\\python -m pytest', '.venv\\Scripts\\python'],
+      ['npm --version', undefined],
+      ['$RUNNER test', undefined],
+    ]) {
+      assert.equal(commandStems(command)[0], stem, command);
+    }
+  });
+
+  it("knows when Codex's sandbox is not set up for Windows", () => {
+    const lacks = (windows, platform = 'win32') => lacksWindowsSandbox({ config: { windows } }, platform);
+    assert.deepEqual(
+      [lacks(null), lacks({ sandbox: null }), lacks({ sandbox: 'elevated' }), lacks(null, 'linux')],
+      [true, true, false, false],
+    );
+  });
+
+  it("heads a crash with its exit code and its error's own line", () => {
+    const stack = '/a.js:1\nboom()\n^\n\nReferenceError: boom is not defined\n    at a.js:1:1\n\nNode.js v22.1.0\n';
+    assert.equal(
+      crash(scratch({ 'stderr.log': stack }), 7).message,
+      'The agent exited with 7: ReferenceError: boom is not defined',
+    );
+    assert.equal(crash(scratch(), 1, 'Working\nOut of tokens\n').message, 'The agent exited with 1: Out of tokens');
+    assert.equal(crash(scratch(), 1).message, 'The agent exited with 1 and said nothing.');
   });
 
   it('finds the time to try again', () => {

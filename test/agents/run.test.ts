@@ -30,7 +30,8 @@ describe('an agent command', () => {
   it('gets its whole brief on stdin, and its stdout is its message', async () => {
     const brief = `"quotes" 'too' 100% & $(touch x) 保存搜索\n`.repeat(1000);
     const exit = await runAgent(agentRequest({ command: 'cat; echo aside >&2; exit 1', brief }));
-    assert.deepEqual(exit, { how: 'exited', exitCode: 1, message: brief, usage: {} });
+    const fault = { kind: 'error', message: 'The agent exited with 1: aside' };
+    assert.deepEqual(exit, { how: 'exited', exitCode: 1, message: brief, usage: {}, fault });
   });
 
   it('gets the environment as it was given, which is never stored', async () => {
@@ -73,7 +74,7 @@ describe('an agent command', () => {
     const { fault } = await runAgent(agentRequest({ command: 'echo Try again in 2 hours >&2; exit 75' }));
     assert.equal(fault.kind, 'rate_limit');
     assert.equal(Math.round((fault.retryAt - Date.now()) / 3_600_000), 2);
-    assert.equal((await runAgent(agentRequest({ command: 'echo 429 rate limit >&2; exit 1' }))).fault, undefined);
+    assert.equal((await runAgent(agentRequest({ command: 'echo 429 rate limit >&2; exit 1' }))).fault.kind, 'error');
   });
 
   it('says what was not found: the command, the folder or the launcher', async () => {

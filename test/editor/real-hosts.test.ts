@@ -10,7 +10,7 @@ import { Workbench } from './workbench';
 
 const unitIn = (prompt) => /^Unit: (\S+)/m.exec(prompt)?.[1];
 
-describe('The packaged extension, with real Codex and Copilot on a scripted model', function () {
+describe('The packaged extension, with the real agent programs on a scripted model', function () {
   this.timeout(180_000);
   const code = new Workbench();
   let model, project, script;
@@ -31,7 +31,7 @@ describe('The packaged extension, with real Codex and Copilot on a scripted mode
   it('welcomes a new user, and finds both agents', async () => {
     await code.sidebar.getByRole('button', { name: 'Plan Task' }).last().waitFor({ timeout: 60_000 });
     await code.command('Baton: Find Agents');
-    await code.dialog.getByText('Codex and Copilot can be used.').waitFor();
+    await code.dialog.getByText('Codex, Copilot and Claude Code can be used.').waitFor();
     await code.picture('welcome');
     await code.answer('OK');
   });
@@ -48,7 +48,7 @@ describe('The packaged extension, with real Codex and Copilot on a scripted mode
         return [...(Object.keys(files).length > 0 ? [{ write: files }] : []), { say: result }];
       };
       await code.command('Baton: Run Example');
-      await code.pick('Who is to do the work?', 'Codex and Copilot');
+      await code.pick('Who is to do the work?', 'Codex, Copilot and Claude Code');
       await code.panel.getByText('node --test test/store.test.js').first().waitFor();
       await code.row(/^Approval/).waitFor();
       assert.equal(model.calls.length, 0);

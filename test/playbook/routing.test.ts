@@ -3,7 +3,7 @@ import { routeUnit } from '../../src/playbook/routing';
 import { settingsSchema } from '../../src/playbook/settings';
 import { Project, reader, writer } from '../support/project';
 import { writeFiles } from '../support/scratch';
-import { TOKENS_PER_REQUEST, startScriptedModel } from '../support/scripted-model';
+import { TOKENS_PER_REQUEST, startScriptedModel, unitIn } from '../support/scripted-model';
 
 function route(
   unit,
@@ -35,7 +35,9 @@ describe('Routing', () => {
     };
     assert.deepEqual(pick({ codex_model: 'big', default_model: 'gpt-9' }), ['big', 'high']);
     assert.deepEqual(pick({ codex_model: 'retired', default_model: 'GPT-9 (copilot)' }), ['gpt-9', 'high']);
-    for (const inherited of [pick(), pick({ codex_model: 'retired' }), pick({ codex_model: 'big' }, { models: [] })])
+    assert.deepEqual(pick({ codex_model: 'Org/Big-2' }, { models: [] }), ['Org/Big-2', 'high']);
+    assert.deepEqual(pick({ codex_model: 'GPT-9 (copilot)' }, { models: [] }), ['gpt-9', 'high']);
+    for (const inherited of [pick(), pick({ codex_model: 'retired' })])
       assert.deepEqual(inherited, [undefined, undefined]);
   });
 
@@ -82,12 +84,13 @@ describe('Routing on the real hosts', () => {
       [run.status, model.calls.map(({ host }) => host), model.calls[0].effort],
       ['completed', ['codex', 'copilot'], 'low'],
     );
-    assert.equal(run.cost.tokens, model.requests.length * (TOKENS_PER_REQUEST.input + TOKENS_PER_REQUEST.output));
-    assert.deepEqual([run.by.a.cost.premiumRequests, run.by.review.cost.premiumRequests], [null, 0]);
+    assert.deepEqual([run.by.a.cost.credits, run.by.review.cost.credits], [null, TOKENS_PER_REQUEST.credits]);
   });
 
-  it('pauses a limited host at no attempt, and records that the other took over', async () => {
-    model = await startScriptedModel((call) => (call.host === 'codex' ? [{ status: 429 }] : works(call)));
+  it('pauses a host that is at capacity, at no attempt, and records that the other took over', async () => {
+    model = await startScriptedModel((call) =>
+      call.host === 'codex' ? [{ status: 503, error: { code: 'server_is_overloaded' } }] : works(call),
+    );
     const project = new Project({ env: model.env });
     await project.add([writer('a')], { limits: { max_attempts: 1 } });
     const run = await project.do('run', '--yes');
@@ -113,11 +116,43 @@ describe('Routing on the real hosts', () => {
     );
   });
 
+  it("falls back to the host's own model at no attempt, and pauses a host that rejects that too", async () => {
+    const rejection = [{ status: 400, error: { message: 'The requested model is not supported.' } }];
+    model = await startScriptedModel((call) =>
+      call.model === 'retired' || unitIn(call.prompt) === 'c' ? rejection : works(call),
+    );
+    const project = new Project({ env: model.env });
+    writeFiles(project.home, {
+      'config.json': JSON.stringify({ profiles: { standard: { copilot_model: 'retired' } } }),
+    });
+    await project.add([writer('a'), writer('b', { depends_on: 'a' }), writer('c', { depends_on: 'b' })], {
+      limits: { max_attempts: 1 },
+    });
+    const run = await project.do('run', '--yes', '--agent', 'copilot');
+    assert.deepEqual(
+      model.calls.map((call) => `${unitIn(call.prompt)} ${call.model}`),
+      ['a retired', 'a gpt-5.4', 'b gpt-5.4', 'c gpt-5.4'],
+    );
+    assert.deepEqual(
+      [run.by.a.status, run.by.c.status, run.needs[0].text],
+      ['done', 'ready', '400 The requested model is not supported.'],
+    );
+  });
+
+  it('starts no new call once the cap on credits is reached', async () => {
+    model = await startScriptedModel(works);
+    const project = new Project({ env: model.env });
+    await project.add([reader('a'), reader('b', { depends_on: 'a' })], { limits: { ai_credits: 0.2 } });
+    const run = await project.do('run', '--yes', '--agent', 'copilot');
+    assert.deepEqual([run.reason, model.calls.length], ['The cap of 0.2 AI credits (ai_credits) is reached.', 1]);
+    assert.match((await project.baton('status', project.id)).stdout, /80 tokens · 40 cached tokens · 0.25 AI credits/);
+  });
+
   it('starts no new call once the cap on tokens is reached', async () => {
     model = await startScriptedModel(works);
     const project = new Project({ env: model.env });
-    await project.add([reader('a'), reader('b', { depends_on: 'a' })], { limits: { tokens: 100 } });
+    await project.add([reader('a'), reader('b', { depends_on: 'a' })], { limits: { tokens: 80 } });
     const run = await project.do('run', '--yes', '--agent', 'codex');
-    assert.deepEqual([run.reason, model.calls.length], ['The cap of 100 tokens (tokens) is reached.', 1]);
+    assert.deepEqual([run.reason, model.calls.length], ['The cap of 80 tokens (tokens) is reached.', 1]);
   });
 });

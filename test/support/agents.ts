@@ -30,7 +30,12 @@ export function agentRequest(changes) {
     env: process.env,
     tag: randomUUID(),
     brief: 'Unit: store',
-    resultSchema: { type: 'object', properties: {}, required: [], additionalProperties: false },
+    resultSchema: {
+      type: 'object',
+      properties: { confidence: { type: 'number' } },
+      required: ['confidence'],
+      additionalProperties: false,
+    },
     access: 'write',
     inRealFolder: false,
     commands: [],

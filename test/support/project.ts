@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { forEachProgram, pathVariable } from '../../src/agents/catalog';
 import { scratch, writeFiles } from './scratch';
 import { until } from './until';
 
@@ -58,7 +59,7 @@ export class Project {
     this.home = path.join(this.folder, 'store');
     const system = { SystemRoot: process.env.SystemRoot, ComSpec: process.env.ComSpec, PATHEXT: process.env.PATHEXT };
     const missing = path.join(this.folder, 'missing');
-    const noPrograms = env.CODEX_HOME ? {} : { BATON_CODEX_PATH: missing, BATON_COPILOT_PATH: missing };
+    const noPrograms = env.CODEX_HOME ? {} : forEachProgram((program) => [pathVariable(program), missing]);
     this.env = {
       ...system,
       PATH: process.env.PATH,

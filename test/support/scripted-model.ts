@@ -1,8 +1,10 @@
-// A Responses API on loopback that the real Codex and Copilot programs talk to, in place of a model.
+// A server on loopback that the real agent programs talk to, in place of a model.
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
+import { messagesApi } from './scripted-model/messages-api';
+import { responsesApi } from './scripted-model/responses-api';
 import { scratch } from './scratch';
 
 export type Step =
@@ -21,8 +23,10 @@ export type Step =
 
 /** One agent run. */
 export interface Call {
-  host: 'codex' | 'copilot';
+  host: 'codex' | 'copilot' | 'claude';
   prompt: string;
+  /** The prompts that came before it in the same conversation. */
+  earlier: string[];
   model: string;
   effort?: string;
   /** The names of the tools on offer. */
@@ -31,7 +35,10 @@ export interface Call {
   outputs: string[];
 }
 
-export const TOKENS_PER_REQUEST = { input: 100, output: 20 };
+export const TOKENS_PER_REQUEST = { input: 100, cached: 40, output: 20, credits: 0.25 };
+
+/** The unit that a brief is for. */
+export const unitIn = (prompt: string) => /^Unit: (.*)/m.exec(prompt)?.[1];
 
 const modules = path.resolve(__dirname, '../../node_modules');
 /** Copilot unpacks 235 MB on its first start, so all tests share one cache. */
@@ -47,30 +54,35 @@ export async function startScriptedModel(script: (call: Call) => Step[] | Promis
     const body = await json(request);
     requests.push(body);
     const host = request.url.split('/')[1];
+    const api = host === 'claude' ? messagesApi : responsesApi;
+    const { history, ...asked } = api.read(body);
+    const prompts = history.filter((entry) => 'prompt' in entry);
+    const results = history.slice(history.indexOf(prompts.at(-1)) + 1);
     // Later requests name their run in the ids of its tool calls. A retried first request is the same as before.
-    const results = body.input.filter((item) => item.type?.endsWith('_call_output'));
-    const opening = `${body.prompt_cache_key} ${JSON.stringify(body.input)}`;
-    const key = results[0]?.call_id.split('_')[1] ?? opening;
+    const key = results[0]?.id.split('_')[1] ?? `${asked.conversation} ${JSON.stringify(history)}`;
     if (!runs.has(key)) {
-      const tools = (body.tools ?? []).map((tool) => tool.name ?? tool.type);
+      const earlier = prompts.map(({ prompt }) => prompt);
       const call = {
         host,
-        prompt: promptOf(body),
+        prompt: earlier.pop(),
+        earlier,
         model: body.model,
-        effort: body.reasoning?.effort,
-        tools,
+        effort: asked.effort,
+        tools: asked.tools,
         outputs: [],
       };
       const run = { call, id: String(calls.push(call)), steps: Promise.resolve(call).then(script) };
       runs.set(key, run).set(run.id, run);
     }
     const { call, id, steps } = runs.get(key);
-    call.outputs = results.map((item) => textOf(item.output));
-    const step = (await steps).flatMap((each) => forTools(each, call.tools))[results.length] ?? { say: 'Done.' };
-    const copilotCwd = /Current working directory: (.*?)\\n/.exec(JSON.stringify(body))?.[1];
+    call.outputs = results.map(({ output }) => output);
+    const step = (await steps).flatMap((each) => api.stepsFor(each, call.tools))[results.length] ?? { say: 'Done.' };
     if ('hang' in step) return undefined;
     if ('status' in step) return refuse(response, step);
-    return stream(response, body.model, itemOf(step, call, `call_${id}_${results.length}`, copilotCwd));
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+    api.answer(send, { step, call, body, id: `call_${id}_${results.length}`, usage: TOKENS_PER_REQUEST });
+    return response.end();
   }
 
   const server = http.createServer((request, response) => {
@@ -125,68 +137,22 @@ stream_max_retries = 0
     COPILOT_PROVIDER_BASE_URL: `${url}/copilot/v1`,
     COPILOT_PROVIDER_WIRE_API: 'responses',
     COPILOT_MODEL: 'gpt-5.4',
+    // npm's launcher for it is made by an install script, and those do not run here.
+    BATON_CLAUDE_PATH: path.join(modules, `@anthropic-ai/claude-code-${process.platform}-${process.arch}`, 'claude'),
+    CLAUDE_CONFIG_DIR: path.join(home, 'claude'),
+    ANTHROPIC_BASE_URL: `${url}/claude`,
+    ANTHROPIC_API_KEY: 'placeholder',
+    CLAUDE_CODE_MAX_RETRIES: '0',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_TELEMETRY: '1',
+    DISABLE_ERROR_REPORTING: '1',
+    DISABLE_AUTOUPDATER: '1',
+    // `npm run check:hosts` gives the paths of other versions.
+    ...JSON.parse(process.env.BATON_TEST_PROGRAMS ?? '{}'),
   };
-}
-
-const textOf = (content) => (typeof content === 'string' ? content : content.map((part) => part.text ?? '').join(''));
-/** Copilot puts the date before the prompt. */
-const promptOf = (body) =>
-  textOf(body.input.findLast((item) => item.role === 'user').content).replace(/^<current_datetime>.*\n\n/, '');
-
-/** Copilot gives Claude models no patch tool, only one that creates a new file in an existing folder. */
-function forTools(step: Step, tools: string[]): Step[] {
-  if (!('write' in step) || !tools.includes('create')) return [step];
-  return Object.entries(step.write).flatMap(([file, text]) => [
-    { run: `mkdir -p '${path.dirname(file)}' && rm -f '${file}'` },
-    { tool: 'create', args: { path: file, file_text: text } },
-  ]);
-}
-
-/** The tools on offer depend on the host and the model's name. */
-function itemOf(step: Step, { host, tools }: Call, id: string, copilotCwd?: string) {
-  const call = (name, args) => ({ type: 'function_call', id, call_id: id, name, arguments: JSON.stringify(args) });
-  const custom = (name, input) => ({ type: 'custom_tool_call', id, call_id: id, name, input });
-  const inCode = (name, args) => custom('exec', `text(await tools.${name}(${JSON.stringify(args)}))`);
-  const usesCode = host === 'codex' && !tools.includes('exec_command');
-  if ('tool' in step) return { ...call(step.tool, step.args), namespace: step.namespace };
-  if ('run' in step) {
-    if (host === 'codex') return (usesCode ? inCode : call)('exec_command', { cmd: step.run, yield_time_ms: 30_000 });
-    const shell = tools.includes('powershell') ? 'powershell' : 'bash';
-    return call(shell, { command: step.run, description: 'Run a command', initial_wait: 30 });
-  }
-  if ('write' in step) return (usesCode ? inCode : custom)('apply_patch', patchOf(step.write, copilotCwd));
-  const text = typeof step.say === 'string' ? step.say : JSON.stringify(step.say);
-  return { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text, annotations: [] }] };
-}
-
-/** Codex adds a file over an old one; Copilot must delete that first. */
-function patchOf(files: Record<string, string>, copilotCwd?: string): string {
-  const added = Object.entries(files).map(([name, content]) => {
-    const deletion = copilotCwd && fs.existsSync(path.resolve(copilotCwd, name)) ? `*** Delete File: ${name}\n` : '';
-    return `${deletion}*** Add File: ${name}\n+${content.replace(/\n$/, '').replaceAll('\n', '\n+')}\n`;
-  });
-  return `*** Begin Patch\n${added.join('')}*** End Patch\n`;
 }
 
 function refuse(response, { status, error = { message: http.STATUS_CODES[status] }, headers = {} }) {
   response.writeHead(status, { 'content-type': 'application/json', 'retry-after': '0', ...headers });
-  response.end(JSON.stringify({ error }));
-}
-
-function stream(response, model: string, item) {
-  const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
-  const { input, output } = TOKENS_PER_REQUEST;
-  const head = { id: `response_${item.id}`, object: 'response', model };
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
-  send('response.created', { response: { ...head, status: 'in_progress', output: [] } });
-  send('response.output_item.added', { output_index: 0, item: item.content ? { ...item, content: [] } : item });
-  for (const part of item.content ?? []) {
-    const place = { item_id: item.id, output_index: 0, content_index: 0 };
-    send('response.content_part.added', { ...place, part: { ...part, text: '' } });
-    send('response.output_text.delta', { ...place, delta: part.text });
-  }
-  send('response.output_item.done', { output_index: 0, item });
-  const usage = { input_tokens: input, output_tokens: output, total_tokens: input + output };
-  send('response.completed', { response: { ...head, status: 'completed', output: [item], usage } });
-  response.end();
+  response.end(JSON.stringify({ type: 'error', error }));
 }

@@ -1,5 +1,7 @@
 import { findToolchains } from '../../scripts/toolchains/find.mjs';
 
+export { findSandboxTools } from '../../scripts/toolchains/find.mjs';
+
 let found;
 
 /** Variables under which `go`, `cargo`, `python3`, `pytest`, `ruff` and `mypy` run, also in a private home. */

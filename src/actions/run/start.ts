@@ -10,7 +10,7 @@ export function startRunning(workflow: Workflow): WorkflowEvent[] {
   return [{ type: 'started', phase: 'running' }, ...trySignInsAgain(workflow), ...lookForSkillsAgain(workflow)];
 }
 
-/** The user may have signed in since, and a host that is still signed out refuses at no cost. */
+/** The user may have signed in or mended the host since. One that still refuses is paused again, at no attempt. */
 export function trySignInsAgain({ pausedHosts }: Workflow): WorkflowEvent[] {
   return [...pausedHosts].flatMap(([host, { until }]) => (until === undefined ? { type: 'host_resumed', host } : []));
 }

@@ -4,15 +4,27 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { workFolderOf } from '../../process/follow';
-import { stdoutFile } from '../../process/launch';
-import { rateLimit, startupFault } from '../faults';
+import { signalBehind } from '../../process/shell';
+import type { Usage } from '../../workflow/events';
+import { mayRunCommands } from '../common/allowed-commands';
+import { startupFault } from '../common/faults';
+import { inspectProgram, prepareProgram } from '../common/installed';
+import {
+  commandLine,
+  lastOutputAt,
+  linesOf,
+  readEvents,
+  readFirstEvents,
+  shortPath,
+  TRANSCRIPT_BYTES,
+} from '../common/logs';
+import { processAdapter } from '../common/process-host';
+import { SANDBOX_NOTE, toolVariables } from '../common/sandboxed-tools';
 import type { Fault } from '../host';
-import { inspectProgram } from '../installed';
-import { commandLine, linesOf, readEvents, shortPath, TRANSCRIPT_BYTES } from '../logs';
-import { processAdapter } from '../process-host';
-import { prepareProgram } from '../program';
 import { codexAgentFile } from './agent-file';
-import { inspectCodex, permissionArgs, PROFILE } from './setup';
+import { codexBubblewraps } from './bubblewrap';
+import { codexFault } from './faults';
+import { configArgs, FIXED_SETTINGS, inspectCodex, permissionArgs } from './setup';
 
 const itemSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('agent_message'), text: z.string() }),
@@ -31,63 +43,77 @@ const itemSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('error'), message: z.string() }),
 ]);
 
+const usageSchema = z.object({
+  input_tokens: z.number(),
+  cached_input_tokens: z.number().default(0),
+  output_tokens: z.number(),
+});
+
 const eventSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('thread.started'), thread_id: z.string() }),
   z.object({ type: z.literal('turn.started') }),
   z.object({ type: z.enum(['item.started', 'item.completed']), item: itemSchema }),
   z.object({
     type: z.literal('turn.completed'),
-    usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional().catch(undefined),
+    usage: usageSchema.optional().catch(undefined),
   }),
   z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
   z.object({ type: z.literal('error'), message: z.string() }),
 ]);
 
 export const codex = processAdapter({
-  inspect: (_, options) => inspectProgram('codex', options, { versionArgs: ['--version'], capabilities: inspectCodex }),
+  inspect: (_, options) => inspectProgram('codex', options, inspectCodex),
 
   agentFile: { extension: '.toml', text: codexAgentFile },
 
+  bubblewraps: codexBubblewraps,
+
   prepare(request) {
-    const { program, report, env } = prepareProgram(request);
+    const { program, report, env, temp } = prepareProgram(request);
     const schemaFile = path.join(request.folder, 'result-schema.json');
     fs.writeFileSync(schemaFile, JSON.stringify(request.resultSchema));
     const settings = [
-      'approval_policy=never',
-      'agents.enabled=false',
-      // A login shell would replace the PATH that points into the lane.
-      'allow_login_shell=false',
-      `default_permissions=${PROFILE}`,
+      ...FIXED_SETTINGS,
       `web_search=${request.webSearch ? 'live' : 'disabled'}`,
       ...(request.effort ? [`model_reasoning_effort=${request.effort}`] : []),
     ];
     const network = request.network ? 'open' : report.privateLoopback ? 'loopback' : 'closed';
     const args = [
+      // Without `-C`, a conversation goes on in the folder where it began.
+      request.continues ? ['exec', '-C', '.', 'resume'] : 'exec',
       // An `allow` in the user's rules would run its command outside the sandbox.
-      ['exec', '--json', '--skip-git-repo-check', '--ignore-rules', '--output-schema', schemaFile],
+      ['--json', '--skip-git-repo-check', '--ignore-rules', '--output-schema', schemaFile],
       report.args ?? [],
-      settings.flatMap((setting) => ['-c', setting]),
+      configArgs(settings),
       permissionArgs(request.access === 'write', network),
       request.model ? [`--model=${request.model}`] : [],
+      request.continues?.id ?? [],
       '-',
     ].flat();
-    return { invocation: { program, args }, env };
+    const commandsEnv = { ...env, ...toolVariables(temp, env) };
+    const note = network !== 'open' && mayRunCommands(request) ? SANDBOX_NOTE : undefined;
+    return { invocation: { program, args }, env: commandsEnv, conversation: request.continues?.id, note };
   },
 
   transcript(folder, exitCode) {
     const events = readEvents(folder, TRANSCRIPT_BYTES, eventSchema);
-    const items = events.flatMap((event) => (event.type === 'item.completed' ? event.item : []));
-    const message = items.findLast((item) => item.type === 'agent_message')?.text ?? '';
+    const items = events.flatMap((event) =>
+      event.type === 'item.completed' || event.type === 'item.started' ? event.item : [],
+    );
+    const said = {
+      message: items.findLast((item) => item.type === 'agent_message')?.text ?? '',
+      answered: items.some((item) => item.type !== 'error'),
+      conversation: readFirstEvents(folder, eventSchema).find((event) => event.type === 'thread.started')?.thread_id,
+      usage: {},
+    };
     const last = events.findLast((event) => event.type === 'turn.completed' || event.type === 'turn.failed');
-    if (last?.type === 'turn.failed') {
-      return { message, usage: {}, finished: true, fault: faultOf(last.error.message, folder) };
-    }
-    if (last) {
-      const usage = last.usage ? { inputTokens: last.usage.input_tokens, outputTokens: last.usage.output_tokens } : {};
-      return { message, usage, finished: true };
-    }
+    if (last?.type === 'turn.failed')
+      return { ...said, finished: true, fault: codexFault(last.error.message, lastOutputAt(folder)) };
+    if (last) return { ...said, finished: true, usage: last.usage ? usageOf(last.usage) : {} };
     // On SIGTERM or SIGINT it exits with 1 and no final event.
-    if (events.length > 0) return { message, usage: {}, aborted: exitCode !== null };
-    return { message, usage: {}, fault: startupFault(folder, exitCode) };
+    if (events.length > 0)
+      return { ...said, aborted: exitCode === 0 || exitCode === 1 || signalBehind(exitCode) !== undefined };
+    return { ...said, fault: earlyFault(folder, exitCode) };
   },
 
   activity(folder, maxBytes) {
@@ -106,13 +132,19 @@ export const codex = processAdapter({
   },
 });
 
-/** Codex gives a failure as text only. */
-function faultOf(message: string, folder: string): Fault {
-  if (/status:? 429|(usage|rate) limit|quota exceeded|out of credits|spend cap/i.test(message)) {
-    return rateLimit(message, fs.statSync(stdoutFile(folder)).mtimeMs);
-  }
-  const signedOut = /status:? 401|(sign|log) in again|token could not be refreshed/i.test(message);
-  return { kind: signedOut ? 'signed_out' : 'error', message };
+function earlyFault(folder: string, exitCode: number | null): Fault | undefined {
+  const fault = startupFault(folder, exitCode);
+  return fault && /thread\/resume|no rollout found/.test(fault.message)
+    ? { ...fault, kind: 'conversation_gone' }
+    : fault;
+}
+
+function usageOf(usage: z.infer<typeof usageSchema>): Usage {
+  return {
+    inputTokens: usage.input_tokens,
+    cachedTokens: usage.cached_input_tokens,
+    outputTokens: usage.output_tokens,
+  };
 }
 
 function describe(item: z.infer<typeof itemSchema>, cwd: string | undefined): string[] {

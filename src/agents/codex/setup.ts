@@ -2,14 +2,28 @@
 import '../../workflow/zod';
 import * as z from 'zod';
 import { clipStart, oneLine } from '../../workflow/words';
-import type { Capabilities } from '../installed';
-import { linesOf, parseJson } from '../logs';
-import { ask, type Installation } from '../program';
+import { signedOutProblem, type Capabilities } from '../common/installed';
+import { linesOf, parseJson } from '../common/logs';
+import { ask, type Installation } from '../common/program';
 
 /** These act outside the sandbox, or wait without end. Codex refuses a name it does not know, so it is asked first. */
 const FEATURES_OFF = ['apps', 'plugins', 'browser_use', 'computer_use', 'unbounded_connection_retries'];
 
-export const PROFILE = 'baton';
+const PROFILE = 'baton';
+
+export const FIXED_SETTINGS = [
+  'approval_policy=never',
+  'agents.enabled=false',
+  // A login shell would replace the PATH that points into the lane.
+  'allow_login_shell=false',
+  `default_permissions=${PROFILE}`,
+];
+
+/**
+ * Codex's help calls `-c` deprecated, but these settings have no flag, and the other way is a file among the user's own.
+ * Inspection passes the same ones, so a Codex that no longer takes them is refused before any call.
+ */
+export const configArgs = (settings: string[]) => settings.flatMap((setting) => ['-c', setting]);
 
 /**
  * `closed` also forbids loopback and the socket calls behind Node's child processes, which breaks many tests.
@@ -27,7 +41,7 @@ export function permissionArgs(write: boolean, network: Network): string[] {
 export async function inspectCodex(codex: Installation): Promise<Capabilities> {
   const [server, features, sandbox] = await Promise.all([
     askServer(codex),
-    ask(codex, ['features', 'list']),
+    ask(codex, [...configArgs(FIXED_SETTINGS), ...permissionArgs(false, 'closed'), 'features', 'list']),
     trySandbox(codex),
   ]);
   const known = linesOf(features.stdout).map((line) => line.split(' ')[0]);
@@ -40,7 +54,8 @@ export async function inspectCodex(codex: Installation): Promise<Capabilities> {
   const said = (text: string) => clipStart(oneLine(text), 300);
   let problem: string | undefined;
   if (!features.ok) problem = `Codex does not start (${said(features.stderr)}). Correct its config.toml, or update it.`;
-  else if (!signedIn) problem = 'Codex is not signed in. Run "codex login" in a terminal.';
+  else if (!signedIn) problem = signedOutProblem('codex');
+  else if (lacksWindowsSandbox(server.config, process.platform)) problem = NO_WINDOWS_SANDBOX;
   else if (!sandbox.ok) {
     problem =
       `Codex's sandbox does not work here (${said(sandbox.stderr)}), and Baton does not run Codex without it. ` +
@@ -59,6 +74,18 @@ export async function inspectCodex(codex: Installation): Promise<Capabilities> {
   };
 }
 
+const NO_WINDOWS_SANDBOX =
+  'Codex\'s sandbox is not set up for Windows, so Codex would refuse every command. Start "codex" once and set it up ' +
+  'there, or put sandbox = "unelevated" under [windows] in its config.toml.';
+
+/** `codex sandbox` works without this setting, so trying the sandbox does not show that it is missing. */
+export function lacksWindowsSandbox(
+  read: z.infer<typeof configSchema> | undefined,
+  platform: NodeJS.Platform,
+): boolean {
+  return platform === 'win32' && read !== undefined && !read.config.windows?.sandbox;
+}
+
 async function trySandbox(codex: Installation) {
   const run = (network: Network, ...command: string[]) =>
     ask(codex, ['sandbox', ...permissionArgs(false, network), '-P', PROFILE, '--', ...command]);
@@ -75,7 +102,12 @@ const QUESTIONS = ['account/read', 'model/list', 'config/read'];
 const replySchema = z.object({ id: z.string(), result: z.unknown().optional() });
 const accountSchema = z.object({ account: z.object({}).nullish(), requiresOpenaiAuth: z.boolean() });
 const modelsSchema = z.object({ data: z.array(z.object({ model: z.string() })) });
-const configSchema = z.object({ config: z.object({ mcp_servers: z.record(z.string(), z.object({})).nullish() }) });
+const configSchema = z.object({
+  config: z.object({
+    mcp_servers: z.record(z.string(), z.object({})).nullish(),
+    windows: z.object({ sandbox: z.string().nullish() }).nullish(),
+  }),
+});
 
 /** `codex login status` fails for a custom provider that needs no sign-in. The app server knows the difference. */
 async function askServer(codex: Installation) {

@@ -1,18 +1,25 @@
 // Copilot's command line in prompt mode, which a brief on stdin selects.
 import '../../workflow/zod';
-import fs from 'node:fs';
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as z from 'zod';
 import { readTail } from '../../process/excerpt';
 import { workFolderOf } from '../../process/follow';
-import { stdoutFile } from '../../process/launch';
 import type { Usage } from '../../workflow/events';
-import { rateLimit, startupFault } from '../faults';
+import { httpFault, rateLimit, startupFault } from '../common/faults';
+import { inspectProgram, prepareProgram, signedOutProblem } from '../common/installed';
+import {
+  commandLine,
+  lastOutputAt,
+  linesOf,
+  parseJson,
+  readEvents,
+  shortPath,
+  stderrLines,
+  TRANSCRIPT_BYTES,
+} from '../common/logs';
 import type { Fault } from '../host';
-import { inspectProgram } from '../installed';
-import { commandLine, linesOf, parseJson, readEvents, shortPath, stderrLines, TRANSCRIPT_BYTES } from '../logs';
-import { processAdapter } from '../process-host';
-import { prepareProgram } from '../program';
+import { processAdapter } from '../common/process-host';
 import { copilotAgentFile } from './agent-file';
 import { inspectCopilot, permissionArgs } from './setup';
 
@@ -49,38 +56,45 @@ const eventSchema = z.discriminatedUnion('type', [
 
 const usageSchema = z.object({
   totalPremiumRequestCost: z.number().optional(),
+  totalNanoAiu: z.number().optional(),
   modelMetrics: z.record(
     z.string(),
-    z.object({ usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }) }),
+    z.object({
+      usage: z.object({ inputTokens: z.number(), cacheReadTokens: z.number().default(0), outputTokens: z.number() }),
+    }),
   ),
 });
+
+const NANO = 1e9;
 
 const usageFile = (folder: string) => path.join(folder, 'usage.json');
 
 export const copilot = processAdapter({
-  inspect: (_, options) =>
-    inspectProgram('copilot', options, {
-      versionArgs: ['--no-auto-update', '--version'],
-      capabilities: inspectCopilot,
-    }),
+  inspect: (_, options) => inspectProgram('copilot', options, inspectCopilot),
 
   agentFile: { extension: '.agent.md', text: copilotAgentFile },
 
   prepare(request) {
-    const { program, env } = prepareProgram(request);
+    const { program, report, env } = prepareProgram(request);
     // Either would approve tools that the rules below do not.
     delete env.COPILOT_ALLOW_ALL;
     delete env.COPILOT_ASSISTED_APPROVAL;
+    const conversation = request.continues?.id ?? randomUUID();
     const args = [
-      ['--output-format=json', `--name=${request.name}`, `--usage-output-file=${usageFile(request.folder)}`],
-      ['--no-auto-update', '--no-ask-user', '--no-remote-export'],
+      report.args ?? [],
+      // Without `-C`, a conversation goes on in the folder where it began.
+      request.continues
+        ? [`--resume=${conversation}`, '-C', '.']
+        : [`--session-id=${conversation}`, `--name=${request.name}`],
+      ['--output-format=json', `--usage-output-file=${usageFile(request.folder)}`],
+      ['--no-ask-user', '--no-remote-export'],
       // Web search is a tool of the built-in GitHub server, whose other tools stay unavailable.
       request.webSearch ? [] : ['--disable-builtin-mcps'],
       permissionArgs(request),
       request.model ? [`--model=${request.model}`] : [],
       request.effort ? [`--reasoning-effort=${request.effort}`] : [],
     ].flat();
-    return { invocation: { program, args }, env };
+    return { invocation: { program, args }, env, conversation };
   },
 
   transcript(folder, exitCode) {
@@ -95,7 +109,14 @@ export const copilot = processAdapter({
     if (error && result?.exitCode !== 0) fault = faultOf(error.data, folder);
     else if (!aborted && messages.length === 0) fault = earlyFault(folder, exitCode);
     const usage = usageOf(folder, result?.usage?.premiumRequests);
-    return { message: messages.findLast(Boolean) ?? '', usage, finished: result && !aborted, aborted, fault };
+    return {
+      message: messages.findLast(Boolean) ?? '',
+      answered: messages.length > 0,
+      usage,
+      finished: result && !aborted,
+      aborted,
+      fault,
+    };
   },
 
   activity(folder, maxBytes) {
@@ -123,27 +144,38 @@ function wasKilled(folder: string): boolean {
 }
 
 function faultOf({ errorType, message, statusCode }: z.infer<typeof errorSchema>, folder: string): Fault {
-  if (errorType === 'rate_limit' || errorType === 'quota' || statusCode === 429) {
-    return rateLimit(message, fs.statSync(stdoutFile(folder)).mtimeMs);
-  }
-  return { kind: errorType === 'authentication' ? 'signed_out' : 'error', message };
+  if (errorType === 'rate_limit' || errorType === 'quota') return rateLimit(message, lastOutputAt(folder));
+  if (errorType === 'authentication') return { kind: 'signed_out', message };
+  if (errorType === 'authorization' || errorType === 'policy') return { kind: 'refused', message };
+  if (errorType === 'context_limit') return { kind: 'error', message };
+  const fault = httpFault(statusCode, message, lastOutputAt(folder));
+  // A request that failed with no status never got a whole answer.
+  return fault.kind === 'error' && errorType === 'query' && !statusCode ? { kind: 'unavailable', message } : fault;
 }
 
 function earlyFault(folder: string, exitCode: number | null): Fault | undefined {
   const fault = startupFault(folder, exitCode);
-  if (!fault || !/No authentication information|Authentication token/.test(fault.message)) return fault;
-  return { kind: 'signed_out', message: 'Copilot is not signed in. Run "copilot login" in a terminal.' };
+  if (!fault) return undefined;
+  if (/No session\b.* matched/.test(fault.message)) return { ...fault, kind: 'conversation_gone' };
+  const signedOut = /No authentication information|Authentication token/.test(fault.message);
+  return signedOut ? { kind: 'signed_out', message: signedOutProblem('copilot') } : fault;
 }
 
-/** Tokens are not in the events. */
-function usageOf(folder: string, reported: number | undefined): Usage {
+/** Tokens and credits are not in the events. */
+function usageOf(folder: string, reportedRequests: number | undefined): Usage {
   const file = parseJson(readTail(usageFile(folder), TRANSCRIPT_BYTES).text, usageSchema);
-  const models = Object.values(file?.modelMetrics ?? {});
-  const total = (key: 'inputTokens' | 'outputTokens') => models.reduce((sum, { usage }) => sum + usage[key], 0);
-  const premiumRequests = reported ?? file?.totalPremiumRequestCost;
+  const models = Object.values(file?.modelMetrics ?? {}).map(({ usage }) => usage);
+  const total = (figure: keyof (typeof models)[number]) => models.reduce((sum, model) => sum + model[figure], 0);
+  const premiumRequests = file?.totalPremiumRequestCost ?? reportedRequests;
+  // A plan is billed in one of the two, and reports 0 of the other.
   return {
-    ...(models.length > 0 && { inputTokens: total('inputTokens'), outputTokens: total('outputTokens') }),
-    ...(premiumRequests !== undefined && { premiumRequests }),
+    ...(models.length > 0 && {
+      inputTokens: total('inputTokens'),
+      cachedTokens: total('cacheReadTokens'),
+      outputTokens: total('outputTokens'),
+    }),
+    ...(premiumRequests ? { premiumRequests } : {}),
+    ...(file?.totalNanoAiu ? { credits: file.totalNanoAiu / NANO } : {}),
   };
 }
 

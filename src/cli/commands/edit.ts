@@ -96,6 +96,8 @@ export function editCommands(program: Command): void {
     }),
   );
 
+  edit('unpause <id>', 'try paused hosts again now', (engine, target) => actions.unpause(engine, target));
+
   edit('waive-review <id> <reason>', 'let the workflow close without a review', (engine, target, reason: string) =>
     actions.waiveReview(engine, { ...target, reason }),
   );

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { Option, type Command } from 'commander';
 import { actions } from '../../actions';
-import { AGENT_PROGRAMS, labelOf, labelsOf, PROGRAMS, WITH_FOLDER_CHOICE } from '../../agents/catalog';
+import { labelOf, labelsOf, PROGRAMS, WITH_AGENT_FILES, WITH_FOLDER_CHOICE } from '../../agents/catalog';
 import type { HostReport } from '../../agents/inspect';
 import type * as Mcp from '../../mcp/main';
 import { count } from '../../workflow/words';
@@ -72,7 +72,7 @@ export function setupCommands(program: Command): void {
   }));
   const exportAgents = program
     .command('export-agents')
-    .description(`write the five roles as ${labelsOf(AGENT_PROGRAMS, 'and')} agent files`)
+    .description(`write the five roles as ${labelsOf(WITH_AGENT_FILES, 'and')} agent files`)
     .option('--repo <dir>', "the project's folder (default: the current one)");
   for (const { option } of folderOptions) exportAgents.addOption(option);
   exportAgents.action(
@@ -95,6 +95,6 @@ function hostText({ problem, version, program, signedIn, sandbox, models }: Host
   const signIn = signedIn === 'unknown' ? 'sign-in is checked at the first call' : 'signed in';
   return (
     problem ??
-    `${version} at ${program}; ${signIn}; ${sandbox ? 'sandbox works' : 'no sandbox'}; ${count(models.length, 'model')}`
+    `${version} at ${program}; ${signIn}; ${sandbox ? 'sandbox works' : 'no sandbox'}${models.length > 0 ? `; ${count(models.length, 'model')}` : ''}`
   );
 }

@@ -115,11 +115,13 @@ export async function raiseCap(services: Services, { id }: Target): Promise<void
   const numberIn = (text: string) => Number(text.replace(/[\s,_]/g, ''));
   const typed = await askText(
     'Raise the Cap',
-    `The cap on ${limit.replace('_', ' ')} is ${value}, with ${used} used.`,
+    `The cap on ${limit.replace('_', ' ')} is ${value}, with ${Math.round(used * 100) / 100} used.`,
     {
       value: String(Math.ceil(Math.max(value, used, 1) * 2)),
       validateInput: (text) =>
-        Number.isInteger(numberIn(text)) && numberIn(text) > used ? undefined : `Type a whole number above ${used}.`,
+        Number.isInteger(numberIn(text)) && numberIn(text) > used
+          ? undefined
+          : `Type a whole number above ${Math.floor(used)}.`,
     },
   );
   await services.act('setLimits', { id, limits: { [limit]: numberIn(typed) } });

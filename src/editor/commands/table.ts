@@ -42,6 +42,7 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
   answer: onUnit('answer', answer),
   agree: onNeed('agree to', (services, target) => decide(services, target, true)),
   dismiss: onNeed('go on without', (services, target) => decide(services, target, false)),
+  unpause: onWorkflow('try the paused hosts of', ({ act }, { id }) => act('unpause', { id })),
   raise_cap: onWorkflow('raise the cap of', raiseCap),
   waive_review: onWorkflow('waive the review of', waiveReview),
   relocate: onWorkflow('point at another folder', relocate),

@@ -37,6 +37,7 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
   return [
     ...when(busy || [...state.open].some(({ route }) => !isCallerDriven(route.host)), 'stop'),
     ...when(canRun, 'run'),
+    ...when(!isFinished && state.pausedHosts.size > 0, 'unpause'),
     ...when(!isFinished && !planned && !busy, 'replan'),
     ...when(status !== 'aborted' && (planned || isFinished), 'follow_up'),
     ...when(hasLanded, 'diff', 'describe_pull_request'),

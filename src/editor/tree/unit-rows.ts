@@ -1,4 +1,4 @@
-import { ROLE_LABELS, UNIT_LOOKS, proofLook, unitLook } from '../../view/labels';
+import { pauseText, proofLook, ROLE_LABELS, UNIT_LOOKS, unitLook } from '../../view/labels';
 import type { UnitView } from '../../view/unit-view';
 import type { JobView, WorkflowView } from '../../view/workflow-view';
 import type { Workflow } from '../../workflow/state';
@@ -52,7 +52,7 @@ export function workflowRows(view: WorkflowView, state: Workflow): Row[] {
   return [
     ...(reason ? [{ key: 'reason', label: reason, look: { icon: 'warning', tone: 'attention' as const } }] : []),
     ...view.jobs.map((job) => jobRow(view.id, job)),
-    ...view.paused_hosts.flatMap(pauseRows),
+    ...view.paused_hosts.flatMap((pause) => pauseRows(view.id, pause)),
     ...(atWork
       ? [
           {
@@ -116,10 +116,19 @@ function jobRow(id: string, job: JobView): Row {
 }
 
 /** A pause with no end is a need, and is listed with those. */
-function pauseRows({ host, reason, until }: WorkflowView['paused_hosts'][number]): Row[] {
+function pauseRows(id: string, { host, reason, until }: WorkflowView['paused_hosts'][number]): Row[] {
   if (until === undefined) return [];
-  const label = `${host} is paused until ${new Date(until).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' })}`;
-  return [{ key: `pause ${host}`, label, description: reason, look: { icon: 'watch', tone: 'attention' } }];
+  return [
+    {
+      key: `pause ${host}`,
+      label: pauseText(host, until),
+      description: reason,
+      look: { icon: 'watch', tone: 'attention' },
+      target: { id },
+      menu: ['unpause'],
+      buttons: ['unpause'],
+    },
+  ];
 }
 
 function noteRow({ at, text }: WorkflowView['notes'][number], index: number): Row {

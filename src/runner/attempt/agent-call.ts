@@ -9,7 +9,7 @@ import type { Reason } from '../../workflow/reasons';
 import { wantsRunner, type Attempt } from '../../workflow/state';
 import { clip, oneLine } from '../../workflow/words';
 import type { RunContext } from '../run-context';
-import { hostPause } from './host-pause';
+import { pauseFor, reasonForFault } from './host-trouble';
 
 export interface Call extends Pick<AgentRequest, 'brief' | 'access' | 'commands' | 'network' | 'webSearch'> {
   output: OutputKind;
@@ -58,6 +58,7 @@ export async function callAgent(run: RunContext, attempt: Attempt, call: Call): 
     inRealFolder: attempt.place.kind !== 'lane',
     model: attempt.route.model,
     effort: attempt.route.effort,
+    continues: attempt.route.continues,
     stallMs: limits.stall_s * 1000,
     totalMs: limits.attempt_s * 1000,
   });
@@ -75,19 +76,21 @@ export function exitOf(run: RunContext, attempt: Attempt): Promise<AgentExit> {
 export async function awaitExit(run: RunContext, id: number, custody: Custody): Promise<void> {
   const attempt = run.attempt(id);
   const exit = await exitOf(run, attempt);
-  const fault = exit.fault && clip(oneLine(run.mask(exit.fault.message)), 500);
+  const fault = exit.fault && { ...exit.fault, message: clip(oneLine(run.mask(exit.fault.message)), 500) };
   const reading = attempt.isJob ? storeAnswer(run, exit.message) : readAgentResult(run, attempt, exit.message);
   const end: AgentEnding = {
     exitCode: exit.exitCode,
     usage: exit.usage,
-    unspent: exit.how === 'never_started' || undefined,
-    cutShort: cutShortBy(run, exit, fault, custody),
+    conversation: exit.conversation,
+    unspent: exit.how === 'never_started' || fault?.kind === 'conversation_gone' || undefined,
+    cutShort: cutShortBy(run, attempt, { ...exit, fault }, custody),
     ...reading,
   };
-  if (fault && !end.result) end.resultProblem = fault;
+  if (fault && !end.result) end.resultProblem = fault.message;
+  if (fault && !end.cutShort) end.error = fault.message;
   await run.journal.change((workflow) => [
     { type: 'agent_ended', attempt: id, end },
-    ...hostPause(workflow, attempt, exit.fault && { ...exit.fault, message: fault ?? '' }),
+    ...(fault && end.cutShort?.kind === 'host_refused' ? [pauseFor(workflow, attempt.route.host, fault)] : []),
   ]);
 }
 
@@ -102,13 +105,15 @@ export function readAgentResult(run: RunContext, attempt: Attempt, message: stri
   return readResult(message, (text) => mask(text.replaceAll(`${folder}/`, '').replaceAll(`${folder}\\`, '')));
 }
 
-/** Why an agent did not end by itself, if it did not. `fault` is its host's message, masked. */
-function cutShortBy(run: RunContext, exit: AgentExit, fault: string | undefined, custody: Custody): Reason | undefined {
+/** Why an agent did not end by itself, if it did not. */
+function cutShortBy(run: RunContext, { route }: Attempt, exit: AgentExit, custody: Custody): Reason | undefined {
+  const fault = exit.fault?.message;
   const { workflow } = run;
   const { limits } = workflow.plan;
   if (exit.how === 'never_started')
     return fault ? { kind: 'not_started', error: fault } : { kind: 'agent_never_started' };
-  if (fault && exit.fault?.kind !== 'error') return { kind: 'host_refused', message: fault };
+  const trouble = exit.fault && reasonForFault(exit.fault, route);
+  if (trouble) return trouble;
   if (exit.how === 'exited') return undefined;
   if (!wantsRunner(workflow) || run.signal.aborted) return { kind: 'stopped' };
   switch (exit.how) {

@@ -11,6 +11,7 @@ import { attemptOf, isInlineClaim, unitOf, type Attempt, type UnitState, type Wo
 import { oneLine } from '../../workflow/words';
 import type { RunContext } from '../run-context';
 import { exitOf } from './agent-call';
+import { failsAlike } from './host-trouble';
 
 type Completion = Omit<Extract<Ending, { outcome: 'done' }>, 'outcome'>;
 
@@ -30,7 +31,8 @@ export async function endAttempt(run: RunContext, id: number, reason: Reason): P
       const analysis = analysisOf(workflow, unitOf(workflow, attempt.task), why, run.playbook.rules);
       if (analysis) return [ended(id, { outcome: 'handed_off', reason }), analysis];
     }
-    return [failure(workflow, attempt, reason)];
+    const trouble = reason.kind === 'agent_failed' ? failsAlike(workflow, attempt, reason) : undefined;
+    return trouble ?? [failure(workflow, attempt, reason)];
   });
 }
 

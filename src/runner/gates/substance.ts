@@ -3,16 +3,17 @@ import { PASS, fail, hold, type Gate } from './gate';
 
 /** Is there anything to judge: a change from a writer, and from any other unit a result that cites real files? */
 export const hasSubstance: Gate = ({ spec, unit, attempt, changes }) => {
-  const { result, resultProblem } = attempt.agent ?? {};
+  const { result, resultProblem, error } = attempt.agent ?? {};
+  const crash = error !== undefined && !result ? fail({ kind: 'agent_failed', message: error }) : undefined;
   if (isWriter(spec)) {
     // Settling a conflict may leave nothing of the patch, and then the proof decides.
     if (changes.patch.length > 0 || attempt.waived.includes('conflict')) return PASS;
     // Another call would find the same. Whether the work exists or the proof is too weak, only the user can say.
     const endedWell = result !== undefined || attempt.agent?.exitCode === 0;
     if (endedWell && unit.baseline?.verdict === 'holds') return hold({ kind: 'already_built' });
-    return fail({ kind: 'no_changes', resultProblem: result ? undefined : resultProblem });
+    return crash ?? fail({ kind: 'no_changes', resultProblem: result ? undefined : resultProblem });
   }
-  if (!result) return fail({ kind: 'no_result', resultProblem });
+  if (!result) return crash ?? fail({ kind: 'no_result', resultProblem });
   const { groundless, badCitations = [] } = attempt.capture ?? {};
   return groundless ? fail({ kind: 'groundless', citations: badCitations }) : PASS;
 };

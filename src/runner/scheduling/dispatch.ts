@@ -2,6 +2,7 @@ import { HOSTS, type HostName } from '../../agents/catalog';
 import { parallelism, reachedCap } from '../../playbook/budget';
 import { isReviewer, writersUnder } from '../../playbook/review';
 import { routeUnit, type Routing } from '../../playbook/routing';
+import { conversationToContinue } from '../../workflow/conversations';
 import type { Place, WorkflowEvent } from '../../workflow/events';
 import { commandsOf, isWriter } from '../../workflow/plan';
 import { readyUnits } from '../../workflow/readiness';
@@ -120,7 +121,8 @@ export class Dispatcher {
     const requested = dispatchedHost(request, unit.spec.unit);
     const writers = isReviewer(unit) ? writersUnder(workflow, unit) : [];
     const authors = writers.flatMap((writer) => writer.attempts.at(-1)?.route.host ?? []);
-    return routeUnit(unit.spec, { ...run.hosts.facts(workflow, request.agent), requested, authors });
+    const conversation = conversationToContinue(workflow, unit);
+    return routeUnit(unit.spec, { ...run.hosts.facts(workflow, request.agent), requested, authors, conversation });
   }
 
   /** Whether another attempt has the unit's scope, or the folder. */

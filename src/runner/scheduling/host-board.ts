@@ -3,6 +3,7 @@ import { inspectHost, type HostReport } from '../../agents/inspect';
 import type { LanguageModel } from '../../agents/run';
 import type { HostCondition, RoutingFacts } from '../../playbook/routing';
 import type { Settings } from '../../playbook/settings';
+import { pauseText } from '../../view/labels';
 import type { Workflow } from '../../workflow/state';
 
 /** What is known of the hosts. Each is asked once. */
@@ -50,7 +51,12 @@ export class HostBoard {
     const condition = (host: HostName): HostCondition => {
       const { models = [], problem } = this.reports.get(host) ?? {};
       const pause = pauses.get(host);
-      return { models, problem: problem ?? (pause && `${labelOf(host)} is paused: ${pause.reason}`) };
+      const rejected = workflow.rejectedModels.filter((rejection) => rejection.host === host);
+      return {
+        models,
+        rejected,
+        problem: problem ?? (pause && `${pauseText(labelOf(host), pause.until)}: ${pause.reason}`),
+      };
     };
     return { settings: this.settings(), budget: workflow.plan.budget, allowed, condition };
   }

@@ -1,4 +1,5 @@
 import { printable } from '../../view/escape';
+import { pauseText } from '../../view/labels';
 import { listed } from '../../view/words';
 import type { JobView, WorkflowView } from '../../view/workflow-view';
 import { useKept } from '../bridge';
@@ -28,7 +29,8 @@ export function Dock({ view }: { view: WorkflowView }) {
       {resting.map(({ host, reason, until }) => (
         <p key={host} class="dock-line">
           <Icon name="debug-pause" />
-          {printable(`${host} is paused until ${new Date(until).toLocaleTimeString()}: ${reason}`)}
+          {printable(`${pauseText(host, until)}: ${reason}`)}
+          <Offers offers={['unpause']} />
         </p>
       ))}
       {reason && needs.length === 0 && status !== 'active' && (

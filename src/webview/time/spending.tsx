@@ -1,5 +1,5 @@
 import { printable } from '../../view/escape';
-import { attemptLook, duration, roleLabel } from '../../view/labels';
+import { attemptLook, dollarText, duration, roleLabel } from '../../view/labels';
 import { spendingBy, type TimeKind } from '../../view/timeline';
 import type { AttemptSummary } from '../../view/unit-detail';
 import { useKept } from '../bridge';
@@ -17,12 +17,20 @@ const PARTS: Record<TimeKind, string> = { agent: 'Agent', baton: 'Baton', waitin
 
 const figure = (amount: number | null) => amount?.toLocaleString('en-US') ?? 'unknown';
 
+/** Each is shown only if some call has it. */
+const FURTHER_COLUMNS = [
+  { title: 'Cached tokens', key: 'cachedTokens', text: figure },
+  { title: 'AI credits', key: 'credits', text: figure },
+  { title: 'Premium requests', key: 'premiumRequests', text: figure },
+  { title: 'List price', key: 'dollars', text: dollarText },
+] as const;
+
 export function Spending({ attempts, now }: { attempts: AttemptSummary[]; now: number }) {
   const [by, setBy] = useKept<keyof typeof KINDS>('spending by', 'Role');
   const rows = spendingBy(attempts, KINDS[by], now);
   const [shown, more] = useFirst('spending', rows, 10);
   const longest = rows[0]?.cost.ms || 1;
-  const hasPremium = rows.some(({ cost }) => cost.premiumRequests !== null);
+  const further = FURTHER_COLUMNS.filter(({ key }) => rows.some(({ cost }) => cost[key]));
   const picker = (
     <select aria-label="Sum up by" value={by} onChange={(event) => setBy(event.currentTarget.value as typeof by)}>
       {Object.keys(KINDS).map((kind) => (
@@ -42,7 +50,7 @@ export function Spending({ attempts, now }: { attempts: AttemptSummary[]; now: n
                 {title}
               </th>
             ))}
-            {['Calls', 'Tokens', ...(hasPremium ? ['Premium requests'] : [])].map((title) => (
+            {['Calls', 'Tokens', ...further.map((column) => column.title)].map((title) => (
               <th key={title} scope="col">
                 {title}
               </th>
@@ -64,7 +72,9 @@ export function Spending({ attempts, now }: { attempts: AttemptSummary[]; now: n
               ))}
               <td>{figure(cost.calls)}</td>
               <td>{`${cost.partial && cost.tokens !== null ? 'at least ' : ''}${figure(cost.calls > 0 ? cost.tokens : 0)}`}</td>
-              {hasPremium && <td>{cost.premiumRequests?.toLocaleString('en-US')}</td>}
+              {further.map(({ key, text }) => (
+                <td key={key}>{cost[key] ? text(cost[key]) : ''}</td>
+              ))}
             </tr>
           ))}
         </tbody>

@@ -1,5 +1,7 @@
 // How events take an attempt from phase to phase.
-import type { AttemptEvent, Ending } from '../events';
+import { conversationKeeper } from '../conversations';
+import type { AgentEnding, AttemptEvent, Ending } from '../events';
+import { moveOf, type Reason } from '../reasons';
 import { attemptOf, unitOf, type Attempt, type Phase, type UnitState, type Workflow } from '../state';
 import { noteChange } from './checks';
 import { resolveUnit } from './units';
@@ -27,6 +29,7 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
     case 'agent_ended':
       attempt.agent = { ...event.end, at };
       attempt.refusal = undefined;
+      learnOfHost(workflow, attempt, event.end);
       // Inline work may be finished again after a crash, and may have gone on in between.
       if (attempt.landed) return 'landed';
       attempt.capture = undefined;
@@ -75,6 +78,9 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
     case 'taken_over':
       markUnattended(attempt, event.idleSince, at);
       return attempt.phase;
+    case 'attempt_excused':
+      excuse(unitOf(workflow, attempt.task), attempt, event.reason);
+      return attempt.phase;
     case 'attempt_reopened':
       reopen(unitOf(workflow, attempt.task), attempt, event);
       return attempt.landed ? 'landed' : 'captured';
@@ -108,6 +114,26 @@ function addAttempt(workflow: Workflow, event: Event<'claimed'>, at: number): At
 function markUnattended({ phases, phase, slot }: Attempt, since: number, until: number): void {
   const from = Math.min(Math.max(since, phases.at(-1)?.at ?? since), until);
   phases.push({ phase: 'unattended', at: from, slot }, { phase, at: until, slot });
+}
+
+/** Keeps what a call showed of its host, for the calls after it. */
+function learnOfHost(
+  workflow: Workflow,
+  { route, task, isJob }: Attempt,
+  { cutShort, conversation }: AgentEnding,
+): void {
+  const { host, model, effort } = route;
+  if (!cutShort) workflow.pausesInARow.delete(host);
+  if (cutShort?.kind === 'model_rejected') workflow.rejectedModels.push({ host, model, effort });
+  if (isJob) return;
+  const keeper = conversationKeeper(workflow, unitOf(workflow, task));
+  if (conversation) keeper.conversation = { ...conversation, host };
+  else if (cutShort?.kind === 'conversation_gone') keeper.conversation = undefined;
+}
+
+function excuse(unit: UnitState, attempt: Attempt, reason: Reason): void {
+  attempt.end &&= { ...attempt.end, outcome: 'interrupted', reason };
+  unit.failures = Math.max(0, unit.failures - 1);
 }
 
 function land(workflow: Workflow, attempt: Attempt, event: Event<'landed'>): void {
@@ -149,7 +175,7 @@ function endUnitAttempt(workflow: Workflow, unit: UnitState, attempt: Attempt, e
       return;
     case 'interrupted':
       if (ending.reason.kind === 'note_arrived') return;
-      if (attempt.capture && !attempt.agent?.cutShort) unit.next = 'finish_judging';
+      if (attempt.capture && !attempt.agent?.cutShort && moveOf(ending.reason) !== 'host') unit.next = 'finish_judging';
       return;
     case 'handed_off':
       return;

@@ -1,5 +1,6 @@
 // How events change a unit.
 import { changesInFolder } from '../changes';
+import { conversationKeeper } from '../conversations';
 import type { WorkflowEvent } from '../events';
 import { commandsOf, type Prior, type UnitSpec } from '../plan';
 import { unfitness } from '../readiness';
@@ -89,6 +90,8 @@ export function undoUnit(workflow: Workflow, event: Event<'unit_undone'>): void 
   const unit = unitOf(workflow, event.unit);
   makeOpen(workflow, unit);
   unit.hold = { kind: 'undone' };
+  // The agent would remember work that is no longer there.
+  conversationKeeper(workflow, unit).conversation = undefined;
   unit.landed = [];
   unit.baseline = undefined;
   unit.proof = undefined;

@@ -74,6 +74,8 @@ function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number
     open: new Set(),
     decisions: new Map(),
     pausedHosts: new Map(),
+    pausesInARow: new Map(),
+    rejectedModels: [],
     notes: [],
     followUps: [],
     closedThreads: new Set(),
@@ -129,6 +131,8 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       workflow.closedThreads.add(event.thread);
       return;
     case 'host_paused':
+      if (!workflow.pausedHosts.has(event.host))
+        workflow.pausesInARow.set(event.host, (workflow.pausesInARow.get(event.host) ?? 0) + 1);
       workflow.pausedHosts.set(event.host, { reason: event.reason, until: event.until });
       return;
     case 'host_resumed':

@@ -1,18 +1,38 @@
-import '../workflow/zod';
+import '../../workflow/zod';
+import fs from 'node:fs';
 import path from 'node:path';
 import type * as z from 'zod';
-import { readTail, readTailText } from '../process/excerpt';
-import { stderrFile, stdoutFile } from '../process/launch';
-import { MOST_MESSAGE_BYTES } from './host';
+import { readTail, readTailText } from '../../process/excerpt';
+import { stderrFile, stdoutFile } from '../../process/launch';
+import { MOST_MESSAGE_BYTES } from '../host';
 
 /** Room for the longest message, escaped, and the events after it. */
 export const TRANSCRIPT_BYTES = 2 * MOST_MESSAGE_BYTES;
+const HEAD_BYTES = 4000;
 
 /** The events in the end of an agent's stdout. Cut lines, and events that the schema does not name, are skipped. */
 export function readEvents<Event>(folder: string, maxBytes: number, schema: z.ZodType<Event>): Event[] {
-  const lines = readTail(stdoutFile(folder), maxBytes).text.split('\n');
-  return lines.flatMap((line) => (line.startsWith('{') ? (parseJson(line, schema) ?? []) : []));
+  return eventsIn(readTail(stdoutFile(folder), maxBytes).text, schema);
 }
+
+/** The same for the start of its stdout. */
+export function readFirstEvents<Event>(folder: string, schema: z.ZodType<Event>): Event[] {
+  if (!fs.existsSync(stdoutFile(folder))) return [];
+  const head = Buffer.alloc(HEAD_BYTES);
+  const file = fs.openSync(stdoutFile(folder), 'r');
+  try {
+    return eventsIn(head.toString('utf8', 0, fs.readSync(file, head)), schema);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+function eventsIn<Event>(text: string, schema: z.ZodType<Event>): Event[] {
+  return text.split('\n').flatMap((line) => (line.startsWith('{') ? (parseJson(line, schema) ?? []) : []));
+}
+
+/** When the agent last printed something. A time to try again counts from then, however late it is read. */
+export const lastOutputAt = (folder: string) => fs.statSync(stdoutFile(folder)).mtimeMs;
 
 export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
   try {

@@ -5,11 +5,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import which from 'which';
-import { userEnv } from '../process/environment';
-import { OWN_GROUP } from '../process/shell';
-import { endTagged, leaderOf } from '../process/tree';
-import { messageOf, Refusal } from '../workflow/errors';
-import type { AgentRequest } from './host';
+import { userEnv } from '../../process/environment';
+import { OWN_GROUP } from '../../process/shell';
+import { endTagged, leaderOf } from '../../process/tree';
+import { messageOf } from '../../workflow/errors';
 
 const ANSWER_MS = 30_000;
 
@@ -55,18 +54,6 @@ export function withNode(env: NodeJS.ProcessEnv, program: string): NodeJS.Proces
   const node = findIn([path.dirname(program), ...usualFolders(env), path.dirname(process.execPath)], 'node');
   if (!node) return env;
   return { ...env, [pathKey(env)]: [...pathFolders(env), path.dirname(node)].join(path.delimiter) };
-}
-
-/** The agent's own temporary folder: the one place outside its lane where it may write. */
-export const tempFolder = (folder: string) => path.join(folder, 'tmp');
-
-/** What every installed program needs before a run. */
-export function prepareProgram({ host, report, folder, env }: AgentRequest) {
-  if (!report?.program || report.problem) throw new Refusal(report?.problem ?? `${host} was not found.`);
-  const temp = tempFolder(folder);
-  fs.mkdirSync(temp, { recursive: true });
-  const programEnv: NodeJS.ProcessEnv = { ...withNode(env, report.program), TMPDIR: temp, TEMP: temp, TMP: temp };
-  return { program: report.program, report, env: programEnv };
 }
 
 export interface Answer {

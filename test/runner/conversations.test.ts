@@ -1,0 +1,65 @@
+// Whole runs on the real agent programs, with a scripted model.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { AGENT_PROGRAMS } from '../../src/agents/catalog';
+import { Project, writer } from '../support/project';
+import { writeFiles } from '../support/scratch';
+import { startScriptedModel, TOKENS_PER_REQUEST, unitIn } from '../support/scripted-model';
+
+const resultOf = (changes = {}) => ({ say: { confidence: 1, ...changes } });
+
+describe("A unit's conversation", () => {
+  let model;
+  afterEach(() => model.close());
+
+  for (const host of AGENT_PROGRAMS) {
+    it(`goes on through a retry and another host's review on ${host}, and each call is charged once`, async () => {
+      const reviewer = AGENT_PROGRAMS.at(AGENT_PROGRAMS.indexOf(host) - 1);
+      const defect = { kind: 'defect', path: 'a.txt', line: 1, text: 'It is misspelt' };
+      const scripts = [
+        [{ write: { 'a.txt': 'wrong\n' } }, resultOf()],
+        [{ write: { 'a.txt': 'right, but misspelt\n' } }, resultOf()],
+        [resultOf({ findings: [defect] })],
+        [{ write: { 'a.txt': 'right\n' } }, resultOf()],
+        [resultOf()],
+      ];
+      model = await startScriptedModel((call) => scripts[model.calls.indexOf(call)]);
+      const project = new Project({ env: model.env });
+      writeFiles(project.home, { 'config.json': JSON.stringify({ roles: { code_reviewer: reviewer } }) });
+      await project.add([writer('a', { agent: host, proof: { positive: 'grep -q right a.txt' } })], { review: true });
+      const run = await project.do('run', '--yes');
+
+      assert.deepEqual([run.status, project.read('a.txt')], ['completed', 'right\n'], run.stderr);
+      assert.deepEqual(
+        model.calls.map((call) => [call.host, ...call.earlier.map(unitIn), unitIn(call.prompt)].join(' ')),
+        [`${host} a`, `${host} a a`, `${reviewer} review`, `${host} a a a-fix`, `${reviewer} review-2`],
+      );
+      const { input, cached, output } = TOKENS_PER_REQUEST;
+      const requests = model.requests.length;
+      assert.deepEqual(
+        [run.cost.tokens, run.cost.cachedTokens],
+        [requests * (input - cached + output), requests * cached],
+      );
+    });
+  }
+
+  it('takes a note, and begins anew at no attempt once it is gone', async () => {
+    model = await startScriptedModel(({ prompt }) => [
+      ...(prompt.includes('Use a.txt') ? [{ write: { 'a.txt': 'a\n' } }] : []),
+      resultOf(),
+    ]);
+    const project = new Project({ env: model.env });
+    await project.add([writer('a')], { limits: { max_attempts: 1 } });
+    await project.do('run', '--yes', '--agent', 'codex');
+    await project.do('retry', 'a', '--note', 'Think harder');
+    await project.do('resume');
+    fs.rmSync(path.join(model.env.CODEX_HOME, 'sessions'), { recursive: true });
+    await project.do('retry', 'a', '--note', 'Use a.txt');
+    const run = await project.do('resume');
+    assert.deepEqual(
+      [run.status, run.cost.calls, model.calls.map(({ earlier }) => earlier.length)],
+      ['completed', 3, [0, 1, 0]],
+    );
+  });
+});
