@@ -1,6 +1,6 @@
 // Which of a workflow's patches go into which commit, and what each commit is about.
 import type { PatchRef } from '../workflow/patch';
-import type { UnitState, Workflow } from '../workflow/state';
+import { resultOf, unitOf, type UnitState, type Workflow } from '../workflow/state';
 import type { Topic } from './message';
 
 export interface PatchGroup {
@@ -31,12 +31,17 @@ export function groupsByUnit(workflow: Workflow): (PatchGroup & { unit: UnitStat
     if (last?.unit === unit) last.patches.push(patch);
     else runs.push({ unit, patches: [patch] });
   }
-  return runs.map(({ unit, patches }) => ({ unit, patches, topic: unitTopic(unit, filesOf(patches)) }));
+  return runs.map(({ unit, patches }) => ({ unit, patches, topic: unitTopic(workflow, unit, filesOf(patches)) }));
 }
 
-function unitTopic({ spec }: UnitState, files: string[]): Topic {
-  if (spec.origin?.fixes) return { summary: spec.goal, reasons: [], points: [], files, kind: 'fix' };
-  return { summary: spec.goal, reasons: [], points: spec.origin?.follows ? [] : spec.acceptance, files };
+function unitTopic(workflow: Workflow, unit: UnitState, files: string[]): Topic {
+  const { goal, origin, acceptance } = unit.spec;
+  const topic = { summary: goal, reasons: [], files };
+  if (origin?.follows) return { ...topic, points: resultOf(unit)?.replies?.map(({ text }) => text) ?? [] };
+  if (!origin?.fixes) return { ...topic, points: acceptance };
+  const findings = origin.from.flatMap((review) => resultOf(unitOf(workflow, review))?.findings ?? []);
+  const defects = findings.filter(({ kind, path = '' }) => kind === 'defect' && files.includes(path));
+  return { ...topic, points: defects.map(({ text }) => text), kind: 'fix' };
 }
 
 /** The topic of one commit that holds these units' work, which may be only what is left of the workflow's. */

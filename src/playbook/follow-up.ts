@@ -89,7 +89,10 @@ function successorOf(workflow: Workflow, spec: UnitSpec, asked: Asked): UnitSpec
 }
 
 function goalOf({ text, comments }: Asked): string {
-  if (text !== undefined) return clip(oneLine(text), 200);
+  const [first, second] = comments;
+  // A reply in a thread makes no sense without the thread.
+  const words = text ?? (second || first?.thread ? undefined : first?.text);
+  if (words !== undefined) return clip(oneLine(words), 200);
   const files = [...new Set(comments.map(({ path }) => path))];
   return `Address ${count(comments.length, 'comment')} on ${listed(files, 3)}`;
 }

@@ -1,3 +1,4 @@
+import type { AnswerView } from '../../view/answer';
 import { pauseText, proofLook, ROLE_LABELS, UNIT_LOOKS, unitLook } from '../../view/labels';
 import type { UnitView } from '../../view/unit-view';
 import type { JobView, WorkflowView } from '../../view/workflow-view';
@@ -51,6 +52,7 @@ export function workflowRows(view: WorkflowView, state: Workflow): Row[] {
 
   return [
     ...(reason ? [{ key: 'reason', label: reason, look: { icon: 'warning', tone: 'attention' as const } }] : []),
+    ...view.answers.map((answer) => answerRow(view.id, answer)),
     ...view.jobs.map((job) => jobRow(view.id, job)),
     ...view.paused_hosts.flatMap((pause) => pauseRows(view.id, pause)),
     ...(atWork
@@ -101,6 +103,16 @@ function unitRow(view: WorkflowView, state: Workflow, unit: UnitView): Row {
     menu,
     buttons: menu.filter((name) => UNIT_BUTTONS.has(name) || (name === 'log' && isAtWork(unit))),
     children: () => detailRows(view, state, unit),
+  };
+}
+
+function answerRow(id: string, { job, text }: AnswerView): Row {
+  return {
+    key: `answer ${job}`,
+    label: 'Answer',
+    description: text,
+    look: { icon: 'comment' },
+    opens: { command: 'baton.readReport', arguments: [{ id }] },
   };
 }
 
