@@ -5,6 +5,7 @@ import type { Finding } from '../workflow/events';
 import type { Plan } from '../workflow/plan';
 import { listed } from '../workflow/words';
 import { codeSpan, inertMarkdown, quoted } from './authored';
+import type { CheckView } from './checks';
 import { markdownText } from './escape';
 import { PROOF_LOOKS, UNIT_LOOKS } from './labels';
 import type { UnitDetail } from './unit-detail';
@@ -16,11 +17,12 @@ export interface Described {
   requirements: Plan['requirements'];
   /** Those that are not fixed, answered or dismissed. */
   findings: Finding[];
+  checks: CheckView[];
 }
 
 const MOST_PLACES = 4;
 
-export function pullRequest({ view, units, requirements, findings }: Described): string {
+export function pullRequest({ view, units, requirements, findings, checks }: Described): string {
   const current = units.filter(({ status }) => status !== 'replaced' && status !== 'cancelled');
   const writers = current.filter(({ status, scope }) => status === 'done' && scope.length > 0);
   const unfinished = current.filter(({ status }) => status !== 'done');
@@ -34,6 +36,7 @@ export function pullRequest({ view, units, requirements, findings }: Described):
     section('What changed', bullets(writers.filter((unit) => unit.files_changed.length > 0).map(changeItem))),
     section('Not finished', bullets([...unfinished.map(unfinishedItem), ...ofKind('defect')])),
     section('Requirements', bullets(requirementItems(requirements, current))),
+    section('Checks', bullets(checks.map(checkItem))),
     section('Not tested', bullets(untested)),
     section('Risks', bullets(ofKind('regression_risk'))),
     section('Manual checks', bullets(manualChecks(current, ofKind('manual_check')))),
@@ -42,6 +45,10 @@ export function pullRequest({ view, units, requirements, findings }: Described):
 
 function changeItem({ goal, files_changed }: UnitDetail): string {
   return `${inertMarkdown(goal)} (${listed(files_changed.map(codeSpan), 12)})`;
+}
+
+function checkItem({ command, summary }: CheckView): string {
+  return `${codeSpan(command)}: ${inertMarkdown(summary)}`;
 }
 
 function unfinishedItem({ goal, status }: UnitDetail): string {

@@ -117,6 +117,10 @@ describe('From a typed request to commits, in the editor, on real hosts', functi
     await thread('The types are empty').getByText('Declared it.').waitFor({ timeout: 60_000 });
     await code.row(/^Say goodbye, completed · 4\/4/).waitFor({ timeout: 60_000 });
 
+    await code.page.locator('.comments-panel').getByText('Trim the name').waitFor();
+    await thread('The types are empty').getByRole('button', { name: 'Show Change' }).click();
+    await code.text('export function bye').waitFor();
+
     await code.command('Baton: Commit...');
     await code.picker.getByText('3 commits, one for each unit, on main').waitFor();
     await code.picture('commit');

@@ -4,6 +4,7 @@ import { openFindings } from '../../playbook/threads';
 import { secretMask } from '../../process/secrets';
 import type { Engine } from '../../runner/engine';
 import { answerText } from '../../view/answer';
+import { checkViews } from '../../view/checks';
 import { pullRequest, type Described } from '../../view/pull-request';
 import { report as runReport } from '../../view/report';
 import { unitDetail } from '../../view/unit-detail';
@@ -20,6 +21,7 @@ async function described(engine: Engine, id: string): Promise<Described> {
     units: Array.from(workflow.units.values(), (unit) => unitDetail(workflow, unit, seen, outputOf)),
     requirements: workflow.plan.requirements,
     findings: openFindings(workflow),
+    checks: checkViews(workflow),
   };
   // Masked before escaping, which would change how a secret is spelled.
   return JSON.parse(JSON.stringify(whole), stringReviver(secretMask(workflow.repo, engine.env))) as Described;

@@ -6,6 +6,7 @@ import type { Services } from '../services';
 import type { Conversation } from '../threads/conversations';
 import type { Draft } from '../threads/drafts';
 import type { ShownComment } from '../threads/threads';
+import { showChanges } from './changes';
 import { send } from './follow-up';
 
 /** Keeps what was typed into a thread until the user sends it. */
@@ -76,4 +77,13 @@ export async function fixFinding(services: Services, given: unknown): Promise<vo
 export async function closeThread({ threads, act }: Services, given: unknown): Promise<void> {
   const conversation = threads.conversationOf(given);
   if (conversation) await act('closeThread', { id: conversation.workflow, thread: conversation.key });
+}
+
+/** The diff that a thread is in stays as it was, so the change that answers it opens in one of its own. */
+export async function showAnswerChanges(services: Services, given: unknown): Promise<void> {
+  const conversation = services.threads.conversationOf(given);
+  if (!conversation) return;
+  const { workflow: id, messages } = conversation;
+  const author = messages.at(-1)?.author ?? '';
+  await showChanges(services, { id, unit: services.workflows.get(id).state.units.has(author) ? author : undefined });
 }

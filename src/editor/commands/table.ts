@@ -108,6 +108,7 @@ export const COMMANDS = {
   delete_comment: command(comments.deleteComment),
   fix_finding: command(comments.fixFinding),
   dismiss_finding: command(comments.closeThread),
+  show_answer_changes: viewing(command(comments.showAnswerChanges)),
   resolve_thread: command(comments.closeThread),
 
   // For rows, lenses and the panel

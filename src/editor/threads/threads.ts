@@ -86,9 +86,11 @@ export class Threads extends Owner {
     if (earlier?.source === source) return earlier;
     const index = Math.max(0, this.lineIn(uri, conversation) - 1);
     const range = new vscode.Range(index, 0, index, 0);
-    const widget = earlier?.widget ?? this.controller.createCommentThread(uri, range, []);
+    const comments = commentsOf(conversation);
+    // The Comments panel may never list a thread that was created empty.
+    const widget = earlier?.widget ?? this.controller.createCommentThread(uri, range, comments);
     widget.range = range;
-    widget.comments = commentsOf(conversation);
+    widget.comments = comments;
     widget.label = labelOf(conversation);
     widget.contextValue = conversation.state;
     widget.canReply = vscode.workspace.isTrusted;
