@@ -274,7 +274,7 @@ describe('Backlog.md tasks', () => {
   it('are one plan to a folder, where a broken file costs a warning', () => {
     const files = [
       task('task-1', 'status: Done'),
-      task('task-2', 'status: To Do', 'dependencies: [TASK-1]'),
+      task('task-2', 'status: To Do', 'dependencies: [OLD-1]'),
       task('task-3', 'status: ['),
     ];
     const { draft, warnings } = readPlanFolder(files, 'shop/backlog/tasks');

@@ -126,7 +126,8 @@ describe('Spec Kit tasks', () => {
     assert.deepEqual([units.T2.prior.status, edges.T3], ['cancelled', 'T1']);
   });
 
-  it('are refused at a cycle of open tasks, or a merge conflict', () => {
+  it('are refused at a cycle of open tasks, a merge conflict or a colour code', () => {
+    assert.match(refusal(lines('- [ ] T1 A', '\u001B[32m- [ ] T2 B'), 'tasks.md').message, /:2:1: .*colour code/);
     assert.match(
       refusal(lines('- [ ] T1 depends on T2', '- [ ] T2 depends on T1'), 'tasks.md').message,
       /:1:1: .*cycle/,

@@ -18,7 +18,10 @@ describe('The plan file stays the plan', () => {
     project.write({ 'plan.baton.json': planText(writer('a', { goal: 'Write a neatly' }), b('done'), writer('c')) });
     const second = await runFile(project, 'plan.baton.json');
     assert.deepEqual([second.id, second.status, project.called.slice(3)], [first.id, 'completed', ['c']]);
-    assert.match(second.stderr, /Added: c\.\nChanged: b\.\nChanged since they were done, and not run again: a\./);
+    assert.match(
+      second.stderr,
+      /Added: c\.\nChanged: b\.\nChanged since they were done or split, and left as they are: a\./,
+    );
     assert.match(second.by.a.flags.join(), /Changed in the plan file after it was done/);
     assert.equal(project.read('a.txt'), 'done\n');
 

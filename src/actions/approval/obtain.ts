@@ -1,5 +1,4 @@
 // From an action's ask to a recorded approval. Front ends differ only in how they put the question to the user.
-import { isDeepStrictEqual } from 'node:util';
 import type { Approver, Engine } from '../../runner/engine';
 import type { ApprovalView } from '../../view/approval-view';
 import type { Approval, WorkflowEvent } from '../../workflow/events';
@@ -9,6 +8,7 @@ import { change } from '../action';
 import { isRunnerAlive } from '../look/staleness';
 import { followOriginal } from '../plan/continuation';
 import { Declined, NoUsableAgent, NotApproved, ownWorkflow, refuseIfAborted } from '../refusals';
+import { isSame } from '../same';
 import { isForCaller, requestAfter, type Ask } from './ask';
 import { needsOwnAgent, withApproved } from './terms';
 
@@ -116,10 +116,6 @@ class Review {
     return isCurrent ? 'approved' : 'out_of_date';
   }
 }
-
-/** Values that went through JSON have lost their undefined keys. */
-const isSame = (a: unknown, b: unknown) =>
-  isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
 
 function pending(workflow: Workflow, request: PendingRequest | undefined): WorkflowEvent[] {
   return request && !isSame(request, workflow.pendingRequest ?? {}) ? [{ type: 'approval_asked', request }] : [];

@@ -41,9 +41,13 @@ export function readBacklog(files: Source[], title?: string): TaskList {
     }
     return [];
   });
-  // The tool takes `task-2` and `TASK-2` for one id.
-  const ids = new Map(tasks.map(({ id }) => [id.toLowerCase(), id]));
-  const asWritten = (id: string) => ids.get(id.toLowerCase()) ?? id;
+  // A project that changes its prefix, from `task-2` to `SHOP-2`, keeps the old one in its dependencies.
+  const numberOf = (id: string) => id.replace(/^\D*/, '');
+  const ids = new Map([
+    ...tasks.map(({ id }) => [numberOf(id), id] as const),
+    ...tasks.map(({ id }) => [id, id] as const),
+  ]);
+  const asWritten = (id: string) => ids.get(id) ?? ids.get(numberOf(id)) ?? id;
   for (const task of tasks) {
     task.dependsOn = task.dependsOn.map(asWritten);
     task.parent &&= asWritten(task.parent);

@@ -1,11 +1,7 @@
 // A three-way merge. What the file has changed comes from the file; what was refined or edited in Baton stays.
-import { isDeepStrictEqual } from 'node:util';
 import { commandsOf, isWriter, type Draft, type UnitSpec } from '../../../workflow/plan';
+import { isSame } from '../../same';
 import { textOf, wordsOf } from './pairing';
-
-/** Values that went through the journal have lost their undefined keys. */
-export const isSame = (a: unknown, b: unknown) =>
-  isDeepStrictEqual(JSON.parse(JSON.stringify([a])), JSON.parse(JSON.stringify([b])));
 
 /** The keys whose values the file has changed, with their new values. */
 function changedKeys<Keys extends object>(was: Keys, now: Keys): Partial<Keys> {

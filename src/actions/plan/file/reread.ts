@@ -9,8 +9,9 @@ import { standingOf } from '../../../workflow/readiness';
 import { moveOf } from '../../../workflow/reasons';
 import { openAttempt, type UnitState, type Workflow } from '../../../workflow/state';
 import { listed } from '../../../workflow/words';
+import { isSame } from '../../same';
 import { retried } from '../../settle/retry';
-import { asksForOther, isReworded, isSame, mergedPlan, mergedUnit } from './merge';
+import { asksForOther, isReworded, mergedPlan, mergedUnit } from './merge';
 import { pairTasks, writtenUnits, type WrittenUnit } from './pairing';
 
 /** The units that an edit touched, by what happened to them. */
@@ -24,9 +25,11 @@ export interface NewReading {
 
 export function reread(
   workflow: Workflow,
-  { draft, source, digest }: NewReading,
+  { draft, source: readFrom, digest }: NewReading,
 ): { events: WorkflowEvent[]; edits: Edits } {
   const { units: tasks, ...writtenPlan } = draft;
+  // The same plan, piped in, still has its file.
+  const source = { ...readFrom, path: readFrom.path ?? workflow.planSource?.path };
   const isEdited = workflow.digest !== digest;
   const changes = new Changes(workflow);
   if (isEdited) changes.take(tasks);
@@ -199,7 +202,7 @@ export function editsText({ added, changed, changedWhenDone, ticked, unticked, r
   return [
     about('Added', added),
     about('Changed', changed),
-    about('Changed since they were done, and not run again', changedWhenDone),
+    about('Changed since they were done or split, and left as they are', changedWhenDone),
     about('Ticked in the file, and now done', ticked),
     about('Open again', unticked),
     about('No longer in the file, and cancelled', removed),

@@ -70,6 +70,9 @@ export function outlineOf(source: Source): Block[] {
     if (block && fence && isCode) {
       Object.assign(block, { kind: 'code', text: text.slice(...fence.code), start: fence.code[0], span: fence.whole });
     }
+    if (!isCode && block?.text.startsWith('\u001B')) {
+      throw errorAt(source, "This line starts with a terminal's colour code. Save the text without those.", block.span);
+    }
     if (block) blocks.push(block);
     proseLines.push(isCode ? undefined : block);
     offset += line.length + 1;
