@@ -60,7 +60,13 @@ export function statusText(view: WorkflowView): string {
 const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string>> = {
   run: (id) => `run ${id}`,
   resume: (id) => `resume ${id}`,
-  approve: (id, need) => `${need.id === 'approval' ? 'run' : 'resume'} ${id}`,
+  approve(id, need) {
+    if (need.id === 'network') return `resume ${id} --network`;
+    // One unit asks for new terms only if a copy cannot serve it.
+    if (need.unit !== undefined) return `resume ${id} --in-place`;
+    return `${need.id === 'approval' ? 'run' : 'resume'} ${id}`;
+  },
+  use_branch: (id) => `move ${id} FOLDER`,
   replan: (id) => `replan ${id}`,
   raise_cap: (id) => `limits ${id} agent_calls=N`,
   waive_review: (id) => `waive-review ${id} REASON`,

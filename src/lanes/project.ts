@@ -4,7 +4,7 @@ import { InPlace } from './in-place';
 import { Lane } from './lane';
 import { Pace } from './disk/pace';
 import { pathWithin, resolveExisting } from './disk/paths';
-import { NO_SANDBOX, type Sandbox } from './sandbox/sandbox';
+import { NO_SANDBOX, type Sandbox } from '../workflow/sandbox';
 import { CopiedFolders } from './sync/mounts';
 import type { Site } from './sync/scan';
 import type { Workspace } from './workspace';

@@ -1,7 +1,7 @@
 import type { ContentStore } from '../store/content';
 import type { Patch } from '../workflow/patch';
 import type { Scope } from '../workflow/scope';
-import type { Access } from './sandbox/sandbox';
+import type { Access } from './sandbox/access';
 
 export interface Work {
   scope: Scope;

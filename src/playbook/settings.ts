@@ -19,6 +19,11 @@ export const settingsSchema = z.strictObject({
   roles: z.partialRecord(z.enum(ROLES), z.enum(AGENT_PROGRAMS)).default({}),
   default_host: z.enum(AGENT_PROGRAMS).optional(),
   max_parallel: z.int().min(1).max(64).optional(),
+  /** Proofs, checks and setups at once. */
+  max_commands: z.int().min(1).max(64).optional(),
+  sandbox: z.boolean().default(true),
+  /** Folders outside the project in which the writes of commands in a sandbox are real. */
+  sandbox_writable: z.array(z.string().min(1)).default([]),
   programs: z.strictObject(forEachProgram((program) => [program, name])).default({}),
 });
 

@@ -3,7 +3,7 @@ import { Project } from '../lanes/project';
 import type { Workspace } from '../lanes/workspace';
 import type { Playbook } from '../playbook/rules';
 import type { Settings } from '../playbook/settings';
-import { secretMask, type Mask } from '../process/secrets';
+import type { Mask } from '../process/secrets';
 import type { ContentStore } from '../store/content';
 import { isFolder } from '../store/files';
 import type { Journal } from '../store/journal';
@@ -11,8 +11,12 @@ import { readSettings } from '../store/settings';
 import { Refusal } from '../workflow/errors';
 import type { Place, RecordedRun } from '../workflow/events';
 import { attemptOf, unitOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
+import type { Sandbox } from '../workflow/sandbox';
 import type { Engine } from './engine';
 import { HostBoard } from './scheduling/host-board';
+import { maskFor } from './project/mask';
+import { approvedSandbox, availableSandbox } from './project/sandbox';
+import { Slots } from './commands/slots';
 import { loadPlaybook } from './project/playbook';
 import { Turns } from './commands/turns';
 import { watchJournal } from './watch-journal';
@@ -24,9 +28,10 @@ export class RunContext {
   readonly content: ContentStore;
   readonly hosts: HostBoard;
   readonly turns = new Turns();
+  readonly commandSlots = new Slots();
   /** For agents and commands. `BATON_WORKFLOW` is how Baton knows not to start a run from inside one. */
   readonly env: NodeJS.ProcessEnv;
-  private loaded: { playbook?: Playbook; settings?: Settings } = {};
+  private loaded: { playbook?: Playbook; settings?: Settings; sandbox?: Promise<Sandbox> } = {};
 
   constructor(
     readonly engine: Engine,
@@ -37,7 +42,8 @@ export class RunContext {
   ) {
     const { id, repo } = journal.read();
     this.id = id;
-    this.project = new Project(repo, engine.store.projectFolder(repo), engine.store.home);
+    const sandbox = () => approvedSandbox(this.workflow, () => this.availableSandbox);
+    this.project = new Project(repo, engine.store.projectFolder(repo), engine.store.home, sandbox);
     this.content = engine.store.content(id);
     this.hosts = new HostBoard(engine.env, () => this.settings, engine.languageModel);
     this.env = { ...engine.env, BATON_WORKFLOW: id };
@@ -73,9 +79,13 @@ export class RunContext {
     return (this.loaded.playbook ??= loadPlaybook(this.project.root, this.engine.env));
   }
 
+  get availableSandbox(): Promise<Sandbox> {
+    return (this.loaded.sandbox ??= availableSandbox(this.engine, this.project.root));
+  }
+
   /** Made anew for each use, since the user may add a secret during a long run. */
   get mask(): Mask {
-    return secretMask(this.project.root, this.engine.env);
+    return maskFor(this.engine, this.project.root);
   }
 
   workspace(place: Place): Workspace {

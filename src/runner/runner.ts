@@ -10,6 +10,7 @@ import { isOver, wantsRunner, type UnitState, type Workflow } from '../workflow/
 import { closingEvents, closingProofs } from './closeout/closeout';
 import { reprove } from './closeout/reprove';
 import type { Engine } from './engine';
+import { otherBranch } from './project/branch';
 import { RunContext } from './run-context';
 import { leaveProject } from './scheduling/claims';
 import { Scheduler } from './scheduling/scheduler';
@@ -108,12 +109,16 @@ async function workUntilIdle(engine: Engine, id: string, lease: Lock): Promise<'
   if (engine.signal?.aborted) pause();
   try {
     const obstacles = await scheduler.drain();
-    const proved = await proveUnlessStopped(run);
+    // On another branch the proofs would fail for want of the work.
+    const switched = await otherBranch(run);
+    const proved = switched ? [] : await proveUnlessStopped(run);
+    const closing = (latest: Workflow): WorkflowEvent[] =>
+      switched ? [{ type: 'stopped', obstacles: [switched] }] : closingEvents(latest, proved, obstacles);
     let isFinished = true;
     const workflow = await journal.change((latest) => {
       if (wantsRunner(latest) && (stop.signal.aborted || scheduler.isWoken)) isFinished = false;
       else lease.release();
-      return isFinished && wantsRunner(latest) ? closingEvents(latest, proved, obstacles) : [];
+      return isFinished && wantsRunner(latest) ? closing(latest) : [];
     });
     if (!isFinished) return 'asked_for_more';
     if (isOver(workflow)) await leaveProject(run);

@@ -72,7 +72,13 @@ function migrated(
     case 'approved': {
       const { commands, scopes, agentCalls, network, inPlace, reviewPatches, ...agent } = event.approval;
       const { units = 'all', dispatches = [] } = workflow.approval?.request ?? {};
-      const request = { units, dispatches, agent, options: { network, inPlace, reviewPatches } };
+      const request = {
+        units,
+        dispatches,
+        agent,
+        options: { network, inPlace, reviewPatches, sandbox: true },
+        sandbox: 'none' as const,
+      };
       return { type: 'approved', approval: { request, commands, scopes, agentCalls } };
     }
     case 'started':

@@ -19,8 +19,12 @@ export function readSettings(store: Store, env: NodeJS.ProcessEnv): Settings {
       `BATON_DEFAULT_HOST must be ${AGENT_PROGRAMS.join(' or ')}, and BATON_MAX_PARALLEL a number from 1 to 64.`,
     );
   }
+  if (!['', 'on', 'off'].includes(env.BATON_SANDBOX ?? '')) throw new InputError('BATON_SANDBOX must be on or off.');
+  const writable = [...stored.sandbox_writable, ...(env.BATON_SANDBOX_WRITABLE?.split(path.delimiter) ?? [])];
   return {
     ...stored,
+    sandbox: env.BATON_SANDBOX ? env.BATON_SANDBOX === 'on' : stored.sandbox,
+    sandbox_writable: writable.filter(Boolean).map((folder) => folder.replace(/^~(?=\/)/, () => store.userHome)),
     default_host: overrides.data.default_host ?? stored.default_host,
     max_parallel: overrides.data.max_parallel ?? stored.max_parallel,
     programs: forEachProgram((program) => [program, env[pathVariable(program)] || stored.programs[program]]),

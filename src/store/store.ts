@@ -32,6 +32,11 @@ export class Store {
     this.coordinatorFolder = path.join(this.userHome, '.agent-coordinator', 'workflows');
   }
 
+  /** Holds the keys that were taken out of agent commands. */
+  get keyFolder(): string {
+    return path.join(this.home, 'keys');
+  }
+
   ids(): string[] {
     return namesIn(this.journalFolder).flatMap((name) => JOURNAL.exec(name)?.[1] ?? []);
   }

@@ -1,6 +1,8 @@
 import { HOSTS, labelOf, type AgentProgram, type HostName } from '../agents/catalog';
 import type { Approval } from '../workflow/events';
+import type { Sandbox } from '../workflow/sandbox';
 import { count, listed } from '../workflow/words';
+import { sandboxText } from './sandbox';
 
 /** What the user sees before anything runs. */
 export interface ApprovalView {
@@ -30,6 +32,9 @@ export interface ApprovalView {
   /** What keeps it from running at all, and how to fix that. */
   problems: string[];
   warnings: string[];
+  sandbox: Sandbox;
+  /** Whether some unit has a setup command, which has more rights than a proof. */
+  has_setup: boolean;
   /** Signs that the project cannot run from a copy, so that in place would be better. */
   in_place_signs: string[];
 }
@@ -43,6 +48,8 @@ export function approvalTerms({
   estimate,
   call_cap,
   repo,
+  sandbox,
+  has_setup,
 }: ApprovalView): [label: string, text: string][] {
   const { options } = approval.request;
   const hostNames = hosts.map(({ host }) => host);
@@ -69,21 +76,29 @@ export function approvalTerms({
     'Refining',
     `First, read-only calls give ${count(approval.refining?.length ?? 0, 'task')} a scope and a proof. You approve those before they are used.`,
   ];
+  const inPlace = options.inPlace || inline;
+  const isConfined = sandbox.kind !== 'none' && !inPlace;
+  const commandNetwork = options.network
+    ? 'Open to proofs, checks and setup.'
+    : `Closed to proofs and checks, but for one try of a command that seems to need it.${has_setup ? ' Open to setup.' : ''}`;
+  const setupRights = has_setup ? ' After a unit lands, its setup also runs in your folder, with your own rights.' : '';
   return [
     ...(other_units > 0 && !inline ? [only] : []),
     ...(approval.refining ? [refining] : []),
     ['Hosts', hosts.map(({ text }) => text).join('; ') || 'None: the work is done inline.'],
     [
       'Folder',
-      options.inPlace || inline
+      inPlace
         ? `${repo}, changed in place, one unit at a time`
         : `Private copies of ${repo}; ${onlyReads ? 'these units change nothing there' : 'proved changes land there'}`,
     ],
-    ['Network', [...network, researches].filter(Boolean).join(' ') || 'As you have it.'],
+    ['Network', [isConfined && commandNetwork, ...network, researches].filter(Boolean).join(' ') || 'As you have it.'],
     [
       'Cost',
       inline ? 'No agent call.' : `About ${count(calls, 'agent call')}${premium}. New calls stop at ${call_cap}.`,
     ],
-    ['Rights', "Proof and setup commands run the agents' code with your own rights, outside any sandbox."],
+    inPlace
+      ? ['Rights', "Proofs, checks and setup run the agents' code with your own rights, outside any sandbox."]
+      : ['Lanes', sandboxText(sandbox) + setupRights],
   ];
 }

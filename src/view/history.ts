@@ -68,6 +68,8 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return 'Aborted';
     case 'moved':
       return `Moved to ${event.repo}`;
+    case 'branch_set':
+      return `Works on the branch ${event.branch}`;
     case 'noted':
       return `Note: ${event.text}`;
     case 'followed_up': {
@@ -157,7 +159,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'candidate_outdated':
       return event.by === 'edit' ? 'its files changed, so it is judged again' : 'judged again after a restart';
     case 'reproved':
-      return proofText(event.run) ?? 'proof holds in your folder';
+      return proofText(event.run) ?? 'proof holds on your folder as it is';
     case 'landed':
       return `landed ${listed(event.patch.files) || 'nothing new'}`;
     case 'attempt_ended':

@@ -22,7 +22,11 @@ const placeSchema = z.object({
 
 export const savedStateSchema = z.object({ place: placeSchema });
 
-const runOptionsSchema = z.object({ inPlace: z.boolean().optional(), network: z.boolean().optional() });
+const runOptionsSchema = z.object({
+  inPlace: z.boolean().optional(),
+  network: z.boolean().optional(),
+  sandbox: z.boolean().optional(),
+});
 
 export const fromPanelSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),

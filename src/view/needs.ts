@@ -44,6 +44,8 @@ const HOLD_TITLES: Partial<Record<Reason['kind'], string>> = {
   undone: 'Undone',
   missing_skills: 'Missing skill',
   already_built: 'Already built?',
+  needs_in_place: 'A copy will not do',
+  edited_real_folder: 'Your folder was edited',
   patch_review: 'Patch to look at',
   accepted_work_failed: 'Accepted work failed',
 };
@@ -98,6 +100,10 @@ function obstacleNeed(workflow: Workflow, obstacle: Reason, others: Need[]): Nee
       return need('Approval', 'approve');
     case 'folder_in_use':
       return obstacle.holder.workflow === workflow.id ? undefined : need('Folder in use', 'resume');
+    case 'other_branch':
+      return { ...need('Another branch', 'resume'), offers: ['resume', 'use_branch'] };
+    case 'needs_network':
+      return { ...need('Network', 'approve'), id: 'network' };
     case 'proofs_due':
       return need('Closeout', 'prove');
     case 'recorded':

@@ -39,6 +39,7 @@ export const OFFERS = {
   waive_review: { label: 'Waive Review', icon: 'law' },
   add_unit: { label: 'Add Unit', icon: 'add' },
   replan: { label: 'Plan Again', icon: 'sparkle' },
+  use_branch: { label: 'Go On Here', icon: 'git-branch' },
   relocate: { label: 'Locate Folder', icon: 'folder-opened' },
 } as const;
 
@@ -83,6 +84,7 @@ function nextSteps(unit: UnitState, standing: Standing): Offer[] {
       return ['retry', 'refine', 'split', 'edit', 'mark_done', 'cancel'];
     case 'blocked': {
       if (hold?.kind === 'already_built') return ['mark_done', 'edit', 'retry', 'cancel'];
+      if (hold?.kind === 'needs_in_place') return ['approve', 'edit', 'cancel'];
       const accept: Offer[] = hasAcceptableWork(unit) ? ['accept'] : [];
       const first: Offer[] =
         hold?.kind === 'conflict'

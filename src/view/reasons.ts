@@ -3,9 +3,9 @@ import { labelOf } from '../agents/catalog';
 import type { PlanChange, ProofRun } from '../workflow/events';
 import { failureOf } from '../workflow/proof-status';
 import type { Wait } from '../workflow/readiness';
-import type { CommandEnd, Doubt, GivenBack, Holder, ProofFailure, Reason } from '../workflow/reasons';
 import { count, listed } from '../workflow/words';
 import { commandName, newFailuresText } from './checks';
+import type { CommandEnd, CopyProblem, Doubt, GivenBack, Holder, ProofFailure, Reason } from '../workflow/reasons';
 
 /** One or two whole sentences. */
 export function reasonText(reason: Reason | Doubt | Wait): string {
@@ -56,6 +56,11 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
       return reason.problem;
     case 'files_kept_changing':
       return 'Its files kept changing while it was being proved. Retry judges it again.';
+    case 'used_your_server':
+      return (
+        `${failureText(reason.failure)} It went to port ${reason.port}, where a server runs from your own folder, without ` +
+        'the change. Have the proof start its own server, or stop yours, and Retry judges the work again. Or work in place.'
+      );
     case 'setup_failed_after_landing':
       return `Its patch has landed, but in your folder ${commandText(reason.setup)} Retry runs only that again.`;
     case 'runner_failed':
@@ -76,6 +81,13 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
       return `The proof holds even with the patch's code spoiled, so it does not see the lane. ${reason.sign} Retry it in place.`;
     case 'already_built':
       return 'Its proof held before the work, and the agent changed nothing. If it is built, mark it done; if not, give it a proof that fails without it.';
+    case 'needs_in_place':
+      return `${copyProblemText(reason.problem)} No agent was called. Work in place (--in-place), or use a sealed lane.`;
+    case 'edited_real_folder':
+      return (
+        `The agent changed nothing in its lane, but files in your real folder changed while it ran: ${listed(reason.paths)}. ` +
+        "If that was not you, it followed the project's absolute path, and nothing has proved those edits. Look at them before you retry."
+      );
     case 'patch_review':
       return 'Its proof holds, and its patch waits for you to look at it.';
     case 'accepted_work_failed':
@@ -109,6 +121,10 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
       return 'It was stopped.';
     case 'note_arrived':
       return 'A note came from the user while the agent worked, so it goes on with that.';
+    case 'other_branch':
+      return `Its work belongs to ${branchText(reason.own)}, and your folder is now on ${branchText(reason.current)}. Nothing starts or lands until you switch back and resume, or choose to go on here.`;
+    case 'needs_network':
+      return `${commandName(reason.command)} needs the network, which is closed in a lane. Allow it (--network) or keep it closed (--no-network). Baton remembers your answer for this project.`;
     case 'claim_released':
       return 'The claim was released.';
     case 'agent_never_started':
@@ -175,6 +191,21 @@ function failureText(failure: ProofFailure): string {
 function commandText({ command, exitCode, error }: CommandEnd): string {
   const ending = error === undefined ? `exited with ${exitCode}` : `gave no verdict: ${error}`;
   return `${commandName(command)} ${ending.replace(/\.$/, '')}.`;
+}
+
+const branchText = (name: string) => (name === 'HEAD' ? 'a detached HEAD' : `the branch ${name}`);
+
+function copyProblemText(problem: CopyProblem): string {
+  switch (problem.kind) {
+    case 'installs_outside':
+      return `In a copy, ${commandName(problem.command)} would point your own Python environment at that copy.`;
+    case 'left_out':
+      return `Its commands need what a copy of the project leaves out: ${problem.entry}.`;
+    case 'installed_above':
+      return `Its proof needs ${problem.name}, which is installed above the project, where a copy does not find it.`;
+    case 'repository_above':
+      return 'Its proof needs the Git repository above the project, which a copy does not have.';
+  }
 }
 
 function givenBackText({ status, why }: GivenBack): string {

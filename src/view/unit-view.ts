@@ -127,7 +127,7 @@ function flagsOf(unit: UnitState, proof: ProofStatus): string[] {
     !unit.resolution && unit.spec.keptWhole ? `Not split: ${unit.spec.keptWhole}` : undefined,
     about('Required skills that the result does not report as used', unused),
     about(inPlace ? 'New files outside the scope' : 'New files outside the scope, set aside', strays?.files),
-    about(inPlace ? 'Ignored files were edited' : 'Edits to ignored files, undone', ignored?.files),
+    about(inPlace ? 'Ignored files were edited' : 'Changes to ignored files, dropped', ignored?.files),
     about('Citations that point at nothing', badCitations),
     about('Left out of the lane', skipped),
   ].filter((flag) => flag !== undefined);

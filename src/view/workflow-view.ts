@@ -8,6 +8,7 @@ import {
   openAttempt,
   openJobs,
   wantsRunner,
+  worksInPlace,
   type Workflow,
   type WorkflowStatus,
 } from '../workflow/state';
@@ -46,6 +47,10 @@ export interface WorkflowView extends WorkflowSummary {
   terms_revision: number;
   goal?: string;
   request?: string;
+  /** `sealed` once it is approved to run in sealed lanes. */
+  sandbox: 'sealed' | 'none';
+  /** The Git branch of its work, once that has begun. */
+  branch: string | null;
   /** Why it is stopped. */
   reason: string | null;
   /** Whether a runner is at work on it. */
@@ -115,6 +120,8 @@ export function workflowView(workflow: Workflow, seen: Observations): WorkflowVi
     terms_revision: workflow.termsRevision,
     goal: workflow.plan.goal,
     request: workflow.request,
+    sandbox: workflow.approval?.request.sandbox === 'sealed' && !worksInPlace(workflow) ? 'sealed' : 'none',
+    branch: workflow.branch?.name ?? null,
     reason: whyStopped(workflow, needs) ?? null,
     busy: seen.runnerAlive,
     ready: Array.from(readyUnits(workflow), ({ spec }) => spec.unit),

@@ -173,6 +173,7 @@ export type WorkflowEvent =
   | { type: 'completed' }
   | { type: 'aborted' }
   | { type: 'moved'; repo: string }
+  | { type: 'branch_set'; branch: string }
   | { type: 'noted'; text: string }
   | { type: 'followed_up'; followUp: FollowUp }
   | { type: 'thread_closed'; thread: string }

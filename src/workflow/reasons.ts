@@ -21,6 +21,13 @@ export interface GivenBack {
   why: string;
 }
 
+/** Why a unit cannot be proved in a plain copy of the project. */
+export type CopyProblem =
+  | { kind: 'installs_outside'; command: string }
+  | { kind: 'left_out'; entry: string }
+  | { kind: 'installed_above'; name: string }
+  | { kind: 'repository_above' };
+
 /** The agent did poor work, or none. */
 type AgentReason =
   | { kind: 'no_changes'; resultProblem?: string }
@@ -48,6 +55,7 @@ type MachineReason =
   | { kind: 'not_judged'; error: string }
   | { kind: 'cannot_land'; problem: string }
   | { kind: 'files_kept_changing' }
+  | { kind: 'used_your_server'; port: number; failure: ProofFailure }
   | { kind: 'setup_failed_after_landing'; setup: CommandEnd }
   | { kind: 'runner_failed'; error: string };
 
@@ -61,6 +69,8 @@ type UserReason =
   | { kind: 'blind_proof'; sign: string }
   /** The proof held before the work, and the agent found nothing to change. */
   | { kind: 'already_built' }
+  | { kind: 'needs_in_place'; problem: CopyProblem }
+  | { kind: 'edited_real_folder'; paths: string[] }
   | { kind: 'patch_review' }
   | { kind: 'accepted_work_failed'; cause: Reason }
   | { kind: 'blocked_by_user'; text?: string }
@@ -81,6 +91,8 @@ type Interruption =
   | { kind: 'stopped' }
   | { kind: 'claim_released' }
   | { kind: 'note_arrived' }
+  | { kind: 'other_branch'; own: string; current: string }
+  | { kind: 'needs_network'; command: string }
   | { kind: 'agent_never_started' }
   | { kind: 'agent_ended_from_outside' }
   | { kind: 'agent_died_unwatched' };
@@ -128,6 +140,7 @@ const MOVES: Record<Reason['kind'], Move> = {
   not_judged: 'machine',
   cannot_land: 'machine',
   files_kept_changing: 'machine',
+  used_your_server: 'machine',
   setup_failed_after_landing: 'machine',
   runner_failed: 'machine',
 
@@ -138,6 +151,8 @@ const MOVES: Record<Reason['kind'], Move> = {
   given_back: 'user',
   blind_proof: 'user',
   already_built: 'user',
+  needs_in_place: 'user',
+  edited_real_folder: 'user',
   patch_review: 'user',
   accepted_work_failed: 'user',
   blocked_by_user: 'user',
@@ -154,6 +169,9 @@ const MOVES: Record<Reason['kind'], Move> = {
   stopped: 'nobody',
   claim_released: 'nobody',
   note_arrived: 'nobody',
+  // The attempt only pauses. The scheduler then finds the same reason, and stops the run for the user.
+  other_branch: 'nobody',
+  needs_network: 'nobody',
   agent_never_started: 'nobody',
   agent_ended_from_outside: 'nobody',
   agent_died_unwatched: 'nobody',

@@ -1,14 +1,17 @@
 // What the user has asked to have run. An approval names it, and every later Resume or Retry continues it.
 import type { AgentChoice, HostName } from '../agents/catalog';
+import type { Sandbox } from './sandbox';
 
 export interface RunOptions {
   network: boolean;
   inPlace: boolean;
+  /** Use a sandbox if the machine has one. */
+  sandbox: boolean;
   /** Hold each proved patch until the user has looked at it. */
   reviewPatches: boolean;
 }
 
-export const DEFAULT_RUN_OPTIONS: RunOptions = { network: false, inPlace: false, reviewPatches: false };
+export const DEFAULT_RUN_OPTIONS: RunOptions = { network: false, inPlace: false, sandbox: true, reviewPatches: false };
 
 /** The user gave this unit to this host. */
 export interface Dispatch {
@@ -24,6 +27,8 @@ export interface RunRequest {
   /** Who does the other units. With no host, they are done inline. */
   agent: AgentChoice;
   options: RunOptions;
+  /** The sandbox that the options and the machine gave when it was approved. It runs in no lesser one. */
+  sandbox: Sandbox['kind'];
 }
 
 /** A request that waits for approval, with only what the user has said. The rest stays as it was approved. */
@@ -69,6 +74,7 @@ export function widens(request: RunRequest, approved: RunRequest): boolean {
     request.dispatches.some(({ host }) => !allowedHosts.includes(host)) ||
     (agent.agentCommand !== undefined && agent.agentCommand !== approved.agent.agentCommand) ||
     (options.network && !approved.options.network) ||
+    (request.sandbox === 'none' && approved.sandbox !== 'none') ||
     (options.inPlace && !approved.options.inPlace)
   );
 }

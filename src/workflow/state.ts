@@ -24,7 +24,7 @@ import type { Fingerprint, PatchRef } from './patch';
 import type { Draft, Prior, UnitSpec } from './plan';
 import type { PlanSource, Written } from './plan-source';
 import type { Doubt, Outcome, Reason } from './reasons';
-import type { PendingRequest } from './run-request';
+import { callsAgents, type PendingRequest } from './run-request';
 import { suggestion } from './words';
 
 /** The life of an attempt, in order. It can end in any phase. */
@@ -149,6 +149,8 @@ export interface Workflow {
   /** For another tool's workflow, which Baton only shows: how it stands there. */
   elsewhere?: { status: WorkflowStatus; reason?: string };
   repo: string;
+  /** The Git branch of its work. It stops binding where the user may well move on: at completion, or after a `gitops` unit. */
+  branch?: { name: string; isBinding: boolean };
   phase: WorkflowPhase;
   /** What kept ready work from starting when the runner last stopped. */
   obstacles: Reason[];
@@ -206,6 +208,13 @@ export interface Workflow {
 export const wantsRunner = ({ phase }: Workflow) => phase === 'running' || phase === 'settling';
 
 export const isOver = ({ phase }: Workflow) => phase === 'completed' || phase === 'aborted';
+
+/** Whether the user chose the real folder over lanes, for agents or for their own inline work. */
+export function worksInPlace({ approval, attempts }: Workflow): boolean {
+  if (!approval) return false;
+  const { request } = approval;
+  return request.options.inPlace || (!callsAgents(request) && attempts.some(({ place }) => place.kind === 'in_place'));
+}
 
 export function unitOf(workflow: Workflow, id: string): UnitState {
   const unit = workflow.units.get(id);

@@ -2,15 +2,18 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Project } from '../../src/lanes/project';
-import { NO_SANDBOX } from '../../src/lanes/sandbox/sandbox';
+import { NO_SANDBOX } from '../../src/workflow/sandbox';
 import { ContentStore } from '../../src/store/content';
 import { bwrap } from '../support/bubblewrap';
+import { IN_COPIES } from '../support/project';
 import { scratch } from '../support/scratch';
 
 export const isPosix = process.platform !== 'win32';
 export const SEAL = { kind: 'sealed', bwrap, overlays: true };
 /** The kinds of lane that this platform has. */
 export const SANDBOXES = { 'a copy': NO_SANDBOX, ...(bwrap && { 'a sealed lane': SEAL }) };
+/** The same for a whole run, as Baton's environment. */
+export const KINDS = { ...(bwrap && { sealed: {} }), copy: IN_COPIES };
 export const GIT = 'git -c user.name=Test -c user.email=test@example.com -c protocol.file.allow=always';
 export const COMMIT = `git init -q -b main; git add -A; ${GIT} commit -qm start`;
 /** Enough files under a folder for a sealed lane to mount it. */

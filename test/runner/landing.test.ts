@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Project, standings, treeOf, writer } from '../support/project';
+import { IN_COPIES, Project, standings, treeOf, writer } from '../support/project';
 
 const LINES = 'one\r\ntwo\r\nthree\r\nfour\r\nfive\r\n';
 
@@ -25,6 +25,7 @@ async function editMeanwhile(typed, positive = 'grep -q ONE f.txt') {
 describe("The user's work", () => {
   it('is byte for byte the same after an agent deletes everything in its folder', async () => {
     const project = new Project({
+      env: IN_COPIES,
       files: { 'src/a.js': 'dirty', '.env': 'A=1', 'node_modules/x/i.js': 'x', '.git/HEAD': 'ref' },
       agent: ({ fs, unit, work }) => (unit === 'a' ? fs.rmSync(process.cwd(), { recursive: true }) : work()),
     });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Project, reader, standings, treeOf, writer } from '../support/project';
+import { IN_COPIES, Project, reader, standings, treeOf, writer } from '../support/project';
 
 const once = { limits: { max_attempts: 1 } };
 
@@ -83,7 +83,7 @@ describe('Green means proved', () => {
     });
     const run = await project.addAndRun([writer('a', { proof: { positive: 'sh node_modules/dep/check.sh' } })], once);
     assert.deepEqual(standings(run), { a: 'failed/failed' });
-    assert.match(run.by.a.flags.join(), /undone: node_modules\/dep\/check\.sh/);
+    assert.match(run.by.a.flags.join(), /dropped: node_modules\/dep\/check\.sh/);
   });
 
   it('sets a new file outside the scope aside, and blocks only if the proof needs it', async () => {
@@ -191,15 +191,11 @@ describe('Green means proved', () => {
   it('runs identical commands once at closeout', async () => {
     const project = new Project();
     const counter = path.join(project.folder, 'count');
-    const proof = { positive: `pwd >> "${counter}"; ls *.txt` };
+    const proof = { positive: `echo ran >> "${counter}"; ls *.txt` };
     await project.addAndRun([writer('a', { proof }), writer('b', { proof })]);
-    assert.equal(
-      fs
-        .readFileSync(counter, 'utf8')
-        .split('\n')
-        .filter((cwd) => cwd === project.repo).length,
-      1,
-    );
+    fs.rmSync(counter);
+    await project.do('prove');
+    assert.equal(fs.readFileSync(counter, 'utf8'), 'ran\n');
   });
 
   it('tries a proof again alone when it failed beside others', async () => {
@@ -260,7 +256,7 @@ describe('Green means proved', () => {
   });
 
   it('runs only the setup again when that failed after the landing', async () => {
-    const project = new Project();
+    const project = new Project({ env: IN_COPIES });
     const mended = path.join(project.folder, 'mended');
     const run = await project.addAndRun([writer('a', { setup: `test "$PWD" != "${project.repo}" -o -f "${mended}"` })]);
     assert.deepEqual([run.by.a.status, project.has('a.txt')], ['blocked', true]);
@@ -270,7 +266,7 @@ describe('Green means proved', () => {
   });
 
   it('shows an edit as stale that is made during a second run of the proof, or during the setup after landing', async () => {
-    const project = new Project();
+    const project = new Project({ env: IN_COPIES });
     const inRealFolder = (gate) => `{ test "$PWD" != "${project.repo}" || { ${project.gateCommand(gate)}; }; }`;
     await project.add([
       writer('a', { setup: inRealFolder('setup'), proof: { positive: 'grep -q a a.txt' } }),
@@ -282,8 +278,8 @@ describe('Green means proved', () => {
     project.open('setup');
     assert.equal((await running).by.a.proof, 'failed');
 
-    const restless = { positive: `test -f b.txt && { test "$PWD" != "${project.repo}" || echo more >> b.txt; }` };
-    assert.equal((await project.addAndRun([writer('b', { proof: restless })])).by.b.proof, 'stale');
+    await project.add([writer('b', { proof: { positive: 'test -f b.txt && echo more >> b.txt' } })]);
+    assert.equal((await project.run('--in-place')).by.b.proof, 'stale');
   });
 
   it('runs the proof before the work again after a Retry', async () => {
@@ -350,7 +346,11 @@ describe('Green means proved', () => {
   });
 
   it('holds a patch whose proof reads the real folder by a way that no copy can mend', async () => {
-    const project = new Project({ files: { 'lib.py': 'x = 1\n' }, agent: ({ write }) => write('lib.py', 'broken(\n') });
+    const project = new Project({
+      env: IN_COPIES,
+      files: { 'lib.py': 'x = 1\n' },
+      agent: ({ write }) => write('lib.py', 'broken(\n'),
+    });
     const site = path.join(project.folder, 'venv/lib/python3.11/site-packages');
     fs.mkdirSync(site, { recursive: true });
     fs.writeFileSync(path.join(project.folder, 'venv/pyvenv.cfg'), '');

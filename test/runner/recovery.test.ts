@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Project, isRunning, reader, standings, writer } from '../support/project';
+import { IN_COPIES, Project, isRunning, reader, standings, writer } from '../support/project';
 import { until } from '../support/until';
 
 async function kill(running) {
@@ -75,7 +75,7 @@ describe('Nothing is paid for twice', () => {
 
   for (const how of ['killed', 'stopped']) {
     it(`does not pass a proof during which the runner is ${how}, ends it, and needs no new call`, async () => {
-      const project = new Project();
+      const project = new Project({ env: IN_COPIES });
       const pidFile = path.join(project.folder, 'proof.pid');
       await project.add([
         writer('a', {

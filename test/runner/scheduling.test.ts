@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Project, reader, standings, writer } from '../support/project';
+import { IN_COPIES, Project, reader, standings, writer } from '../support/project';
 import { until } from '../support/until';
 
 const gated = async ({ work, gate, unit }) => (await gate(unit), void work());
@@ -53,7 +53,7 @@ describe('Scheduling', () => {
   });
 
   it('keeps overlapping scopes apart across workflows on one folder, and then removes the lanes', async () => {
-    const project = new Project({ agent: gated });
+    const project = new Project({ env: IN_COPIES, agent: gated });
     await project.add([writer('a', { scope: ['a.txt', 'src'] })]);
     const first = project.run();
     await project.reached('a');
@@ -105,7 +105,7 @@ describe('Approval', () => {
     for (const command of [['run', ...project.agentFlags], ['claim']]) {
       const refused = await project.do(...command);
       assert.equal(refused.code, 1);
-      assert.match(refused.stderr, /\$ touch .*your own rights.*--yes/s);
+      assert.match(refused.stderr, /\$ touch .*(Lanes|Rights): .*--yes/s);
     }
     assert.deepEqual([fs.existsSync(marker), project.calls, (await project.do('status')).status], [false, [], 'draft']);
   });

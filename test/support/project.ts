@@ -4,10 +4,14 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { forEachProgram, pathVariable } from '../../src/agents/catalog';
+import { withBubblewrap } from './bubblewrap';
 import { scratch, writeFiles } from './scratch';
 import { until } from './until';
 
 export const dist = path.resolve(__dirname, '../../dist');
+
+/** The environment for a test that tells lanes by their path, or a proof by its pid. A sealed lane hides both. */
+export const IN_COPIES = { BATON_SANDBOX: 'off' };
 
 /** A unit that is done once `<id>.txt` exists. */
 export function writer(id, more = {}) {
@@ -62,12 +66,14 @@ export class Project {
     const noPrograms = env.CODEX_HOME ? {} : forEachProgram((program) => [pathVariable(program), missing]);
     this.env = {
       ...system,
-      PATH: process.env.PATH,
+      // The test's notes and gates lie beside the project, where a sealed proof could not otherwise write.
+      BATON_SANDBOX_WRITABLE: this.folder,
       HOME: this.folder,
       USERPROFILE: this.folder,
       BATON_HOME: this.home,
       ...noPrograms,
       ...env,
+      PATH: withBubblewrap(env.PATH),
     };
     this.agentFlags = ['--agent-command', `node "${path.join(__dirname, 'agent.cjs')}" "${this.folder}"`];
     this.behave(agent);

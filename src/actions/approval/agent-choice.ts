@@ -1,4 +1,6 @@
 import { AGENT_PROGRAMS, commandChoice, type AgentChoice, type AgentProgram } from '../../agents/catalog';
+import { putKeysAway } from '../../process/secrets/commands';
+import type { Engine } from '../../runner/engine';
 import type { HostBoard } from '../../runner/scheduling/host-board';
 import { InputError } from '../../workflow/errors';
 import type { Workflow } from '../../workflow/state';
@@ -9,6 +11,12 @@ export interface AgentOptions {
 }
 
 type Earlier = Pick<Workflow, 'approval' | 'fallbackAgent'>;
+
+/** To be applied before an agent command is shown or recorded. */
+export function withKeysPutAway<Options extends AgentOptions>({ store, env }: Engine, options: Options): Options {
+  const { agent_command } = options;
+  return agent_command ? { ...options, agent_command: putKeysAway(agent_command, store.keyFolder, env) } : options;
+}
 
 /** The host that the user names with these options, if they name one. */
 export function namedAgent({ agent, agent_command }: AgentOptions, { fallbackAgent }: Earlier = {}) {

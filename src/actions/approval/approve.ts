@@ -20,7 +20,9 @@ const pendingRequestSchema = z
       agentCommand: z.string().optional(),
       agentLabel: z.string().optional(),
     }),
-    options: z.object({ network: z.boolean(), inPlace: z.boolean(), reviewPatches: z.boolean() }).partial(),
+    options: z
+      .object({ network: z.boolean(), inPlace: z.boolean(), sandbox: z.boolean(), reviewPatches: z.boolean() })
+      .partial(),
   })
   .partial() satisfies z.ZodType<PendingRequest>;
 

@@ -25,10 +25,22 @@ export interface Ask extends AgentOptions {
 }
 
 /** The inputs by which an action lets the user set a run's options. One that is left out stays as it was. */
-export const optionInputs = { in_place: z.boolean().optional(), network: z.boolean().optional() };
+export const optionInputs = {
+  in_place: z.boolean().optional(),
+  network: z.boolean().optional(),
+  sandbox: z.boolean().optional(),
+};
 
-export function optionsIn({ in_place, network }: z.output<z.ZodObject<typeof optionInputs>>): Partial<RunOptions> {
-  return { ...(in_place !== undefined && { inPlace: in_place }), ...(network !== undefined && { network }) };
+export function optionsIn({
+  in_place,
+  network,
+  sandbox,
+}: z.output<z.ZodObject<typeof optionInputs>>): Partial<RunOptions> {
+  return {
+    ...(in_place !== undefined && { inPlace: in_place }),
+    ...(network !== undefined && { network }),
+    ...(sandbox !== undefined && { sandbox }),
+  };
 }
 
 /** Whether an ask leaves all the work to the caller. */

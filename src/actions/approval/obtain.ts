@@ -1,5 +1,8 @@
 // From an action's ask to a recorded approval. Front ends differ only in how they put the question to the user.
 import type { Approver, Engine } from '../../runner/engine';
+import { answerNetworkQuestion } from '../../runner/project/network';
+import { openRun } from '../../runner/run-context';
+import { withKeysPutAway } from './agent-choice';
 import type { ApprovalView } from '../../view/approval-view';
 import type { Approval, WorkflowEvent } from '../../workflow/events';
 import { callsAgents, widens, type PendingRequest, type RunOptions } from '../../workflow/run-request';
@@ -15,7 +18,8 @@ import { needsOwnAgent, withApproved } from './terms';
 type Preview = (input: { id: string; request?: PendingRequest }) => Promise<ApprovalView>;
 
 /** Resolves when the journal holds an approval of what is asked. Throws if nothing may run. */
-export async function obtainApproval(engine: Engine, ask: Ask, preview: Preview): Promise<void> {
+export async function obtainApproval(engine: Engine, typed: Ask, preview: Preview): Promise<void> {
+  const ask = withKeysPutAway(engine, typed);
   const { approver } = engine;
   const workflow = ownWorkflow(engine, ask.id);
   refuseIfAborted(workflow);
@@ -24,6 +28,10 @@ export async function obtainApproval(engine: Engine, ask: Ask, preview: Preview)
   if (!isForCaller(workflow, ask) && !isRunnerAlive(engine, workflow)) await approver.offerToSave?.(workflow.repo);
   const review = new Review(engine, approver, ask, preview);
   while ((await review.once()) === 'out_of_date');
+
+  const run = openRun(engine, ask.id);
+  if (run.workflow.approval?.request.options.network) await answerNetworkQuestion(run, 'open');
+  else if (ask.options?.network === false || ask.review) await answerNetworkQuestion(run, 'closed');
 }
 
 class Review {
@@ -100,6 +108,9 @@ class Review {
     // A host that Baton picked and nobody has seen is not one of those options.
     const picked = view.approval.request.agent.hosts.filter((host) => !approval.request.agent.hosts.includes(host));
     if (picked.length > 0 && !agent && !agent_command) throw new NotApproved(id, workers, 'less');
+    // Nor is a sandbox that has stopped working.
+    const isLost = view.sandbox.kind === 'none' && view.sandbox.why.kind !== 'turned_off';
+    if (isLost && approval.request.sandbox !== 'none') throw new NotApproved(id, workers, 'less');
     const { agentCalls } = callsAgents(approval.request) ? approval : view.approval;
     return this.record({ ...view.approval, commands: [], scopes: [], refining: undefined, agentCalls }, view);
   }

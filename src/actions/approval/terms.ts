@@ -5,6 +5,8 @@ import { tasksToRefine } from '../../playbook/approved-analysis';
 import { defaultCallCap } from '../../playbook/budget';
 import { estimate, type Estimate } from '../../playbook/estimate';
 import { REFINE_BATCH } from '../../playbook/planning';
+import { isNetworkUsuallyOpen, networkQuestion } from '../../runner/project/network';
+import { NO_SANDBOX } from '../../workflow/sandbox';
 import { missingSkills } from '../../runner/project/playbook';
 import type { RunContext } from '../../runner/run-context';
 import type { ApprovalView } from '../../view/approval-view';
@@ -23,9 +25,16 @@ import { chooseAgent } from './agent-choice';
 export async function termsOf(run: RunContext, asked: PendingRequest | undefined): Promise<ApprovalView> {
   // Read first, so that whatever changes while the hosts are asked makes these terms out of date.
   const termsRevision = run.workflow.termsRevision;
-  const kept = withApproved(run.workflow, asked ?? {});
+  const wished = withApproved(run.workflow, asked ?? {});
+  const isUsuallyOpen = !run.workflow.approval && isNetworkUsuallyOpen(run);
+  const options = { ...wished.options, network: asked?.options?.network ?? (wished.options.network || isUsuallyOpen) };
+  const sandbox = options.sandbox ? await run.availableSandbox : NO_SANDBOX;
+  const kept = { ...wished, options, sandbox: sandbox.kind };
   const { request, problems } = asked ? await withAgent(run, kept, asked.agent) : { request: kept, problems: [] };
-  const inPlaceSigns = asked && !request.options.inPlace ? await signsOfInPlace(run.project.root, run.engine.env) : [];
+  const inPlaceSigns =
+    asked && !options.inPlace && sandbox.kind !== 'sealed'
+      ? await signsOfInPlace(run.project.root, run.engine.env)
+      : [];
 
   const { workflow } = run;
   const costs = costsOf(run, request);
@@ -41,6 +50,7 @@ export async function termsOf(run: RunContext, asked: PendingRequest | undefined
   };
   const open = openUnits(workflow);
   const toRun = open.filter(({ unit }) => asksFor(request, unit));
+  const question = networkQuestion(run, request);
   const hosts = asked ? hostsToShow(workflow, request) : [];
   return {
     id: workflow.id,
@@ -63,7 +73,10 @@ export async function termsOf(run: RunContext, asked: PendingRequest | undefined
     call_cap: workflow.plan.limits.agent_calls ?? approval.agentCalls,
     // Reconciling and closeout call no agent.
     problems: costs.calls > workflow.open.size ? problems : [],
-    warnings: problems.length > 0 || !asked ? [] : hostWarnings(run, hosts),
+    warnings:
+      problems.length > 0 || !asked ? [] : [...hostWarnings(run, hosts), ...(question ? [reasonText(question)] : [])],
+    sandbox,
+    has_setup: open.some(({ setup }) => setup !== undefined),
     in_place_signs: inPlaceSigns,
   };
 }
@@ -77,6 +90,7 @@ export function withApproved({ approval }: Workflow, asked: PendingRequest): Run
     dispatches: latestDispatches([...keptDispatches, ...(asked.dispatches ?? [])]),
     agent: asked.agent ?? approved?.agent ?? NO_AGENT,
     options: { ...DEFAULT_RUN_OPTIONS, ...approved?.options, ...asked.options },
+    sandbox: approved?.sandbox ?? 'none',
   };
 }
 

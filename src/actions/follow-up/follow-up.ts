@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { addressed, decisionsSettledBy, followUpOnUnit } from '../../playbook/follow-up';
 import { PLANNING_CALLS } from '../../playbook/planning';
 import { threadsOf } from '../../playbook/threads';
-import { secretMask } from '../../process/secrets';
+import { maskFor } from '../../runner/project/mask';
 import type { AgentChoice } from '../../agents/catalog';
 import type { Engine } from '../../runner/engine';
 import { InputError, Refusal } from '../../workflow/errors';
@@ -70,7 +70,7 @@ export const followUp = action(
 
 /** A quotation is a line of the user's files, which may hold a secret. */
 function withMaskedQuotes(engine: Engine, id: string, comments: Asked['comments']): Asked['comments'] {
-  const mask = secretMask(ownWorkflow(engine, id).repo, engine.env);
+  const mask = maskFor(engine, ownWorkflow(engine, id).repo);
   return comments.map((comment) => ({ ...comment, quote: comment.quote && mask(comment.quote) }));
 }
 

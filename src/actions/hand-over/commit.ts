@@ -5,7 +5,7 @@ import { commitMessage } from '../../commits/message';
 import { Repository } from '../../commits/repository';
 import { styleOfRepository } from '../../commits/style';
 import { groupsByUnit, sharedTopic, type PatchGroup } from '../../commits/topics';
-import { secretMask } from '../../process/secrets';
+import { maskFor } from '../../runner/project/mask';
 import type { Engine } from '../../runner/engine';
 import { requireFolder } from '../../runner/run-context';
 import { InputError, Refusal } from '../../workflow/errors';
@@ -35,7 +35,7 @@ async function draftCommits(engine: Engine, id: string, branch: string | undefin
   if (pending.length === 0) throw nothingLeft(contents.leftOut);
 
   const style = await styleOfRepository(repository, branch);
-  const mask = secretMask(workflow.repo, engine.env);
+  const mask = maskFor(engine, workflow.repo);
   const wanted = (group: PatchGroup): WantedCommit => ({
     message: mask(commitMessage(group.topic, style)),
     patches: patchesOf(group),

@@ -3,7 +3,7 @@ import { readActivity } from '../../agents/activity';
 import { netChanges } from '../../commits/replay';
 import { unifiedDiff } from '../../lanes/capture/diff';
 import { stdinFile } from '../../process/launch';
-import { secretMask } from '../../process/secrets';
+import { maskFor } from '../../runner/project/mask';
 import { readText } from '../../store/files';
 import { historyOf, type HistoryEntry } from '../../view/history';
 import type { LogView } from '../../view/log';
@@ -42,7 +42,7 @@ export const log = action({ ...onUnit, attempt: z.int().positive().optional() },
   if (!attempt) return { attempt: null, folder: null, brief: '', activity: [], commands: [] };
 
   const folder = engine.store.attemptFolder(workflow.id, attempt.id);
-  const mask = secretMask(workflow.repo, engine.env);
+  const mask = maskFor(engine, workflow.repo);
   const { host } = attempt.route;
   const outputOf = outputReader(engine, workflow);
   const runs = [attempt.proof?.setup, attempt.proof?.positive, attempt.proof?.negative].filter(
@@ -73,12 +73,18 @@ export const changes = action(ofUnitOrAll, (engine, input) => {
   return { landed: !last, patch: netChanges(patches, content) };
 });
 
-export const diff = action(ofUnitOrAll, async (engine, input) => {
-  const { landed, patch } = await changes.perform(engine, input);
-  const mask = secretMask(ownWorkflow(engine, input.id).repo, engine.env);
-  return {
-    landed,
-    files: [...new Set(patch.map((change) => change.path))],
-    diff: mask(unifiedDiff(patch, engine.store.content(input.id))),
-  };
-});
+export const diff = action(
+  { ...ofUnitOrAll, binary: z.boolean().optional().describe('Include binary files, for git apply') },
+  async (engine, { binary, ...input }) => {
+    const { landed, patch } = await changes.perform(engine, input);
+    const mask = maskFor(engine, ownWorkflow(engine, input.id).repo);
+    const exact = unifiedDiff(patch, engine.store.content(input.id), { binary });
+    const shown = mask(exact);
+    return {
+      landed,
+      files: [...new Set(patch.map((change) => change.path))],
+      diff: shown,
+      masked: shown !== exact,
+    };
+  },
+);

@@ -1,5 +1,5 @@
 import { latestStep } from '../../agents/activity';
-import { secretMask } from '../../process/secrets';
+import { maskFor } from '../../runner/project/mask';
 import type { Engine } from '../../runner/engine';
 import type { Observations } from '../../view/observations';
 import { unitDetail, type UnitDetail } from '../../view/unit-detail';
@@ -9,13 +9,13 @@ import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import { changedScopes, observeAtRest } from './staleness';
 
 /** The latest step of each running agent, by attempt. */
-export function latestSteps({ store, env }: Engine, workflow: Workflow): Map<number, string> {
+export function latestSteps(engine: Engine, workflow: Workflow): Map<number, string> {
   const running = [...workflow.open].filter(({ phase }) => phase === 'running');
   const steps = new Map<number, string>();
   if (running.length === 0) return steps;
-  const mask = secretMask(workflow.repo, env);
+  const mask = maskFor(engine, workflow.repo);
   for (const { id, route } of running) {
-    const step = latestStep(route.host, store.attemptFolder(workflow.id, id));
+    const step = latestStep(route.host, engine.store.attemptFolder(workflow.id, id));
     if (step) steps.set(id, mask(step));
   }
   return steps;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { stringReviver } from '../../playbook/json-objects';
 import { openFindings } from '../../playbook/threads';
-import { secretMask } from '../../process/secrets';
+import { maskFor } from '../../runner/project/mask';
 import type { Engine } from '../../runner/engine';
 import { answerText } from '../../view/answer';
 import { checkViews } from '../../view/checks';
@@ -24,7 +24,7 @@ async function described(engine: Engine, id: string): Promise<Described> {
     checks: checkViews(workflow),
   };
   // Masked before escaping, which would change how a secret is spelled.
-  return JSON.parse(JSON.stringify(whole), stringReviver(secretMask(workflow.repo, engine.env))) as Described;
+  return JSON.parse(JSON.stringify(whole), stringReviver(maskFor(engine, workflow.repo))) as Described;
 }
 
 export const report = action(

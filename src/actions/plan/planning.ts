@@ -16,7 +16,7 @@ import { standingOf } from '../../workflow/readiness';
 import { openJobs, type Workflow } from '../../workflow/state';
 import { clip, oneLine } from '../../workflow/words';
 import { SETTLES, action, agentOptions, onUnit, onWorkflow, words } from '../action';
-import { chooseAgent, namedAgent, type AgentOptions } from '../approval/agent-choice';
+import { chooseAgent, namedAgent, withKeysPutAway, type AgentOptions } from '../approval/agent-choice';
 import { projectFolder, repo } from '../inputs/project-folder';
 import { ownWorkflow, refuseIfAborted } from '../refusals';
 import { requestFrom, type Document } from './document';
@@ -26,7 +26,7 @@ import { startSettling, trySignInsAgain } from '../run/start';
 /** With no agent program, the editor's language model does the planning. */
 async function plannerFor(engine: Engine, options: AgentOptions, workflow?: Workflow): Promise<AgentChoice> {
   const settings = readSettings(engine.store, engine.env);
-  const named = namedAgent(options, workflow) ?? workflow?.pendingRequest?.agent;
+  const named = namedAgent(withKeysPutAway(engine, options), workflow) ?? workflow?.pendingRequest?.agent;
   const { choice, problems } = await chooseAgent(new HostBoard(engine.env, () => settings), named, workflow);
   if (problems.length === 0) return choice;
   if (engine.languageModel && !options.agent) return editorModelChoice();
@@ -34,8 +34,8 @@ async function plannerFor(engine: Engine, options: AgentOptions, workflow?: Work
 }
 
 /** The agent that the user names for a draft is the one that they expect to run it, once they approve that. */
-function rememberAgent(workflow: Workflow, options: AgentOptions): WorkflowEvent[] {
-  const agent = namedAgent(options, workflow);
+function rememberAgent(engine: Engine, workflow: Workflow, options: AgentOptions): WorkflowEvent[] {
+  const agent = namedAgent(withKeysPutAway(engine, options), workflow);
   if (!agent || workflow.approval) return [];
   return [{ type: 'approval_asked', request: { ...workflow.pendingRequest, agent } }];
 }
@@ -57,7 +57,7 @@ export async function performJobs(
       refuseIfAborted(workflow);
       earlier = workflow.jobs.size;
       return [
-        ...rememberAgent(workflow, input),
+        ...rememberAgent(engine, workflow, input),
         ...startSettling(workflow, runnerAlive),
         ...trySignInsAgain(workflow),
         ...jobs(workflow, agent),

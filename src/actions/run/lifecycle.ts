@@ -1,5 +1,6 @@
 // Stopping a workflow, for now or for good.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { currentBranch } from '../../lanes/git/repository';
 import { endTagged } from '../../process/tree';
 import { ended, endingFor } from '../../runner/attempt/conclude';
 import type { Engine } from '../../runner/engine';
@@ -94,17 +95,20 @@ export const remove = action(
   ENDS_WORK,
 );
 
-/** Points a workflow at the place that its project has moved to. */
+/** Points a workflow at the place that its project has moved to, and at the branch that is checked out there. */
 export const move = action(
   { ...onWorkflow, repo },
   async (engine, input) => {
     const folder = projectFolder(input.repo);
     const workflow = ownWorkflow(engine, input.id);
-    if (folder === workflow.repo) return { id: input.id };
+    const branch = workflow.branch && (await currentBranch(folder));
+    const onBranch: WorkflowEvent[] =
+      branch && branch !== workflow.branch?.name ? [{ type: 'branch_set', branch }] : [];
+    if (folder === workflow.repo) return change(engine, input, () => onBranch);
     if (isRunnerAlive(engine, workflow)) throw new Refusal(`Workflow ${input.id} is running. Stop it first.`);
     // Lanes belong to the old place, so the work in them is taken out first.
     await windDown(engine, input.id, (latest) => (wantsRunner(latest) ? [{ type: 'paused' }] : []));
-    return change(engine, input, () => [{ type: 'moved', repo: folder }]);
+    return change(engine, input, () => [{ type: 'moved', repo: folder }, ...onBranch]);
   },
   ENDS_WORK,
 );

@@ -11,7 +11,7 @@ import { action, change, onUnit, onWorkflow } from '../action';
 import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
 
-/** Runs the proofs of done units, or of one, on the user's folder. With all of them run, that is a closeout. */
+/** Runs the proofs of done units, or of one, on the user's folder as it is. With all of them run, that is a closeout. */
 export const prove = action(
   { ...onWorkflow, unit: onUnit.unit.optional().describe('Prove only this unit') },
   (engine, { id, unit }) =>

@@ -51,6 +51,7 @@ export const resume = action(
   {
     ...onWorkflow,
     ...agentOptions,
+    ...optionInputs,
     unit: onUnit.unit.optional().describe('A unit to run as well'),
     review: z.boolean().optional().describe('Show the terms even if all of them have been approved'),
   },
@@ -61,7 +62,7 @@ export const resume = action(
     approval(engine, input) {
       const { id, unit, review, agent, agent_command } = input;
       if (isBeingPlanned(startable(engine, input))) return undefined;
-      return { id, units: { kind: 'continue', also: unit }, review, agent, agent_command };
+      return { id, units: { kind: 'continue', also: unit }, review, agent, agent_command, options: optionsIn(input) };
     },
   },
 );
@@ -123,7 +124,12 @@ function dispatchEvents(
   if (standing.status === 'done') return [];
   if (isInlineOnly(unit.spec) && unit.next === 'new_attempt')
     throw new Refusal(`Version control work is only done inline: baton claim ${workflow.id} ${id}`);
-  if (isReadyOnceApproved(standing) || openAttempt(unit) || unit.hold?.kind === 'missing_skills') return [];
+  if (
+    isReadyOnceApproved(standing) ||
+    openAttempt(unit) ||
+    ['missing_skills', 'needs_in_place'].includes(unit.hold?.kind ?? '')
+  )
+    return [];
   // Naming a host for a unit that has failed is a Retry on that host.
   if (standing.status === 'failed' && (host ?? agent ?? agent_command)) return [retried(unit)];
   const why = standing.reason ? reasonText(standing.reason) : '';

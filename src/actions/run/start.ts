@@ -7,7 +7,7 @@ export function startSettling(workflow: Workflow, runnerAlive: boolean): Workflo
 }
 
 export function startRunning(workflow: Workflow): WorkflowEvent[] {
-  return [{ type: 'started', phase: 'running' }, ...trySignInsAgain(workflow), ...lookForSkillsAgain(workflow)];
+  return [{ type: 'started', phase: 'running' }, ...trySignInsAgain(workflow), ...lookAgain(workflow)];
 }
 
 /** The user may have signed in or mended the host since. One that still refuses is paused again, at no attempt. */
@@ -15,8 +15,11 @@ export function trySignInsAgain({ pausedHosts }: Workflow): WorkflowEvent[] {
   return [...pausedHosts].flatMap(([host, { until }]) => (until === undefined ? { type: 'host_resumed', host } : []));
 }
 
-function lookForSkillsAgain({ units }: Workflow): WorkflowEvent[] {
+/** Looking costs no call, and the user may have added the skill or chosen to work in place. */
+function lookAgain({ units }: Workflow): WorkflowEvent[] {
   return [...units].flatMap(([unit, { hold, guidance }]) =>
-    hold?.kind === 'missing_skills' ? { type: 'unit_reopened', unit, next: 'new_attempt', note: guidance } : [],
+    hold?.kind === 'missing_skills' || hold?.kind === 'needs_in_place'
+      ? { type: 'unit_reopened', unit, next: 'new_attempt', note: guidance }
+      : [],
   );
 }

@@ -1,15 +1,17 @@
 import * as z from 'zod';
+import { currentBranch } from '../../lanes/git/repository';
+import type { Rebased } from '../../lanes/merge/rebase';
 import { reversalOf } from '../../lanes/merge/reversal';
 import { provableUnits } from '../../playbook/closeout';
 import { Occupancy, holderOf } from '../../runner/scheduling/claims';
 import { landAndRecord, provedOver, recoverProject } from '../../runner/project/landing';
 import { reprove } from '../../runner/closeout/reprove';
-import { untilStopped } from '../../runner/run-context';
+import { untilStopped, type RunContext } from '../../runner/run-context';
 import { holderText } from '../../view/reasons';
 import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { reachable } from '../../workflow/graph';
-import type { PatchRef } from '../../workflow/patch';
+import { composePatches, type PatchRef } from '../../workflow/patch';
 import { shapeOf } from '../../workflow/readiness';
 import { openAttempt, unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import { changesBeside, changesInFolder } from '../../workflow/changes';
@@ -36,6 +38,17 @@ function unitsToUndo(workflow: Workflow, id: string): UnitState[] {
 
 const idsOf = (units: UnitState[]) => units.map(({ spec }) => spec.unit);
 const filesOf = (refs: PatchRef[]) => [...new Set(refs.flatMap((ref) => ref.files))];
+
+/** On the workflow's own branch, a change that is gone was taken out by hand. On another, it was never there. */
+async function refuseOnBranchWithout(run: RunContext, refs: PatchRef[], reversal: Rebased): Promise<void> {
+  const own = run.workflow.branch?.name;
+  const current = own && (await currentBranch(run.project.root));
+  if (!current || current === own) return;
+  const reversed = new Set('patch' in reversal ? reversal.patch.map(({ path }) => path) : []);
+  const changes = composePatches(refs.map((ref) => run.content.getPatch(ref)));
+  if (changes.every(({ path }) => reversed.has(path))) return;
+  throw new Refusal(`Nothing was undone: the change was made on the branch ${own}, and ${current} does not have it.`);
+}
 
 /** What `undo` would take out, for a front end to confirm. `outside` goes only if that is asked for too. */
 export const previewUndo = action(onUnit, (engine, input) => {
@@ -72,6 +85,7 @@ export const undo = action(
         refs.map((ref) => run.content.getPatch(ref)),
         run.content,
       );
+      await refuseOnBranchWithout(run, refs, reversal);
       if (reversal.kind === 'refused') throw new Refusal(`Nothing was undone: ${reversal.reason}`);
       if (reversal.kind === 'conflict') {
         const paths = reversal.conflicts.map(({ path }) => path);

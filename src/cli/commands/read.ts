@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { actions } from '../../actions';
 import { logText } from '../../view/log';
-import { columns } from '../output';
+import { columns, tell } from '../output';
 import { historyLine, listText, unitText } from '../render';
 import { showStatus } from '../status';
 import { handle, wholeNumber } from '../terminal';
@@ -58,8 +58,12 @@ export function readCommands(program: Command): void {
     .description('show what has landed, or the work of a unit that is not done')
     .action(
       handle(async (terminal, id: string, unit: string | undefined) => {
-        const patch = await actions.diff(terminal.engine, { id, unit });
-        terminal.answer(patch, () => patch.diff);
+        // A file or a pipe gets it byte for byte, for `git apply`.
+        const isExact = !process.stdout.isTTY && !terminal.json;
+        const patch = await actions.diff(terminal.engine, { id, unit, binary: isExact });
+        if (patch.masked) tell('Secrets in this diff are masked, so applying it would not give the same files.');
+        if (isExact) process.stdout.write(patch.diff);
+        else terminal.answer(patch, () => patch.diff);
       }),
     );
 

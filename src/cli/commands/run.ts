@@ -26,6 +26,7 @@ interface RunFlags extends AgentFlags {
   yes?: boolean;
   inPlace?: boolean;
   network?: boolean;
+  sandbox?: boolean;
 }
 
 const REPO = ['--repo <dir>', "the project's folder (default: the current one)"] as const;
@@ -42,8 +43,10 @@ const withApprovalFlags = (command: Command) =>
     .option(...YES)
     .option('--in-place', 'work in the real folder, one unit at a time')
     .option('--no-in-place', 'work in private copies again')
-    .option('--network', "let agents' commands use the network")
-    .option('--no-network', 'take that back');
+    .option('--network', "let proofs, checks and agents' commands use the network")
+    .option('--no-network', 'take that back')
+    .option('--sandbox', 'use sealed lanes again, where the machine has them')
+    .option('--no-sandbox', 'work in plain copies, whose commands have your own rights');
 
 export function runCommands(program: Command): void {
   program.commandsGroup('Plan and run:');
@@ -90,12 +93,11 @@ export function runCommands(program: Command): void {
       }),
     );
 
-  withAgentFlags(program.command('resume <id>'))
+  withApprovalFlags(program.command('resume <id>'))
     .description('go on with what was asked for: the same units, on the same hosts')
-    .option(...YES)
     .action(
       handle((terminal, id: string, flags: RunFlags) =>
-        runToEnd(terminal, id, flags, (engine) => actions.resume(engine, { id, ...agentInput(flags) })),
+        runToEnd(terminal, id, flags, (engine) => actions.resume(engine, termsInput(id, flags))),
       ),
     );
 
@@ -118,7 +120,7 @@ export function runCommands(program: Command): void {
 
   program
     .command('prove <id> [unit]')
-    .description('run the proofs of done units in the real folder')
+    .description('run the proofs of done units on your folder as it is')
     .option(...YES)
     .action(
       handle(async (terminal, id: string, unit: string | undefined) => {
@@ -214,6 +216,7 @@ const termsInput = (id: string, flags: RunFlags) => ({
   ...agentInput(flags),
   in_place: flags.inPlace,
   network: flags.network,
+  sandbox: flags.sandbox,
 });
 
 function runWorkflow(terminal: Terminal, id: string, flags: RunFlags): Promise<void> {

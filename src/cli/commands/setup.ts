@@ -4,6 +4,7 @@ import { actions } from '../../actions';
 import { labelOf, labelsOf, PROGRAMS, WITH_AGENT_FILES, WITH_FOLDER_CHOICE } from '../../agents/catalog';
 import type { HostReport } from '../../agents/inspect';
 import type * as Mcp from '../../mcp/main';
+import { sandboxText } from '../../view/sandbox';
 import { count } from '../../workflow/words';
 import { columns } from '../output';
 import { handle } from '../terminal';
@@ -22,6 +23,7 @@ export function setupCommands(program: Command): void {
           columns([
             ['Node', found.node],
             ...found.hosts.map((report) => [labelOf(report.host), hostText(report)]),
+            ['Lanes', sandboxText(found.sandbox)],
             [
               'Store',
               `${found.store}: ${count(found.workflows, 'workflow')} in ${megabytes(found.bytes.workflows)}, lanes in ${megabytes(found.bytes.lanes)}`,

@@ -6,6 +6,7 @@ import { AGENT_PROGRAMS, labelOf, PROGRAMS, WITH_FOLDER_CHOICE, type AgentProgra
 import type { HostReport } from '../../agents/inspect';
 import { HostBoard } from '../../runner/scheduling/host-board';
 import { readSettings } from '../../store/settings';
+import { sandboxText } from '../../view/sandbox';
 import { count, listed } from '../../workflow/words';
 import type { Services } from '../services';
 import { setOnTerminalPath } from '../terminal-path';
@@ -42,10 +43,14 @@ export async function runExample(services: Services): Promise<void> {
 }
 
 export async function findAgents({ act }: Services): Promise<void> {
-  const { hosts, store, workflows, bytes } = await busy('Looking for agents', act('doctor', {}));
+  const { hosts, sandbox, store, workflows, bytes } = await busy('Looking for agents', act('doctor', {}));
   const usable = hosts.filter(({ problem }) => !problem).map(({ host }) => labelOf(host));
   const megabytes = ((bytes.workflows + bytes.lanes) / 2 ** 20).toFixed(1);
-  const detail = [...hosts.map(hostText), `${store} holds ${count(workflows, 'workflow')} in ${megabytes} MB.`];
+  const detail = [
+    ...hosts.map(hostText),
+    `Lanes: ${sandboxText(sandbox)}`,
+    `${store} holds ${count(workflows, 'workflow')} in ${megabytes} MB.`,
+  ];
   const verdict =
     usable.length > 0
       ? `${usable.join(' and ')} can be used.`

@@ -45,6 +45,10 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
   unpause: onWorkflow('try the paused hosts of', ({ act }, { id }) => act('unpause', { id })),
   raise_cap: onWorkflow('raise the cap of', raiseCap),
   waive_review: onWorkflow('waive the review of', waiveReview),
+  use_branch: onWorkflow('go on with', async (services, { id }) => {
+    await services.act('move', { id, repo: services.workflows.get(id).state.repo });
+    await resume(services, { id });
+  }),
   relocate: onWorkflow('point at another folder', relocate),
 
   // Changing the plan

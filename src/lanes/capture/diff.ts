@@ -8,9 +8,11 @@ import { gitBinaryPatch } from './git-binary-patch';
 const LARGEST_SHOWN = 8 * SMALL_FILE;
 /** For a whole patch. Past it, a file that is hard to compare is shown as replaced whole, which is still correct. */
 const SEARCH_MS = 1000;
+/** An exact diff cannot spell these out, and printed as they are they would act on a terminal. */
+const CONTROL_CHARACTER = /[^\P{Cc}\t\n\r]|\r(?!\n)/u;
 
 export interface DiffOptions {
-  /** Includes what is not UTF-8 text in Git's binary form, so that `git apply` gives every file byte for byte. */
+  /** Includes what is not plain UTF-8 text in Git's binary form, so that `git apply` gives every file byte for byte. */
   binary?: boolean;
 }
 
@@ -78,8 +80,9 @@ function textOf(state: FileState | null, content: ContentStore, { binary }: Diff
   if (!state) return '';
   if (state.kind === 'file' && content.sizeOf(state.hash) > LARGEST_SHOWN) return undefined;
   const bytes = bytesOf(state, content);
-  if (bytes.includes(0) || (binary && !isUtf8(bytes))) return undefined;
-  return bytes.toString();
+  if (bytes.includes(0)) return undefined;
+  const text = bytes.toString();
+  return binary && (!isUtf8(bytes) || CONTROL_CHARACTER.test(text)) ? undefined : text;
 }
 
 function wholeFileHunk(oldText: string, newText: string): StructuredPatchHunk {

@@ -1,5 +1,8 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
+import * as z from 'zod';
+import { orElse } from '../../workflow/errors';
+import { listed } from '../../workflow/words';
 import { foldsCase } from '../disk/case-folding';
 import { borrowBytes, isDenied, isGone } from '../disk/files';
 import { projectRules, readFolderRules, type IgnoreRules } from '../ignore/rules';
@@ -31,6 +34,8 @@ const REFERENCES: [name: RegExp, reference: RegExp][] = [
 /** One sentence for each sign that the project cannot run from a copy. */
 export async function signsOfInPlace(root: string, env: NodeJS.ProcessEnv): Promise<string[]> {
   const signs = new Set(outsideInstalls(root, env));
+  const hoisted = hoistedDependencies(root);
+  if (hoisted.length > 0) signs.add(`package.json needs ${listed(hoisted)}, installed above the project.`);
   const leaves = (path: string, target: string) =>
     pathWithin(root, nodePath.resolve(root, path, '..', target.replaceAll('\\', '/'))) === undefined;
 
@@ -57,6 +62,34 @@ export async function signsOfInPlace(root: string, env: NodeJS.ProcessEnv): Prom
   };
   await walk(root, '', await projectRules(root, foldsCase(root)), visitor, new Pace());
   return [...signs].slice(0, MOST_SIGNS);
+}
+
+const packageSchema = z
+  .object({ dependencies: z.record(z.string(), z.unknown()), devDependencies: z.record(z.string(), z.unknown()) })
+  .partial();
+
+/** The packages that the project's `package.json` names and only a `node_modules` further up has, as in a workspace. */
+export function hoistedDependencies(root: string): string[] {
+  const declared = orElse(() => packageSchema.parse(JSON.parse(textOf(`${root}/package.json`).trim())), {});
+  const isAbove = (name: string, folder = root): boolean => {
+    const parent = nodePath.dirname(folder);
+    return parent !== folder && (fs.existsSync(`${parent}/node_modules/${name}`) || isAbove(name, parent));
+  };
+  const names = Object.keys({ ...declared.dependencies, ...declared.devDependencies });
+  return names.filter((name) => !fs.existsSync(`${root}/node_modules/${name}`) && isAbove(name));
+}
+
+/** Whether a setup installs the project itself into a Python environment that does not lie in the project. */
+export function installsOutside(command: string, root: string, env: NodeJS.ProcessEnv): boolean {
+  const byPip =
+    /\bpip[\d.]*\s+install\b[^;&|]*\s(-e\b|--editable\b|["']?\.(["'[\s/]|$))|\bsetup\.py\s+(develop|install)\b/;
+  const intoActiveEnvironment = env.VIRTUAL_ENV !== undefined && /\b(poetry|pdm|flit)\s+install\b/.test(command);
+  if (!byPip.test(command) && !intoActiveEnvironment) return false;
+  // As in `.venv/bin/pip`, `. venv/bin/activate`, or uv, which looks for the project's own.
+  const namesItsOwn = /(^|[\s;&|])[\w.][\w./\\-]*[\\/](bin|Scripts)[\\/]/.test(command);
+  const active = env.VIRTUAL_ENV ?? env.CONDA_PREFIX;
+  if (namesItsOwn || (active === undefined && /\buv\s+pip\b/.test(command))) return false;
+  return active === undefined || pathWithin(root, resolveExisting(active)) === undefined;
 }
 
 /** Python environments outside the project that import it from the real folder. */

@@ -7,7 +7,8 @@ import { firstNonFolder } from '../disk/writing';
 import type { Mounts } from '../snapshot/inventory';
 import type { Layers } from './layers';
 import * as outside from './outside';
-import type { Access, CommandAccess, Seal } from './sandbox';
+import type { Access, CommandAccess } from './access';
+import type { Seal } from '../../workflow/sandbox';
 
 export interface SealedLane {
   /** The real folder, which the lane stands in for. */

@@ -2,7 +2,7 @@
 import nodePath from 'node:path';
 import { resolveExisting } from '../disk/paths';
 import { cachePlaces, temporaryFolders } from './outside';
-import type { CommandAccess } from './sandbox';
+import type { CommandAccess } from './access';
 
 const SANDBOX_EXEC = '/usr/bin/sandbox-exec';
 

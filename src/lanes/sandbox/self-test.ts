@@ -8,7 +8,7 @@ import { removeTree } from '../disk/writing';
 import { bubblewrap } from './bubblewrap';
 import { Layers } from './layers';
 import { overlayCheck } from './outside';
-import type { Seal } from './sandbox';
+import type { Seal } from '../../workflow/sandbox';
 import { seatbelt } from './seatbelt';
 
 const TIME_LIMIT_MS = 20_000;

@@ -14,12 +14,15 @@ export function lastAttempt(unit: UnitState, facts: BriefFacts): string {
   const cause = last?.end?.reason ?? (failure && ({ kind: 'proof_failed', failure } as const));
   const reason = cause && facts.reasonText(cause);
   const failed = failure && proof[failure.part];
+  const dropped = last?.place.kind === 'lane' ? (last.capture?.ignored?.files ?? []) : [];
   const { carried = [] } = facts;
   return paragraphs(
     reason && `It did not succeed. ${reason}`,
     reason &&
       failed?.log &&
       `\`${failed.command}\` printed:\n${fenced(clipStart(facts.outputOf(failed), MOST_OUTPUT))}`,
+    dropped.length > 0 &&
+      `These changes were dropped before the proof, because the files are ignored and the scope does not name them: ${listed(dropped, 20)}`,
     carried.length > 0 &&
       `Earlier work on this unit is already in your folder. Check it, and go on from there: ${listed(carried, 50)}`,
   );

@@ -5,6 +5,7 @@ import type { Reason } from '../../workflow/reasons';
 import type { Phase } from '../../workflow/state';
 import { clip, oneLine } from '../../workflow/words';
 import { judgeCandidate } from '../gates/gates';
+import { whileNoSetupRuns } from '../project/setup-lock';
 import type { RunContext } from '../run-context';
 import { awaitExit } from './agent-call';
 import { captureWork } from './capture';
@@ -37,7 +38,11 @@ export async function advance(run: RunContext, id: number, previous?: Phase): Pr
     case 'exited':
       return isJob ? adoptAnswer(run, id) : endOnError(run, id, captureWork(run, id));
     case 'captured':
-      return endOnError(run, id, judgeCandidate(run, id, previous === 'exited' ? 'as_agent_left_it' : 'unknown'));
+      return endOnError(
+        run,
+        id,
+        whileNoSetupRuns(run, () => judgeCandidate(run, id, previous === 'exited' ? 'as_agent_left_it' : 'unknown')),
+      );
     case 'verified':
       if (previous === 'captured') return endOnError(run, id, landCandidate(run, id));
       await run.journal.record({ type: 'candidate_outdated', attempt: id, by: 'restart' });

@@ -1,9 +1,11 @@
 // The one way in which an attempt's agent is started, and followed from `running` to `exited`.
+import escape from 'escape-string-regexp';
 import path from 'node:path';
 import type { AgentChoice } from '../../agents/catalog';
 import { followAgent, startAgent, type AgentExit, type AgentRequest, type Whereabouts } from '../../agents/run';
 import { outputSchema, type OutputKind } from '../../playbook/output-schemas';
 import { lastObjectWith, readResult, type ResultReading } from '../../playbook/result';
+import { withKeys } from '../../process/secrets/commands';
 import type { AgentEnding, Start } from '../../workflow/events';
 import type { Reason } from '../../workflow/reasons';
 import { wantsRunner, type Attempt } from '../../workflow/state';
@@ -37,18 +39,21 @@ export async function callAgent(run: RunContext, attempt: Attempt, call: Call): 
   const { output, agent, brief, ...rights } = call;
   const { limits } = run.workflow.plan;
   const workspace = run.workspace(attempt.place);
+  const env = workspace.env(run.env);
+  const wrapper = await workspace.wrapper({ for: 'agent' }, env);
   run.signal.throwIfAborted();
   await startAgent({
     ...whereabouts(run, attempt),
     ...rights,
     report: run.hosts.report(attempt.route.host),
     languageModel: run.engine.languageModel,
-    command: agent.agentCommand,
+    command: agent.agentCommand && withKeys(agent.agentCommand, run.engine.store.keyFolder),
     name: `${run.id}-${attempt.task}`,
     launcher: path.join(run.engine.dist, 'launcher.js'),
-    cwd: workspace.path,
+    cwd: workspace.seenAt,
+    seal: workspace.isSealed ? { wrapper, lane: workspace.path } : undefined,
     env: {
-      ...workspace.env(run.env),
+      ...env,
       BATON_UNIT: attempt.task,
       BATON_ROLE: attempt.role,
       BATON_ATTEMPT: String(attempt.number),
@@ -101,8 +106,10 @@ function storeAnswer(run: RunContext, message: string): Pick<AgentEnding, 'answe
 /** A result as Baton keeps it: secrets masked, and the workspace's own path taken off the paths in it. */
 export function readAgentResult(run: RunContext, attempt: Attempt, message: string): ResultReading {
   const { mask } = run;
-  const folder = run.workspace(attempt.place).path;
-  return readResult(message, (text) => mask(text.replaceAll(`${folder}/`, '').replaceAll(`${folder}\\`, '')));
+  // An agent in a sealed lane names the project's path, and one in a copy its lane's.
+  const folders = [run.workspace(attempt.place).path, run.project.root];
+  const starts = new RegExp(String.raw`(?<![\w/])(?:${folders.map(escape).join('|')})[\\/]`, 'g');
+  return readResult(message, (text) => mask(text.replace(starts, '')));
 }
 
 /** Why an agent did not end by itself, if it did not. */

@@ -4,8 +4,9 @@ import { splitAncestors } from '../../workflow/edits';
 import type { ProofRun, WorkflowEvent } from '../../workflow/events';
 import { commandsOf, type UnitSpec } from '../../workflow/plan';
 import { unitOf, type Attempt } from '../../workflow/state';
-import { executor } from '../commands/execute';
+import { runSetup } from '../commands/execute';
 import { prove } from '../commands/proofs';
+import { askIfProofNeedsNetwork } from '../project/network';
 import type { RunContext } from '../run-context';
 
 /** Takes those that are missing: the unit's, and that of each unit it was split from. Says whether it took any. */
@@ -30,8 +31,9 @@ export async function takeBaselines(run: RunContext, attempt: Attempt): Promise<
 /** A proof that fails only for want of its setup, or of a warm cache, would make any patch look proved. */
 async function baselineOf(run: RunContext, { setup, proof }: UnitSpec, workspace: Workspace): Promise<ProofRun> {
   // The setup may itself fail before the work, and then so does the proof.
-  if (setup !== undefined) await executor(run, workspace)(setup);
+  if (setup !== undefined) await runSetup(run, workspace, setup);
   const first = await prove(run, proof, workspace);
+  if (first.positive) await askIfProofNeedsNetwork(run, workspace, first.positive);
   const timedOut = ((first.negative ?? first.positive)?.ms ?? 0) >= run.workflow.plan.limits.proof_s * 1000;
   return timedOut ? prove(run, proof, workspace) : first;
 }

@@ -3,7 +3,9 @@ import type { WorkflowEvent } from '../../workflow/events';
 import { composePatches, type Fingerprint } from '../../workflow/patch';
 import { isWriter } from '../../workflow/plan';
 import type { Workflow } from '../../workflow/state';
-import { executor } from '../commands/execute';
+import { runSetup } from '../commands/execute';
+import { otherBranch } from '../project/branch';
+import { asOnlySetup } from '../project/setup-lock';
 import { landAndRecord, provedOver } from '../project/landing';
 import type { RunContext } from '../run-context';
 import { completeAttempt, endAttempt } from './conclude';
@@ -32,6 +34,8 @@ export async function landCandidate(run: RunContext, id: number): Promise<void> 
     return;
   }
 
+  const switched = await otherBranch(run);
+  if (switched) return endAttempt(run, id, switched);
   if (await landAndRecord(run, patch, landed)) return;
   if (merges + 1 === MOST_MERGES) return endAttempt(run, id, { kind: 'files_kept_changing' });
   await run.journal.record({ type: 'candidate_outdated', attempt: id, by: 'edit' });
@@ -45,7 +49,7 @@ export async function finishLanding(run: RunContext, id: number, landedWhen: 'ju
   if (proof?.positive && landedWhen === 'just_now' && !proofDue) fingerprint = await run.observer().fingerprint(scope);
 
   if (setup !== undefined && place.kind === 'lane') {
-    const { command, exitCode, error } = await executor(run, run.project.inPlace())(setup);
+    const { command, exitCode, error } = await asOnlySetup(run, () => runSetup(run, run.project.inPlace(), setup));
     if (exitCode !== 0)
       return endAttempt(run, id, { kind: 'setup_failed_after_landing', setup: { command, exitCode, error } });
     if (fingerprint && (await run.observer().hasChanged(scope, fingerprint))) fingerprint = undefined;

@@ -8,6 +8,8 @@ import type { Patch } from '../../workflow/patch';
 import { commandsOf, isWriter, type UnitSpec } from '../../workflow/plan';
 import { unitOf, type Attempt, type UnitState, type Workflow } from '../../workflow/state';
 import { fileDiffs, projectFacts } from '../project/brief-facts';
+import { noteBranch } from '../project/branch';
+import { refuseCommandsUnfitForCopy, refuseProofUnfitForCopy } from './copy-fitness';
 import { recoverProject } from '../project/landing';
 import type { RunContext } from '../run-context';
 import type { Call, Prepared } from './agent-call';
@@ -22,12 +24,15 @@ export async function prepareUnit(run: RunContext, attempt: Attempt): Promise<Pr
   const { scope } = run.unit(attempt.task).spec;
   const lane = place.kind === 'lane' ? run.project.lane(place.lane) : undefined;
   await recoverProject(run);
+  await noteBranch(run);
   const scopeStamp = await run.observer().stamp(scope);
   const skipped = (await lane?.sync(run.signal))?.skipped ?? [];
+  if (lane) refuseCommandsUnfitForCopy(run, lane, run.unit(attempt.task).spec, skipped);
 
   const earlier = earlierWork(run, run.unit(attempt.task), attempt);
   if (place.kind !== 'read_only') {
     const ranCommands = await takeBaselines(run, attempt);
+    if (lane && ranCommands) refuseProofUnfitForCopy(run, lane, run.unit(attempt.task));
     // What a proof writes is not the agent's work.
     if (ranCommands) await lane?.reset(run.signal);
     await run.workspace(place).begin({ scope, content: run.content, signal: run.signal }, earlier);

@@ -6,6 +6,8 @@ import type { Reason } from '../../workflow/reasons';
 import { asksFor, hostsOf } from '../../workflow/run-request';
 import { attemptOf, wantsRunner, type Attempt, type Workflow } from '../../workflow/state';
 import { clip, oneLine } from '../../workflow/words';
+import { Obstructed } from '../project/obstructed';
+import { whileNoSetupRuns } from '../project/setup-lock';
 import type { RunContext } from '../run-context';
 import { callAgent } from './agent-call';
 import { prepareJob } from './job';
@@ -18,7 +20,7 @@ export async function startWork(run: RunContext, id: number): Promise<void> {
     return;
   }
   try {
-    const { call, start } = await (attempt.isJob ? prepareJob(run, attempt) : prepareUnit(run, attempt));
+    const { call, start } = await whileNoSetupRuns(run, () => (attempt.isJob ? prepareJob : prepareUnit)(run, attempt));
     // Recorded first. A runner that finds this and no agent makes sure that none starts late; one that found an agent
     // and no record would start a second.
     await run.journal.change((workflow) => [
@@ -28,6 +30,10 @@ export async function startWork(run: RunContext, id: number): Promise<void> {
     ]);
     if (run.attempt(id).phase === 'running') await callAgent(run, attempt, call);
   } catch (error) {
+    if (error instanceof Obstructed) {
+      await run.journal.record(unspent(id, error.reason));
+      return;
+    }
     const reason: Reason = run.signal.aborted
       ? { kind: 'stopped' }
       : { kind: 'not_started', error: clip(oneLine(messageOf(error)), 500) };

@@ -7,6 +7,7 @@ import { unitOf, type UnitState } from '../../workflow/state';
 import { executor, type Execute } from '../commands/execute';
 import { checkProof } from '../commands/proofs';
 import { recoverProject } from '../project/landing';
+import { withFolderAsItIs } from '../project/spare-lane';
 import type { RunContext } from '../run-context';
 
 interface Reproof {
@@ -17,23 +18,19 @@ interface Reproof {
   proof?: ProofRun;
 }
 
-/** Runs these units' proofs on the user's folder, identical commands once, and records the outcome as one change. */
+/** Runs these units' proofs on the user's folder as it is, identical commands once, and records the outcome as one change. */
 export async function reprove(run: RunContext, units: UnitState[]): Promise<void> {
   if (units.length === 0) return;
   await recoverProject(run);
-  const workspace = run.project.inPlace();
   const before = run.observer();
   const rows: Reproof[] = [];
   for (const { spec, doneAt } of units) rows.push({ spec, doneAt, fingerprint: await before.fingerprint(spec.scope) });
 
   const concurrency = parallelism(run.workflow, run.settings);
-  const together = onceEach(executor(run, workspace));
-  const proveRow = async (row: Reproof) => (row.proof = await checkProof(row.spec.proof, together.execute));
-  // No command may outlive this call, even when one of them is stopped.
-  await pMap(rows, proveRow, { concurrency }).finally(() => Promise.allSettled(together.ran.values()));
+  const commandCount = await proveRows(run, rows, concurrency);
 
   // A proof is run again, alone, if it failed among others or if its files changed while it ran.
-  const wasCrowded = concurrency > 1 && together.ran.size > 1;
+  const wasCrowded = concurrency > 1 && commandCount > 1;
   const after = run.observer();
   const again: Reproof[] = [];
   for (const row of rows) {
@@ -42,8 +39,7 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
     row.fingerprint = await after.fingerprint(row.spec.scope);
     again.push(row);
   }
-  const alone = onceEach(executor(run, workspace));
-  for (const row of again) row.proof = await checkProof(row.spec.proof, alone.execute);
+  if (again.length > 0) await proveRows(run, again, 1);
 
   await run.journal.change((workflow) =>
     rows.flatMap(({ spec, doneAt, proof, fingerprint }): WorkflowEvent[] => {
@@ -52,6 +48,17 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
       return proof && !undoneMeanwhile ? [{ type: 'reproved', unit: spec.unit, run: proof, fingerprint }] : [];
     }),
   );
+}
+
+/** Fills in each row's proof, and says how many different commands that took. */
+function proveRows(run: RunContext, rows: Reproof[], concurrency: number): Promise<number> {
+  return withFolderAsItIs(run, async (workspace) => {
+    const { execute, ran } = onceEach(executor(run, workspace, { alongside: concurrency > 1 }));
+    const proveRow = async (row: Reproof) => (row.proof = await checkProof(row.spec.proof, execute));
+    // No command may outlive this call, even when one of them is stopped.
+    await pMap(rows, proveRow, { concurrency }).finally(() => Promise.allSettled(ran.values()));
+    return ran.size;
+  });
 }
 
 function onceEach(execute: Execute) {

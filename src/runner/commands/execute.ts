@@ -1,23 +1,35 @@
+import os from 'node:os';
+import type { CommandAccess } from '../../lanes/sandbox/access';
 import type { Workspace } from '../../lanes/workspace';
-import { runCommand } from '../../process/command';
+import { runCommand, type CommandOptions } from '../../process/command';
 import { Refusal } from '../../workflow/errors';
-import type { RecordedRun } from '../../workflow/events';
+import type { CommandRun, RecordedRun } from '../../workflow/events';
+import { worksInPlace } from '../../workflow/state';
 import type { RunContext } from '../run-context';
 
 export type Execute = (command: string) => Promise<RecordedRun>;
 
+/** `network` opens it even if the approval does not. `timeoutMs` stands in for the plan's limit. */
+export type ExecuteOptions = Partial<Omit<CommandAccess, 'for'> & Pick<CommandOptions, 'timeoutMs'>>;
+
+/** Test runners use several cores each, and time out when starved. */
+const DEFAULT_MAX_COMMANDS = Math.max(4, Math.floor(os.availableParallelism() / 2));
+
 /** The one place where approved commands run, in a lane or the real folder. Their output is kept masked. */
-export function executor(run: RunContext, workspace: Workspace): Execute {
+export function executor(run: RunContext, workspace: Workspace, options: ExecuteOptions = {}): Execute {
   return async (command) => {
-    const { plan, approval } = run.workflow;
-    if (!approval?.commands.has(command)) throw new Refusal(`This command has not been approved: ${command}`);
-    const { output, ...ran } = await runCommand(command, {
-      cwd: workspace.path,
-      env: workspace.env(run.env),
-      timeoutMs: plan.limits.proof_s * 1000,
-      tag: run.engine.store.processTag(run.id, run.commandOwner),
-      signal: run.signal,
-    });
+    if (!run.workflow.approval?.commands.has(command))
+      throw new Refusal(`This command has not been approved: ${command}`);
+    const { output, ...ran } = await run.commandSlots.use(
+      run.settings.max_commands ?? DEFAULT_MAX_COMMANDS,
+      async () => {
+        let outcome = await runOnce(run, workspace, command, options);
+        while (outcome.exitCode !== 0 && (await workspace.copyBusyFolders(outcome.output, run.signal))) {
+          outcome = await runOnce(run, workspace, command, options);
+        }
+        return outcome;
+      },
+    );
     // A command that Stop has ended gives no verdict.
     run.throwIfStopped();
     if (output === '' && ran.error === undefined) return ran;
@@ -28,4 +40,36 @@ export function executor(run: RunContext, workspace: Workspace): Execute {
       log: output === '' ? undefined : run.content.put(mask(output)),
     };
   };
+}
+
+/** A setup installs things, so it may reach the network. */
+export function runSetup(run: RunContext, workspace: Workspace, command: string): Promise<RecordedRun> {
+  return executor(run, workspace, { network: true })(command);
+}
+
+async function runOnce(
+  run: RunContext,
+  workspace: Workspace,
+  command: string,
+  options: ExecuteOptions,
+): Promise<CommandRun> {
+  const { workflow } = run;
+  const { network, writable = [], alongside, timeoutMs = workflow.plan.limits.proof_s * 1000, ...rest } = options;
+  const env = workspace.env(run.env);
+  const access: CommandAccess = {
+    for: 'command',
+    // Work in place has the network, so the lanes that it is compared with need it too.
+    network: network === true || workflow.approval?.request.options.network === true || worksInPlace(workflow),
+    writable: [...run.settings.sandbox_writable, ...writable],
+    alongside,
+  };
+  return runCommand(command, {
+    ...rest,
+    cwd: workspace.path,
+    env,
+    wrapper: await workspace.wrapper(access, env),
+    timeoutMs,
+    tag: run.engine.store.processTag(run.id, run.commandOwner),
+    signal: run.signal,
+  });
 }

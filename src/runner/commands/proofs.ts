@@ -2,7 +2,7 @@ import type { Workspace } from '../../lanes/workspace';
 import type { ProofRun } from '../../workflow/events';
 import type { Proof, UnitSpec } from '../../workflow/plan';
 import type { RunContext } from '../run-context';
-import { executor, type Execute } from './execute';
+import { executor, runSetup, type Execute } from './execute';
 
 /** A proof holds when `positive` exits 0 and `negative`, if given, runs and exits non-zero. */
 export async function checkProof(proof: Proof | undefined, execute: Execute): Promise<ProofRun> {
@@ -21,11 +21,15 @@ export async function checkProof(proof: Proof | undefined, execute: Execute): Pr
 export async function prove(run: RunContext, proof: Proof | undefined, workspace: Workspace): Promise<ProofRun> {
   const check = () => checkProof(proof, executor(run, workspace));
   const { value, crowded } = await run.turns.shared(check);
-  return value.verdict !== 'holds' && crowded ? run.turns.alone(check) : value;
+  // Sealed lanes share no ports or files, so there the others can only have made it slow.
+  const isIsolated =
+    workspace.isSealed && !run.workflow.approval?.request.options.network && run.settings.sandbox_writable.length === 0;
+  const mayBeTheirFault = value.verdict === 'error' || (value.verdict === 'fails' && !isIsolated);
+  return crowded && mayBeTheirFault ? run.turns.alone(check) : value;
 }
 
 export async function setUpAndProve(run: RunContext, spec: UnitSpec, workspace: Workspace): Promise<ProofRun> {
-  const setup = spec.setup === undefined ? undefined : await executor(run, workspace)(spec.setup);
+  const setup = spec.setup === undefined ? undefined : await runSetup(run, workspace, spec.setup);
   if (setup && setup.exitCode !== 0) return { verdict: 'error', setup };
   return { ...(await prove(run, spec.proof, workspace)), setup };
 }

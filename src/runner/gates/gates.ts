@@ -6,6 +6,8 @@ import type { RunContext } from '../run-context';
 import { Candidate, type LaneState } from './candidate';
 import type { Gate, Verdict } from './gate';
 import { agentFinished } from './agent-finished';
+import { onItsBranch } from './branch';
+import { stayedInLane } from './stayed-in-lane';
 import { merges } from './merges';
 import { notesRead } from './notes-read';
 import { patchReviewed } from './patch-review';
@@ -19,7 +21,9 @@ import { hasSubstance } from './substance';
 const GATES: Gate[] = [
   notesRead,
   agentFinished,
+  onItsBranch,
   staysInScope,
+  stayedInLane,
   hasSubstance,
   merges,
   proofHolds,

@@ -15,11 +15,13 @@ const signsByRun = new WeakMap<RunContext, Promise<string[]>>();
 export const proofSeesLane: Gate = async ({ run, spec, attempt, patch }) => {
   const sources = patch.filter(({ path, after }) => isCode(path) && after?.kind === 'file' && SOURCE_FILE.test(path));
   if (attempt.place.kind !== 'lane' || !spec.proof?.positive || sources.length === 0) return PASS;
+  const lane = run.project.lane(attempt.place.lane);
+  // At the project's own path, whatever leads to the real folder leads to the lane.
+  if (lane.isSealed) return PASS;
   if (!signsByRun.has(run)) signsByRun.set(run, signsOfInPlace(run.project.root, run.engine.env));
   const [sign] = (await signsByRun.get(run)) ?? [];
   if (sign === undefined) return PASS;
 
-  const lane = run.project.lane(attempt.place.lane);
   await lane.spoil(sources.map(({ path }) => path));
   const spoiled = await prove(run, spec.proof, lane);
   await lane.apply(sources, run.content, run.signal);

@@ -1,7 +1,7 @@
 import { invertPatch } from '../../workflow/patch';
 import type { Attempt } from '../../workflow/state';
 import { isCode } from '../../workflow/test-files';
-import { executor } from '../commands/execute';
+import { runSetup } from '../commands/execute';
 import { prove } from '../commands/proofs';
 import type { RunContext } from '../run-context';
 import { Occupancy } from '../scheduling/claims';
@@ -30,7 +30,7 @@ export const proofTestsChange: Gate = async ({ run, spec, unit, attempt, patch }
   const lane = await laneWithWork(run, attempt);
   await lane.apply(invertPatch(code), run.content, run.signal);
   // Applying a patch clears what commands have left, installed dependencies included.
-  if (spec.setup !== undefined) await executor(run, lane)(spec.setup);
+  if (spec.setup !== undefined) await runSetup(run, lane, spec.setup);
   const withoutCode = await prove(run, { positive: spec.proof.positive }, lane);
   return withoutCode.verdict === 'holds' ? inconclusive({ kind: 'holds_without_code' }) : PASS;
 };

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isAgentAlive } from '../../agents/run';
 import { namesIn } from '../../store/files';
-import { lockHolder, withLock } from '../../store/lock';
+import { lockHolder, tryLock, withLock, type Lock } from '../../store/lock';
 import { messageOf } from '../../workflow/errors';
 import type { Place, WorkflowEvent } from '../../workflow/events';
 import { runsAlone, type UnitSpec } from '../../workflow/plan';
@@ -60,10 +60,8 @@ export class Occupancy {
   }
 
   freeLane(): Place & { kind: 'lane' } {
-    return {
-      kind: 'lane',
-      lane: lowestUnused(this.all.map(({ attempt: { place } }) => (place.kind === 'lane' ? place.lane : -1))),
-    };
+    const ofAttempts = this.all.flatMap(({ attempt: { place } }) => (place.kind === 'lane' ? place.lane : []));
+    return { kind: 'lane', lane: lowestUnused([...ofAttempts, ...reservedLanes(this.run)]) };
   }
 
   freeSlot(): number {
@@ -83,6 +81,23 @@ export function holderOf({ workflow, attempt }: Occupant): Holder {
 
 const roster = (run: RunContext) => path.join(run.project.folder, 'workflows');
 const claimsLock = (run: RunContext) => path.join(run.project.folder, 'claims.lock');
+
+const reservations = (run: RunContext) => path.join(run.project.folder, 'reserved');
+
+function reservedLanes(run: RunContext): number[] {
+  const isHeld = (name: string) => lockHolder(path.join(reservations(run), name)) !== undefined;
+  return namesIn(reservations(run)).filter(isHeld).map(Number);
+}
+
+/** Keeps a free lane from every attempt, until the lock is released or this process ends. */
+export function reserveLane(run: RunContext): Promise<{ index: number; lock: Lock }> {
+  return withLock(claimsLock(run), () => {
+    const index = new Occupancy(run, run.workflow).freeLane().lane;
+    const lock = tryLock(path.join(reservations(run), String(index)));
+    if (!lock) throw new Error(`Lane ${index} was free, and could not be reserved.`);
+    return { index, lock };
+  });
+}
 
 function neighbours(run: RunContext): Workflow[] {
   const { catalog, store } = run.engine;
@@ -108,6 +123,7 @@ export function leaveProject(run: RunContext): Promise<void> {
   return withLock(claimsLock(run), async () => {
     if (run.workflow.open.size > 0) return;
     fs.rmSync(path.join(roster(run), run.id), { recursive: true, force: true });
+    if (reservedLanes(run).length > 0) return;
     if (!neighbours(run).every((other) => isOver(other) && other.open.size === 0)) return;
     // A stray process can hold a lane on Windows. The work is done all the same, and the next run reuses the lane.
     await run.project

@@ -11,6 +11,7 @@ import { isInlineOnly, roleOf } from '../../workflow/roles';
 import { asksFor, dispatchedHost, type RunRequest } from '../../workflow/run-request';
 import { openAttempt, openJobs, wantsRunner } from '../../workflow/state';
 import type { Attempt, JobState, UnitState, Workflow } from '../../workflow/state';
+import { networkQuestion } from '../project/network';
 import { missingSkills } from '../project/playbook';
 import type { RunContext } from '../run-context';
 import { holderOf, type Occupancy } from './claims';
@@ -51,6 +52,8 @@ export class Dispatcher {
     private readonly run: RunContext,
     private readonly workflow: Workflow,
     private readonly occupancy: Occupancy,
+    /** Set while the real folder is on another branch. */
+    private readonly switched?: Reason,
   ) {
     this.cap = reachedCap(workflow);
   }
@@ -65,7 +68,9 @@ export class Dispatcher {
     }
     const request = workflow.approval?.request;
     if (!request) return undefined;
+    const question = this.switched ?? networkQuestion(this.run, request);
     for (const unit of wantedUnits(workflow)) {
+      if (question) return this.pass({ reason: question, ends: 'by_user' });
       const kept = unit.next === 'new_attempt' ? undefined : unit.attempts.at(-1);
       const event = kept ? this.reopen(unit, kept) : this.startUnit(unit, request);
       if (event) return event;

@@ -8,6 +8,7 @@ import { hostsOf } from '../../workflow/run-request';
 import { isInlineClaim, wantsRunner, type Workflow } from '../../workflow/state';
 import { carryOut } from '../attempt/advance';
 import { takeOver } from '../attempt/take-over';
+import { otherBranch } from '../project/branch';
 import type { RunContext } from '../run-context';
 import { claim } from './claims';
 import { Dispatcher, hasRoom, pendingJobs, wantedUnits, type Delay } from './dispatch';
@@ -72,11 +73,13 @@ export class Scheduler {
       if (pendingJobs(workflow).length === 0 && wantedUnits(workflow).next().done) return;
       await run.hosts.inspect(hostsInUse(workflow));
 
+      const switched = await otherBranch(run);
+
       let chosen: WorkflowEvent | undefined;
       workflow = await claim(run, (latest, occupancy) => {
         // The change that brought a host which has not been inspected also wakes the scheduler again.
         if (hostsInUse(latest).some((host) => !run.hosts.report(host))) return [];
-        const dispatcher = new Dispatcher(run, latest, occupancy);
+        const dispatcher = new Dispatcher(run, latest, occupancy, switched);
         chosen = dispatcher.next();
         this.delays = dispatcher.delays;
         return chosen ? [chosen] : [];

@@ -16,12 +16,12 @@ import { usePanel } from '../state';
 export function ReviewPage({ review, workflow }: { review: Review; workflow: WorkflowView }) {
   const { goal = workflow.request } = workflow;
   const { view, edition, error } = review;
-  const { inPlace, network } = view.approval.request.options;
+  const { inPlace, network, sandbox } = view.approval.request.options;
   const { trusted } = usePanel();
   // A change of options stands on the screen, and nothing can be approved, until the terms for it arrive.
   const [asked, setAsked] = useState<{ edition: number; options: RunOptions }>();
   const revising = asked?.edition === edition;
-  const options = revising ? asked.options : { inPlace, network };
+  const options = revising ? asked.options : { inPlace, network, sandbox };
   const revise = (changes: RunOptions) => {
     const next = { ...options, ...changes };
     setAsked({ edition, options: next });
@@ -34,6 +34,11 @@ export function ReviewPage({ review, workflow }: { review: Review; workflow: Wor
   }, [workflow.terms_revision, view.terms_revision]);
   const callsAgents = view.hosts.length > 0;
   const closingNetwork = view.hosts.map(({ host }) => host).filter((host) => HOSTS[host].closesNetwork);
+  const isConfined = view.sandbox.kind !== 'none' && !inPlace;
+  const shutIn = [
+    ...(isConfined ? ['proofs and checks'] : []),
+    ...(closingNetwork.length > 0 ? [`the commands that ${labelsOf(closingNetwork, 'or')} runs`] : []),
+  ];
 
   return (
     <>
@@ -61,10 +66,18 @@ export function ReviewPage({ review, workflow }: { review: Review; workflow: Wor
             {view.in_place_signs.length > 0 && (
               <Notice kind="warning" text={`This project may not run from a copy. ${view.in_place_signs.join(' ')}`} />
             )}
-            {closingNetwork.length > 0 && (
+            {callsAgents && !inPlace && (isConfined || !sandbox) && (
+              <Option
+                label="Use the sandbox"
+                hint="Without it, proofs, checks and setup run with your own rights."
+                checked={options.sandbox}
+                onChange={(checked) => revise({ sandbox: checked })}
+              />
+            )}
+            {shutIn.length > 0 && (
               <Option
                 label="Allow network access"
-                hint={`The commands that ${labelsOf(closingNetwork, 'or')} runs can reach the network, to install a package for example.`}
+                hint={`Opens it to ${shutIn.join(', and to ')}: to reach a database or install a package, for example.`}
                 checked={options.network}
                 onChange={(checked) => revise({ network: checked })}
               />

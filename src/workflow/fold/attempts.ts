@@ -158,6 +158,7 @@ function reopen(unit: UnitState, attempt: Attempt, { place, slot }: Event<'attem
 
 function endUnitAttempt(workflow: Workflow, unit: UnitState, attempt: Attempt, ending: Ending): void {
   unit.next = 'new_attempt';
+  if (attempt.role === 'gitops' && workflow.branch) workflow.branch.isBinding = false;
   switch (ending.outcome) {
     case 'done':
       resolveUnit(unit, 'done');

@@ -111,6 +111,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       workflow.obstacles = event.obstacles;
       return;
     case 'completed':
+      if (workflow.branch) workflow.branch.isBinding = false;
       return halt(workflow, 'completed');
     case 'aborted':
       workflow.abandoned ??= [...workflow.units.values()].filter(({ resolution }) => !resolution).length;
@@ -119,6 +120,10 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       return halt(workflow, 'aborted');
     case 'moved':
       workflow.repo = event.repo;
+      return;
+    case 'branch_set':
+      workflow.branch = { name: event.branch, isBinding: true };
+      workflow.obstacles = workflow.obstacles.filter(({ kind }) => kind !== 'other_branch');
       return;
     case 'noted':
       workflow.notes.push({ at, text: event.text });

@@ -1,0 +1,38 @@
+// What a plain copy cannot do, found before an agent is paid to fail in one.
+import { hoistedDependencies, installsOutside } from '../../lanes/copies/outside-needs';
+import type { Lane } from '../../lanes/lane';
+import { commandsOf, type UnitSpec } from '../../workflow/plan';
+import { failureOf } from '../../workflow/proof-status';
+import type { CopyProblem } from '../../workflow/reasons';
+import type { UnitState } from '../../workflow/state';
+import { Obstructed } from '../project/obstructed';
+import type { RunContext } from '../run-context';
+
+const needsInPlace = (problem: CopyProblem) => new Obstructed({ kind: 'needs_in_place', problem });
+
+/** Before any command runs. `skipped` is what the lane was made without, each as "path (reason)". */
+export function refuseCommandsUnfitForCopy(run: RunContext, lane: Lane, spec: UnitSpec, skipped: string[]): void {
+  if (lane.isSealed) return;
+  if (spec.setup !== undefined && installsOutside(spec.setup, run.project.root, run.env)) {
+    throw needsInPlace({ kind: 'installs_outside', command: spec.setup });
+  }
+  const words = commandsOf(spec).flatMap((command) => command.replaceAll('\\', '/').split(/[\s"'=;&|()]+/));
+  for (const entry of skipped) {
+    const path = entry.slice(0, entry.lastIndexOf(' ('));
+    const isNamed = words.some((word) => `${word.replace(/^\.\//, '')}/`.startsWith(`${path}/`));
+    if (isNamed) throw needsInPlace({ kind: 'left_out', entry });
+  }
+}
+
+/** After the proof has run on the old code, where it may have failed for want of what only the real folder has. */
+export function refuseProofUnfitForCopy(run: RunContext, lane: Lane, { baseline }: UnitState): void {
+  const failure = baseline && failureOf(baseline);
+  const failed = failure && baseline[failure.part];
+  if (lane.isSealed || !failed) return;
+  const output = run.outputOf(failed);
+  const isMissed = (name: string) => ["'", '"', ': '].some((before) => output.includes(before + name));
+  const says = /cannot find|not found|failed to resolve|not recognized/i.test(output);
+  const missed = says ? hoistedDependencies(run.project.root).find(isMissed) : undefined;
+  if (missed !== undefined) throw needsInPlace({ kind: 'installed_above', name: missed });
+  if (/not a git repository/i.test(output) && run.workflow.branch) throw needsInPlace({ kind: 'repository_above' });
+}
