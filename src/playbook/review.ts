@@ -45,8 +45,8 @@ export function uncoveredWriters(workflow: Workflow): UnitState[] {
 }
 
 /** A request that the planner met with one unit, which changes one file besides its tests and has a sound proof. */
-function isClearOneFileChange({ request, units }: Workflow): boolean {
-  if (request === undefined) return false;
+function isClearOneFileChange({ request, planSource, units }: Workflow): boolean {
+  if (request === undefined || planSource) return false;
   const [unit, second] = [...units.values()].filter((each) => !isFollowUp(each));
   if (!unit || second) return false;
   const done = unit.resolution === 'done';

@@ -35,7 +35,7 @@ describe('The MCP server', () => {
         tools.map(({ name, inputSchema }) => [name, Object.keys(inputSchema.properties).sort().join()]),
       ),
       {
-        add_plan: 'file,repo,tag,text',
+        add_plan: 'document,file,repo,tag,text',
         follow_up: 'id,text,unit',
         list: 'all',
         status: 'id,offset,only,wait_s',
@@ -94,6 +94,20 @@ describe('The MCP server', () => {
     const { holding, failed: broken, status: now } = await server.call('prove', { id });
     assert.deepEqual([holding, broken, now], [1, ['a'], 'stopped']);
     assert.match((await server.call('show', { id, unit: 'a' })).failed_proof_output, /it says broken/);
+  });
+
+  it('has the caller plan from a document, which the brief then holds and which waives no review', async () => {
+    await start();
+    const document = 'Readers miss their dates.';
+    assert.match(await server.refusal('add_plan', { text: document }), /baton plan --from[^]*as document/);
+    const { id } = await server.call('add_plan', {
+      text: JSON.stringify({ title: 'Due', units: [writer('a')] }),
+      document,
+    });
+    await project.json('approve', id, '--inline', '--yes');
+    assert.match(await server.text('claim', { id }), /Readers miss their dates/);
+    project.write({ 'a.txt': 'a' });
+    assert.deepEqual((await server.call('finish', { id, summary: 'Done' })).ready, ['review']);
   });
 
   it('runs nothing that is not approved, and says what to ask the user', async () => {
