@@ -25,6 +25,7 @@ const QUIET = new Set<HistoryEntry['event']>([
   'agent_started',
   'agent_ended',
   'captured',
+  'control_ran',
   'verified',
   'reproved',
   'job_ended',

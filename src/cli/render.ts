@@ -9,7 +9,9 @@ import type { Offer } from '../view/offers';
 import { attemptCost, costSoFar, timeText } from '../view/timeline';
 import type { UnitDetail } from '../view/unit-detail';
 import type { UnitView } from '../view/unit-view';
+import { probesText, weakLandingsText } from '../view/untested';
 import type { WorkflowView } from '../view/workflow-view';
+import { untestedText } from '../workflow/probes';
 import { clip, oneLine } from '../workflow/words';
 import { columns } from './output';
 
@@ -31,7 +33,7 @@ export function statusText(view: WorkflowView): string {
     UNIT_LOOKS[unit.status].label,
     unit.proof === 'none' || (unit.proof === 'pending' && unit.status !== 'verifying')
       ? ''
-      : PROOF_LOOKS[unit.proof].label,
+      : [PROOF_LOOKS[unit.proof].label, unit.probes && probesText(unit.probes)].filter(Boolean).join(', '),
     clip(oneLine(unit.step ?? (isStuck(unit) ? unit.reason : null) ?? unit.goal), 100),
   ]);
   const pauses = view.paused_hosts.map(({ host, reason, until }) => `${pauseText(host, until)}: ${oneLine(reason)}`);
@@ -53,6 +55,7 @@ export function statusText(view: WorkflowView): string {
       view.notes.map(({ text }) => oneLine(text)),
     ),
     view.needs.length > 0 ? needsText(view.id, view.needs) : view.reason,
+    weakLandingsText(view.units),
   );
 }
 
@@ -143,6 +146,7 @@ export function unitText(unit: UnitDetail): string {
     ['Setup', setup],
     ['Positive', positive],
     ['Negative', negative],
+    ['Probes', unit.probes && probesText(unit.probes)],
     ['Changed', unit.files_changed.join(', ')],
     ['Cost', costText(costSoFar(unit.cost, unit.working_since, Date.now()))],
   ];
@@ -171,6 +175,7 @@ export function unitText(unit: UnitDetail): string {
       'Checklist',
       unit.checklist.map(({ text, ticked }, at) => `${at + 1}. [${ticked ? 'x' : ' '}] ${text}`),
     ),
+    titled('The proof still held when Baton broke these lines', unit.unnoticed.map(untestedText)),
     titled('Noticed', unit.flags),
     titled('Attempts', attempts),
   );

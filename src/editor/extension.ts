@@ -6,6 +6,7 @@ import { Findings } from './documents/findings';
 import { LiveDocuments } from './documents/live-documents';
 import { PlanFiles } from './documents/plan-files';
 import { watchForms } from './documents/unit-forms';
+import { UntestedLines } from './documents/untested-lines';
 import { actOn, editorEngine } from './engine';
 import { provideMcpServers } from './mcp-provider';
 import { Workflows } from './model/workflows';
@@ -59,6 +60,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
     new LiveDocuments(workflows, act),
     new PlanFiles(),
+    new UntestedLines(workflows, findings),
     provideContents(engine.store),
     watchForms(engine.store),
     provideMcpServers(context),

@@ -7,6 +7,8 @@ import type { Engine } from '../runner/engine';
 import type { Need } from '../view/needs';
 import type { UnitDetail } from '../view/unit-detail';
 import type { UnitView } from '../view/unit-view';
+import { probesText } from '../view/untested';
+import { untestedText } from '../workflow/probes';
 import type { WorkflowView } from '../view/workflow-view';
 import type { UnitStatus } from '../workflow/readiness';
 import { clip, clipStart } from '../workflow/words';
@@ -144,6 +146,8 @@ export function unitAnswer(unit: UnitDetail) {
     acceptance: lines(unit.acceptance, PAGE),
     open_questions: lines(unit.open_questions),
     commands: unit.commands,
+    probes: unit.probes ? probesText(unit.probes) : undefined,
+    untested: lines(unit.unnoticed.map(untestedText)),
     failed_proof_output: failedOutput(unit),
     evidence: lines(unit.evidence.map(marked), PAGE, 1000),
     findings: first(

@@ -21,7 +21,7 @@ const units = z.array(
     acceptance: strings,
     scope: strings,
     depends_on: strings,
-    proof: z.strictObject({ positive: z.string(), negative: maybe }).nullable(),
+    proof: z.strictObject({ positive: z.string(), negative: maybe, preserves: z.boolean() }).nullable(),
     setup: maybe,
     complexity: scores(complexitySchema.shape),
     ambiguity: scores(ambiguitySchema.shape),

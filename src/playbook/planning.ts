@@ -10,7 +10,7 @@ import {
 } from '../workflow/edits';
 import { InputError } from '../workflow/errors';
 import type { Job, WorkflowEvent } from '../workflow/events';
-import { isWriter, type Plan, type Unit } from '../workflow/plan';
+import { isWriter, lacksProof, type Plan, type Unit } from '../workflow/plan';
 import { unfitness } from '../workflow/readiness';
 import { roleOf } from '../workflow/roles';
 import { wantsRunner, type Workflow } from '../workflow/state';
@@ -89,10 +89,7 @@ function unitMistakes({ plan }: Workflow, units: Unit[], playbook: Playbook): (s
   return units.flatMap((unit) => {
     const name = `Unit "${unit.unit}"`;
     return [
-      isWriter(unit) &&
-        !unit.proof?.positive &&
-        unit.open_questions.length === 0 &&
-        `${name} has a scope, so it needs proof.positive.`,
+      lacksProof(unit) && unit.open_questions.length === 0 && `${name} has a scope, so it needs proof.positive.`,
       unit.tier === 'deep' && !unit.tier_reason && `${name} has the tier deep, so it needs a tier_reason.`,
       unit.tier === 'deep' &&
         budgetSize(plan.budget) === 'small' &&

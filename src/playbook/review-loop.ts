@@ -84,6 +84,8 @@ function fixUnit(
     { from: 'code_reviewer', to: 'implementer' },
     {
       ...inherited,
+      // A fix changes behaviour, even where its owner kept it.
+      proof: proof && { positive: proof.positive, negative: proof.negative },
       unit: round === 1 ? `${unit}-fix` : `${unit}-fix-${round}`,
       goal: `Fix ${found}`,
       spec: `The goal of ${unit} was: ${owner.spec.goal}\n${bullets(defects.map(findingText))}`,

@@ -9,7 +9,7 @@ import type { ProbeGroup } from './probe';
 import { isInlineTest, linesOf, readText, sourceOf, type FileText, type Line, type Source } from './source';
 import type { Span } from './syntax/node';
 import { syntaxProbes } from './syntax-probes';
-import { strengthOf, weakened, type TestStrength } from './test-strength';
+import { silences, strengthOf, weakened, type TestStrength } from './test-strength';
 
 /** What a patch does to one file. A change of comments or layout changes neither code nor tests. */
 export interface FileAnalysis {
@@ -34,6 +34,8 @@ export interface PatchAnalysis {
   changes: 'code' | 'tests' | 'manifests' | 'documentation' | 'comments';
   /** The files whose tests check less than they did, or skip more. */
   weakenedTests: string[];
+  /** Whether it skips tests that ran, or takes from the tests and adds nothing. */
+  silencesTests: boolean;
 }
 
 export interface AnalysisOptions {
@@ -51,7 +53,7 @@ export async function analysePatch(patch: Patch, options: AnalysisOptions): Prom
     await nextTurn();
   }
   const tests = files.filter((file) => file.changesTests).map((file) => ({ path: file.change.path, ...file.strength }));
-  return { files, changes: mostChanged(files), weakenedTests: weakened(tests) };
+  return { files, changes: mostChanged(files), weakenedTests: weakened(tests), silencesTests: silences(tests) };
 }
 
 function mostChanged(files: FileAnalysis[]): PatchAnalysis['changes'] {

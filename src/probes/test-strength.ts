@@ -76,20 +76,39 @@ function returnsEarly({ type, parent }: SyntaxNode): boolean {
   return following?.some((part) => part.type.endsWith('statement')) ?? false;
 }
 
+interface ChangedTests {
+  path: string;
+  before: TestStrength;
+  after: TestStrength;
+}
+
+const skipsMore = ({ before, after }: ChangedTests) => before.demands.length > 0 && after.skips > before.skips;
+
 /** The files that lost a demand which no file of the patch gained, or that skip more than they did. */
-export function weakened(files: { path: string; before: TestStrength; after: TestStrength }[]): string[] {
-  const remaining = new Map<string, number>();
-  for (const demand of files.flatMap(({ after }) => after.demands))
-    remaining.set(demand, (remaining.get(demand) ?? 0) + 1);
-  const isKept = (demand: string) => {
-    const left = remaining.get(demand) ?? 0;
-    remaining.set(demand, left - 1);
-    return left > 0;
-  };
-  return files
-    .filter(({ before, after }) => {
-      const lost = before.demands.filter((demand) => !isKept(demand));
-      return lost.length > 0 || (before.demands.length > 0 && after.skips > before.skips);
-    })
-    .map(({ path }) => path);
+export function weakened(files: ChangedTests[]): string[] {
+  const losing = withUnmatchedDemands(files, 'before', 'after');
+  return files.filter((file) => losing.has(file) || skipsMore(file)).map(({ path }) => path);
+}
+
+export function silences(files: ChangedTests[]): boolean {
+  const loses = withUnmatchedDemands(files, 'before', 'after').size > 0;
+  const gains = withUnmatchedDemands(files, 'after', 'before').size > 0;
+  return files.some(skipsMore) || (loses && !gains);
+}
+
+/** The files with a demand on one side of the patch that no file has on the other. */
+function withUnmatchedDemands(files: ChangedTests[], side: 'before' | 'after', other: 'before' | 'after') {
+  const available = new Map<string, number>();
+  for (const demand of files.flatMap((file) => file[other].demands))
+    available.set(demand, (available.get(demand) ?? 0) + 1);
+
+  const unmatched = new Set<ChangedTests>();
+  for (const file of files) {
+    for (const demand of file[side].demands) {
+      const left = available.get(demand) ?? 0;
+      if (left === 0) unmatched.add(file);
+      else available.set(demand, left - 1);
+    }
+  }
+  return unmatched;
 }

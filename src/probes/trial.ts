@@ -17,6 +17,7 @@ export interface Observation {
   /** `error` is a run with no verdict, other than by its time limit. */
   verdict: 'holds' | 'fails' | 'timed_out' | 'error';
   output: string;
+  ms: number;
   /** How many tests it reports as failed, if its output can be read. */
   failedTests?: number;
 }
@@ -30,7 +31,6 @@ export interface Trial {
   runWith(path: string, bytes: Buffer, timeoutMs: number): Promise<Observation>;
   /** Ends the trial at the first probe that decides it. */
   until?: 'first_catch';
-  now?: () => number;
 }
 
 export interface TrialResult extends ProbeResults {
@@ -69,8 +69,8 @@ export async function runProbes(trial: Trial): Promise<TrialResult> {
 }
 
 class Prober {
-  private readonly now: () => number;
-  private readonly deadline: number;
+  /** Only runs of the proof use this up, so waiting for a turn on a busy machine costs no probes. */
+  private msLeft: number;
   private readonly runLimitMs: number;
   private readonly imported: string[];
   /** For each file, whether the proof holds with the harmless edits of all its probes at once. */
@@ -81,19 +81,18 @@ class Prober {
     private readonly chosen: Probe[],
   ) {
     const { analysis, proof } = trial;
-    this.now = trial.now ?? (() => performance.now());
-    this.deadline = this.now() + Math.max(LEAST_TOTAL_MS, TIMES_THE_PROOF * proof.ms);
+    this.msLeft = Math.max(LEAST_TOTAL_MS, TIMES_THE_PROOF * proof.ms);
     this.runLimitMs = TIMES_THE_PROOF * proof.ms + GRACE_MS;
     const code = analysis.files.filter(({ kind }) => kind === 'code').map(({ change }) => change.path);
     this.imported = code.filter((path) => !proof.command.includes(path));
   }
 
   hasTime(): boolean {
-    return this.now() + this.trial.proof.ms <= this.deadline;
+    return this.trial.proof.ms <= this.msLeft;
   }
 
   async judge(probe: Probe): Promise<Outcome> {
-    const timeoutMs = Math.min(this.runLimitMs, this.deadline - this.now());
+    const timeoutMs = Math.min(this.runLimitMs, this.msLeft);
     const broken = await this.run(probe.path, probe.edits, timeoutMs);
     switch (broken.verdict) {
       case 'holds':
@@ -101,7 +100,7 @@ class Prober {
       case 'error':
         return 'not_counted';
       case 'timed_out':
-        // A test that never ends has noticed. One that was cut short by the trial's own deadline has said nothing.
+        // A test that never ends has noticed. One that was cut short for want of time has said nothing.
         return timeoutMs === this.runLimitMs ? 'caught' : 'not_counted';
       case 'fails':
         if (failsToLoad(broken.output, this.trial.proof.output, this.imported)) return 'not_counted';
@@ -127,11 +126,14 @@ class Prober {
     return holds;
   }
 
-  private run(path: string, edits: Edit[], timeoutMs: number): Promise<Observation> {
+  private async run(path: string, edits: Edit[], timeoutMs: number): Promise<Observation> {
     const { analysis, content } = this.trial;
     const change = analysis.files.find((file) => file.change.path === path)?.change;
     const file = change && readText(change.after, content);
     if (!file) throw new Error(`The patch has no text for ${path}.`);
-    return this.trial.runWith(path, Buffer.from(applyEdits(file.text, edits), file.encoding), timeoutMs);
+    const bytes = Buffer.from(applyEdits(file.text, edits), file.encoding);
+    const observation = await this.trial.runWith(path, bytes, timeoutMs);
+    this.msLeft -= observation.ms;
+    return observation;
   }
 }

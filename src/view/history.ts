@@ -7,6 +7,7 @@ import { commandName, resultsText } from './checks';
 import { pauseText } from './labels';
 import { planChangeText, proofText, reasonText } from './reasons';
 import { hostLabel, takeoverText } from './unit-view';
+import { probesText } from './untested';
 
 export interface HistoryEntry {
   revision: number;
@@ -152,6 +153,12 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'checked_before':
     case 'checked':
       return `checked: ${resultsText(event.results)}`;
+    case 'probed':
+      return probesText(event.results);
+    case 'control_ran':
+      return `proof ${event.run.verdict === 'holds' ? 'holds' : 'does not hold'} without the patch's code`;
+    case 'found_preserved':
+      return 'behaviour preserved';
     case 'doubt_raised':
       return `weak proof: ${reasonText(event.doubt)}`;
     case 'verified':
@@ -159,6 +166,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'candidate_outdated':
       return event.by === 'edit' ? 'its files changed, so it is judged again' : 'judged again after a restart';
     case 'reproved':
+      if (event.gutted) return `weak proof: ${reasonText(event.gutted)}`;
       return proofText(event.run) ?? 'proof holds on your folder as it is';
     case 'landed':
       return `landed ${listed(event.patch.files) || 'nothing new'}`;

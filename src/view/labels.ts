@@ -37,9 +37,16 @@ export const PROOF_LOOKS: Record<ProofStatus, Look & { meaning: string }> = {
   none: { ...look('no proof', 'dash', 'quiet'), meaning: 'It has no proof command.' },
   pending: { ...look('proof pending', 'circle-large-outline', 'quiet'), meaning: 'Its proof has yet to be run.' },
   failed: { ...look('proof failed', 'error', 'failed'), meaning: 'Its proof did not hold.' },
-  proved: { ...look('proved', 'pass-filled', 'proved'), meaning: 'Its proof failed before the work, and holds now.' },
-  weak: { ...look('weak proof', 'warning', 'attention'), meaning: 'Its proof holds, but shows nothing.' },
-  stale: { ...look('stale proof', 'history', 'attention'), meaning: 'Its files have changed since its proof held.' },
+  proved: { ...look('proved', 'pass-filled', 'proved'), meaning: 'Its proof fails on the old code, and holds now.' },
+  preserved: {
+    ...look('preserved', 'pass-filled', 'proved'),
+    meaning: 'Its proof held before the work and holds now, on tests that are no weaker.',
+  },
+  weak: {
+    ...look('weak proof', 'warning', 'attention'),
+    meaning: 'Its proof holds, but does not show that the change works.',
+  },
+  stale: { ...look('stale proof', 'history', 'attention'), meaning: 'The project has changed since its proof held.' },
   exempt: { ...look('exempt', 'law', 'quiet'), meaning: 'It comes from a document that predates proofs.' },
   claimed: { ...look('claimed', 'comment', 'quiet'), meaning: 'It was ticked off elsewhere; Baton saw no proof.' },
 };

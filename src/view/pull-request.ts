@@ -9,6 +9,7 @@ import type { CheckView } from './checks';
 import { markdownText } from './escape';
 import { PROOF_LOOKS, UNIT_LOOKS } from './labels';
 import type { UnitDetail } from './unit-detail';
+import { markText } from './untested';
 import type { WorkflowView } from './workflow-view';
 
 export interface Described {
@@ -28,7 +29,7 @@ export function pullRequest({ view, units, requirements, findings, checks }: Des
   const unfinished = current.filter(({ status }) => status !== 'done');
   const asked = [view.request ?? [], view.follow_ups].flat().map((text) => quoted(inertMarkdown(text)));
   const ofKind = (...kinds: Finding['kind'][]) => findings.filter(({ kind }) => kinds.includes(kind)).map(findingItem);
-  const untested = [...writers.flatMap(doubtAbout), ...ofKind('test_gap')];
+  const untested = [...writers.flatMap(doubtAbout), ...writers.flatMap(untestedItems), ...ofKind('test_gap')];
   return `${paragraphs(
     `# ${markdownText(view.title)}`,
     view.goal && inertMarkdown(view.goal),
@@ -91,6 +92,10 @@ function doubtAbout({ goal, proof, flags }: UnitDetail): string[] {
   if (tone === 'proved') return [];
   const [weakness] = proof === 'weak' ? flags : [];
   return [`${inertMarkdown(goal)}: ${inertMarkdown(weakness ?? meaning)}`];
+}
+
+function untestedItems({ unnoticed }: UnitDetail): string[] {
+  return unnoticed.map((line) => `${codeSpan(citationText(line))} ${inertMarkdown(markText([line]))}.`);
 }
 
 function findingItem({ path, line, text }: Finding): string {

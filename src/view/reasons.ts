@@ -26,6 +26,10 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
             `The check ${commandName(command)} has ${newFailuresText(failures, amount)}.`,
         )
         .join(' ');
+    case 'probes_unnoticed': {
+      const places = reason.untested.map(({ path, line }) => `${path}:${line}`);
+      return `The proof still held each time that Baton broke the changed code: ${listed([...new Set(places)])}.`;
+    }
     case 'answer_refused':
       return reason.problems;
     case 'agent_silent':
@@ -143,6 +147,28 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
       return 'The patch changes only tests and manifests, so the proof passes on the old code.';
     case 'holds_without_code':
       return "The proof passes with only the patch's tests applied, so they do not test the change.";
+    case 'fix_without_test':
+      return 'The proof already held just before this fix, so no test shows the defect.';
+    case 'only_comments_changed':
+      return 'The patch changes only comments and layout.';
+    case 'only_documentation_changed':
+      return 'The scope names code, and the patch changes only documentation.';
+    case 'only_tests_silenced':
+      return `The patch changes no code, and skips or removes tests in ${listed(reason.paths)}.`;
+    case 'control_cannot_run':
+      return `The proof was not seen to fail on the old code. ${failureText(reason.failure)}`;
+    case 'fails_in_copy':
+      return 'The proof does not hold in a copy of the project, so Baton could not try it on old or broken code.';
+    case 'no_probe_counted':
+      return 'No probe shows that the proof runs the changed functions: broken, they did not compile or load, or the proof objected only to their text.';
+    case 'tests_weakened':
+      return `It is meant to keep behaviour, but it changes, skips or removes what tests expect in ${listed(reason.paths)}.`;
+    case 'fewer_tests_pass':
+      return `It is meant to keep behaviour, but ${count(reason.before, 'test')} passed before the work and ${reason.now} after it.`;
+    case 'holds_when_spoiled':
+      return 'The proof holds even with the changed files made unreadable, so it does not test them.';
+    case 'tests_gutted':
+      return `Its proof no longer tests its change, since ${listed(reason.by)} changed ${listed(reason.paths)}.`;
     case 'dependencies_edited':
       return `The proof ran with edits to installed dependencies: ${listed(reason.paths)}.`;
 
@@ -182,6 +208,11 @@ export function proofText(proof: ProofRun): string | undefined {
 }
 
 function failureText(failure: ProofFailure): string {
+  if (failure.noTestPassed) {
+    const { skipped } = failure.noTestPassed;
+    const rest = skipped > 0 ? `, and ${count(skipped, 'was', 'were')} skipped` : '';
+    return `The proof ${commandText(failure)} But no test passed${rest}.`;
+  }
   if (failure.part === 'setup') return `The setup ${commandText(failure)}`;
   if (failure.part === 'positive') return `The proof ${commandText(failure)}`;
   return `The negative proof ${commandText(failure)}${failure.error === undefined ? ' It must fail.' : ''}`;

@@ -1,10 +1,12 @@
 import { bullets, fenced, paragraphs, section } from '../playbook/template';
+import { untestedText } from '../workflow/probes';
 import { clipStart, count } from '../workflow/words';
 import { plannersAnswer, whatWasFound, type AnswerView } from './answer';
 import { inertMarkdown, quoted } from './authored';
 import { markdownText as text, printable } from './escape';
 import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText, proofLook, workflowLook } from './labels';
 import type { ProofView, UnitDetail } from './unit-detail';
+import { probesText } from './untested';
 import type { WorkflowView } from './workflow-view';
 
 // Mermaid refuses to draw more edges than this.
@@ -44,7 +46,7 @@ function table(units: UnitDetail[]): string {
     text(unit.goal),
     ROLE_LABELS[unit.role],
     UNIT_LOOKS[unit.status].label,
-    proofLook(unit)?.label ?? '',
+    [proofLook(unit)?.label, unit.probes && probesText(unit.probes)].filter(Boolean).join(', '),
   ]);
   const head = ['Unit', 'Goal', 'Role', 'Status', 'Proof'];
   const columns = units.some(proofLook) ? head.length : head.length - 1;
@@ -69,11 +71,17 @@ function evidence(unit: UnitDetail): string | undefined {
   const body = paragraphs(
     whatWasFound(unit, inertMarkdown),
     unit.files_changed.length > 0 && `Changed: ${text(unit.files_changed.join(', '))}`,
-    unit.after &&
-      fenced(printable([...proofLines('before', unit.before), ...proofLines('after', unit.after)].join('\n'))),
+    unit.after && fenced(printable(proofRuns(unit).join('\n'))),
+    unit.unnoticed.length > 0 &&
+      `The proof still held when Baton broke these lines:\n\n${fenced(printable(unit.unnoticed.map(untestedText).join('\n')))}`,
     ...[unit.reason ?? [], unit.flags].flat().map((remark) => `> ${text(remark)}`),
   );
   return body ? paragraphs(`### ${text(unit.unit)}: ${text(unit.goal)}`, body) : undefined;
+}
+
+function proofRuns({ before, without_code, after }: UnitDetail): string[] {
+  const runs = Object.entries({ before, 'old code, new tests': without_code, after });
+  return runs.flatMap(([when, proof]) => proofLines(when, proof));
 }
 
 function proofLines(when: string, proof: ProofView | undefined): string[] {

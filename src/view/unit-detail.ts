@@ -2,6 +2,7 @@ import { checklistOf, citationText, leadingCitation, type Citation } from '../pl
 import { costOf, type Cost } from '../workflow/cost';
 import type { AgentResult, CommandRun, Finding, ProofRun, RecordedRun, Route } from '../workflow/events';
 import { totalScore, type Proof } from '../workflow/plan';
+import type { UntestedLine } from '../workflow/probes';
 import { moveOf, type Move, type Outcome, type Reason } from '../workflow/reasons';
 import { normaliseScopeEntry } from '../workflow/scope';
 import { resultOf, type Attempt, type Phase, type UnitState, type Workflow } from '../workflow/state';
@@ -75,6 +76,10 @@ export interface UnitDetail extends UnitView {
   /** The proof before the work, and its latest run since. */
   before?: ProofView;
   after?: ProofView;
+  /** The proof on the old code, with the patch's tests. */
+  without_code?: ProofView;
+  /** Each probe that went unnoticed, with what it broke. */
+  unnoticed: UntestedLine[];
   /** `bad` marks a citation that points at nothing. */
   evidence: { text: string; citation?: Citation; bad: boolean }[];
   findings: (Finding & { bad: boolean })[];
@@ -129,6 +134,8 @@ export function unitDetail(workflow: Workflow, unit: UnitState, seen: Observatio
     hold: unit.hold,
     before: proofView(unit.baseline, outputOf),
     after: proofView(unit.proof, outputOf),
+    without_code: proofView(unit.control, outputOf),
+    unnoticed: unit.probes?.untested ?? [],
     evidence: [...(result?.replies ?? []).map(({ text }) => text), ...(result?.evidence ?? spec.prior?.evidence ?? [])]
       .filter((text) => !checks.includes(text))
       .map((text) => ({ text, citation: leadingCitation(text), bad: isBad(leadingCitation(text)) })),

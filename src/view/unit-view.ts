@@ -2,7 +2,8 @@ import { labelOf, type HostName } from '../agents/catalog';
 import { costOf, type Cost } from '../workflow/cost';
 import type { Route } from '../workflow/events';
 import type { Origin, UnitSpec } from '../workflow/plan';
-import { proofStatusOf, doubtAbout, type ProofStatus } from '../workflow/proof-status';
+import type { UntestedLine } from '../workflow/probes';
+import { doubtAbout, isGreen, proofStatusOf, type ProofStatus } from '../workflow/proof-status';
 import { standingOf, type Standing, type UnitStatus } from '../workflow/readiness';
 import { roleOf, type Role } from '../workflow/roles';
 import { openAttempt, resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
@@ -10,6 +11,7 @@ import { listed } from '../workflow/words';
 import { isOrphaned, workingSince, type Observations } from './observations';
 import { unitOffers, type Offer } from './offers';
 import { proofText, reasonText } from './reasons';
+import type { ProbeCounts } from './untested';
 
 // Views are what `--json` prints, so their keys are spelled as a plan's are.
 
@@ -21,6 +23,9 @@ export interface UnitView {
   goal: string;
   status: UnitStatus;
   proof: ProofStatus;
+  probes: ProbeCounts | null;
+  /** Where a probe went unnoticed. */
+  untested: Pick<UntestedLine, 'path' | 'line'>[];
   depends_on: string[];
   scope: string[];
   /** Attempts made, apart from those that were interrupted. */
@@ -60,6 +65,8 @@ export function unitView(workflow: Workflow, unit: UnitState, seen: Observations
     goal: spec.goal,
     status: standing.status,
     proof,
+    probes: unit.probes ? { tried: unit.probes.tried, caught: unit.probes.caught } : null,
+    untested: untestedPlaces(unit),
     depends_on: spec.depends_on,
     scope: spec.scope,
     attempts: (spec.prior?.attempts ?? 0) + attempts.filter(isCounted).length,
@@ -100,8 +107,16 @@ export function observedStanding(workflow: Workflow, unit: UnitState, seen: Obse
 
 function observedProof(unit: UnitState, seen: Observations): ProofStatus {
   const status = proofStatusOf(unit, seen.changed.has(unit.spec.unit));
-  // The runner is going to prove again what changed during its run.
-  return status === 'stale' && unit.proofDue && seen.runnerAlive ? 'pending' : status;
+  if (!unit.proofDue) return status;
+  // The runner is going to prove again what changed during its run. One that was stopped has left that undone.
+  if (seen.runnerAlive) return status === 'stale' ? 'pending' : status;
+  return isGreen(status) ? 'stale' : status;
+}
+
+/** A line may have been broken in two ways, and those stand next to each other. */
+function untestedPlaces({ probes }: UnitState): UnitView['untested'] {
+  const places = (probes?.untested ?? []).map(({ path, line }) => ({ path, line }));
+  return places.filter(({ path, line }, at) => path !== places[at - 1]?.path || line !== places[at - 1]?.line);
 }
 
 function filesChanged({ landed, attempts, resolution, hold }: UnitState): string[] {

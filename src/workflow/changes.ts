@@ -14,10 +14,15 @@ export function landedInOrder(units: UnitState[]): PatchRef[] {
 
 /** A unit's changes that are in the real folder: those that landed, and those that attempts in place left there. */
 export function changesInFolder(unit: UnitState): DatedPatch[] {
-  const left = inPlaceAttempts(unit).flatMap(({ capture, landed, undone }) =>
+  return [...unit.landed, ...leftInPlace(unit)].filter((ref) => ref.files.length > 0);
+}
+
+export const hasWorkLeftInPlace = (unit: UnitState) => leftInPlace(unit).some((ref) => ref.files.length > 0);
+
+function leftInPlace(unit: UnitState): DatedPatch[] {
+  return inPlaceAttempts(unit).flatMap(({ capture, landed, undone }) =>
     capture && !landed && !undone ? { ...capture.patch, revision: capture.revision } : [],
   );
-  return [...unit.landed, ...left].filter((ref) => ref.files.length > 0);
 }
 
 /** What changed outside the scope during attempts in place. Only the user knows whose edits these are. */

@@ -4,6 +4,7 @@ import type { CheckResult, Findings } from './checks';
 import type { Answer, FollowUp, Reply } from './follow-ups';
 import type { Fingerprint, PatchRef } from './patch';
 import type { Draft, Limits, UnitSpec } from './plan';
+import type { ProbeResults } from './probes';
 import type { PlanSource, Rereading } from './plan-source';
 import type { CommandEnd, Doubt, Outcome, Reason } from './reasons';
 import type { Tier } from './roles';
@@ -15,8 +16,15 @@ export interface CommandRun extends CommandEnd {
   ms: number;
 }
 
+/** What a test runner has reported, where Baton can read its output. */
+export interface TestCounts {
+  passed: number;
+  failed: number;
+  skipped: number;
+}
+
 /** A run as the journal has it: its output, if any, lies in the content store under the hash `log`. */
-export type RecordedRun = Omit<CommandRun, 'output'> & { log?: string };
+export type RecordedRun = Omit<CommandRun, 'output'> & { log?: string; tests?: TestCounts };
 
 /** The commands ran in this order, up to the first that kept the proof from holding. */
 export interface ProofRun {
@@ -147,7 +155,7 @@ export type Reopening =
   /** The user accepted its held work. */
   | 'judge_accepted';
 
-/** Why a done unit's proof has not seen its scope as it is now. */
+/** Why a done unit's proof has not seen the project as it is now. */
 export type ProofDue = 'edited_meanwhile' | 'later_landing';
 
 export type WorkflowEvent =
@@ -198,7 +206,7 @@ export type WorkflowEvent =
   | { type: 'checklist_ticked'; unit: string; item: number; ticked: boolean }
   | { type: 'baseline_taken'; unit: string; run: ProofRun }
   | { type: 'work_accepted'; unit: string; waives: Reason['kind'] }
-  | { type: 'reproved'; unit: string; run: ProofRun; fingerprint?: Fingerprint }
+  | { type: 'reproved'; unit: string; run: ProofRun; fingerprint?: Fingerprint; gutted?: Doubt }
   // The project's checks
   | { type: 'checks_set'; commands: string[] }
   | { type: 'check_found_slow'; command: string }
@@ -214,6 +222,9 @@ export type AttemptEvent = { attempt: number } & (
   | { type: 'proof_ran'; run: ProofRun }
   | { type: 'checked_before'; results: CheckResult[] }
   | { type: 'checked'; results: CheckResult[]; oldTests: Findings[] }
+  | { type: 'probed'; results: ProbeResults }
+  | { type: 'control_ran'; run: ProofRun }
+  | { type: 'found_preserved' }
   | { type: 'doubt_raised'; doubt: Doubt }
   | ({ type: 'verified' } & Verified)
   | { type: 'candidate_outdated'; by: 'edit' | 'restart' }
@@ -233,6 +244,8 @@ export type Place = { kind: 'lane'; lane: number } | { kind: 'in_place' } | { ki
 export interface Start {
   /** Changes whenever a file of the scope does in the real folder. Taken just before the lane was made. */
   scopeStamp?: string;
+  /** How many landings the lane has in it. */
+  landings?: number;
   /** How many follow-ups the workflow had when the brief was written. */
   followUpsSeen?: number;
   /** Paths that the lane was made without, each with its reason. */
@@ -286,6 +299,8 @@ export interface Verified {
   patch: PatchRef;
   /** The real scope that the gates judged it with. */
   scopeStamp: string;
+  /** The files whose tests it weakens, if any. */
+  weakenedTests?: string[];
 }
 
 export type Ending =

@@ -63,6 +63,10 @@ export const ambiguitySchema = z.strictObject({
 export const proofSchema = z.strictObject({
   positive: text.optional().describe('A shell command that exits 0 once the work is done, and fails before'),
   negative: text.optional().describe('A shell command that must exit non-zero once the work is done'),
+  preserves: z
+    .boolean()
+    .optional()
+    .describe('For a refactoring, rename or upgrade: the proof holds before the work too'),
 });
 
 /** A unit's keys as written, before the defaults that depend on other keys. */

@@ -1,6 +1,7 @@
 // The plan's types come from its schemas, which are kept apart so that reading a stored workflow does not load zod.
 import type * as z from 'zod';
 import type { Findings } from './checks';
+import { isDocumentationScope } from './file-kinds';
 import type { budgetSchema, limitsSchema, planSchema, proofSchema, unitSchema } from './plan-schema';
 
 export type Unit = z.output<typeof unitSchema>;
@@ -65,6 +66,9 @@ export interface Draft extends Omit<Plan, 'units' | '$schema'> {
 }
 
 export const isWriter = (unit: Unit) => unit.scope.length > 0;
+
+/** A writer needs a proof, unless it changes only documentation. */
+export const lacksProof = (unit: Unit) => isWriter(unit) && !unit.proof?.positive && !isDocumentationScope(unit.scope);
 
 export const runsAlone = (unit: UnitSpec) => unit.risk === 'high' || unit.alone === true;
 

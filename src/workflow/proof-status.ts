@@ -2,7 +2,10 @@ import type { ProofRun } from './events';
 import type { Doubt, ProofFailure } from './reasons';
 import type { UnitState } from './state';
 
-export type ProofStatus = 'none' | 'pending' | 'failed' | 'proved' | 'weak' | 'stale' | 'exempt' | 'claimed';
+export type ProofStatus =
+  'none' | 'pending' | 'failed' | 'proved' | 'preserved' | 'weak' | 'stale' | 'exempt' | 'claimed';
+
+export const isGreen = (status: ProofStatus) => status === 'proved' || status === 'preserved';
 
 /** A unit's proof status, given whether its scope has changed since the proof last held. */
 export function proofStatusOf(unit: UnitState, scopeChanged: boolean): ProofStatus {
@@ -14,14 +17,20 @@ export function proofStatusOf(unit: UnitState, scopeChanged: boolean): ProofStat
   // Work that holds in a lane has proved nothing about the user's folder until it lands.
   if (unit.resolution !== 'done' && unit.resolution !== 'replaced') return 'pending';
   if (scopeChanged || unit.proofDue === 'edited_meanwhile') return 'stale';
-  return doubtAbout(unit) === undefined ? 'proved' : 'weak';
+  if (doubtAbout(unit)) return 'weak';
+  return unit.isPreserved ? 'preserved' : 'proved';
 }
 
 /** Why a proof that holds would be no evidence for the unit's work, if it would not. */
-export function doubtAbout({ doubts, baseline, inheritedProof }: UnitState): Doubt | undefined {
-  if (baseline?.verdict === 'holds') return { kind: 'held_before' };
-  if (!baseline && inheritedProof !== 'proved') return { kind: 'not_run_before' };
-  return doubts[0];
+export function doubtAbout(unit: UnitState): Doubt | undefined {
+  const doubt = unit.doubts[0] ?? unit.gutted;
+  if (doubt) return doubt;
+  // A control that did not fail has raised a doubt of its own.
+  if (unit.control || unit.isPreserved) return undefined;
+  // What failed before such a fix is one of the project's checks.
+  if (unit.spec.origin?.mends) return undefined;
+  if (unit.baseline?.verdict === 'holds') return { kind: 'held_before' };
+  return unit.baseline || unit.inheritedProof === 'proved' ? undefined : { kind: 'not_run_before' };
 }
 
 /** The command that kept a proof from holding. Nothing if it held, or if another tool ran it. */
@@ -29,7 +38,10 @@ export function failureOf(proof: ProofRun): ProofFailure | undefined {
   if (proof.verdict === 'holds') return undefined;
   for (const part of ['negative', 'positive', 'setup'] as const) {
     const run = proof[part];
-    if (run) return { part, command: run.command, exitCode: run.exitCode, error: run.error };
+    if (!run) continue;
+    const failure = { part, command: run.command, exitCode: run.exitCode, error: run.error };
+    const passedNoTest = part === 'positive' && run.exitCode === 0 && run.tests?.passed === 0;
+    return passedNoTest ? { ...failure, noTestPassed: { skipped: run.tests?.skipped ?? 0 } } : failure;
   }
   return undefined;
 }

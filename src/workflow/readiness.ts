@@ -1,5 +1,5 @@
 import { dependentsOf, topologicalOrder } from './graph';
-import { commandsOf, isWriter, totalScore, type Limits, type UnitSpec } from './plan';
+import { commandsOf, lacksProof, totalScore, type Limits, type UnitSpec } from './plan';
 import type { Reason } from './reasons';
 import { asksFor } from './run-request';
 import { scopeMatcher } from './scope';
@@ -77,7 +77,7 @@ export function unfitness(spec: UnitSpec, limits: Limits): (Standing & { reason:
 function unclarity(spec: UnitSpec, limits: Limits): Unfitness | undefined {
   if (spec.open_questions[0]) return { kind: 'open_question', question: spec.open_questions[0] };
   if (spec.unscoped) return { kind: 'unscoped' };
-  if (isWriter(spec) && !spec.proof?.positive && !spec.proofWaiver) return { kind: 'no_proof' };
+  if (lacksProof(spec) && !spec.proofWaiver) return { kind: 'no_proof' };
   if (spec.proof?.negative && !spec.proof.positive) return { kind: 'only_negative_proof' };
   return highScore('ambiguity', spec.ambiguity, limits.refine_total, limits.refine_factor);
 }

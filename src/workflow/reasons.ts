@@ -2,6 +2,7 @@
 import type { HostName } from '../agents/catalog';
 import type { Findings } from './checks';
 import type { Conflict } from './patch';
+import type { UntestedLine } from './probes';
 
 /** How a command ended. `error` says why it gave no verdict: not found, killed, timed out. */
 export interface CommandEnd {
@@ -13,6 +14,8 @@ export interface CommandEnd {
 /** The command that kept a proof from holding. */
 export interface ProofFailure extends CommandEnd {
   part: 'setup' | 'positive' | 'negative';
+  /** Set if it exited 0, but its runner reports that no test passed. */
+  noTestPassed?: { skipped: number };
 }
 
 /** What an agent says when it gives a unit back. `why` is in its own words. */
@@ -34,6 +37,7 @@ type AgentReason =
   | { kind: 'no_result'; resultProblem?: string }
   | { kind: 'groundless'; citations: string[] }
   | { kind: 'proof_failed'; failure: ProofFailure }
+  | { kind: 'probes_unnoticed'; untested: UntestedLine[] }
   /** With the first few new failures of each check, and how many it has. */
   | { kind: 'checks_failed'; checks: (Findings & { amount: number })[] }
   | { kind: 'answer_refused'; problems: string }
@@ -103,6 +107,18 @@ export type Doubt =
   | { kind: 'not_run_before' }
   | { kind: 'only_tests_changed' }
   | { kind: 'holds_without_code' }
+  | { kind: 'fix_without_test' }
+  | { kind: 'only_comments_changed' }
+  | { kind: 'only_documentation_changed' }
+  | { kind: 'only_tests_silenced'; paths: string[] }
+  | { kind: 'control_cannot_run'; failure: ProofFailure }
+  | { kind: 'fails_in_copy' }
+  | { kind: 'no_probe_counted' }
+  | { kind: 'tests_weakened'; paths: string[] }
+  | { kind: 'fewer_tests_pass'; before: number; now: number }
+  | { kind: 'holds_when_spoiled' }
+  | { kind: 'tests_gutted'; by: string[]; paths: string[] }
+  | Extract<AgentReason, { kind: 'probes_unnoticed' }>
   | { kind: 'dependencies_edited'; paths: string[] }
   | Extract<UserReason, { kind: 'blind_proof' | 'recorded' }>;
 
@@ -124,6 +140,7 @@ const MOVES: Record<Reason['kind'], Move> = {
   no_result: 'agent',
   groundless: 'agent',
   proof_failed: 'agent',
+  probes_unnoticed: 'agent',
   checks_failed: 'agent',
   answer_refused: 'agent',
   agent_silent: 'agent',

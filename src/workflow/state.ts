@@ -23,6 +23,7 @@ import type { Answer, FollowUp } from './follow-ups';
 import type { Fingerprint, PatchRef } from './patch';
 import type { Draft, Prior, UnitSpec } from './plan';
 import type { PlanSource, Written } from './plan-source';
+import type { ProbeResults } from './probes';
 import type { Doubt, Outcome, Reason } from './reasons';
 import { callsAgents, type PendingRequest } from './run-request';
 import { suggestion } from './words';
@@ -81,7 +82,7 @@ export interface Attempt {
 }
 
 /** A patch, with the revision at which it reached the real folder. */
-export type DatedPatch = PatchRef & { revision: number };
+export type DatedPatch = PatchRef & Pick<Verified, 'weakenedTests'> & { revision: number };
 
 export interface UnitState {
   spec: UnitSpec;
@@ -100,7 +101,7 @@ export interface UnitState {
   guidance?: string;
   /** Its latest conversation with a host, which the units that go on with its work share. */
   conversation?: Conversation & { host: HostName };
-  /** The proof before any work. */
+  /** The proof on the tree that its last attempt started from. */
   baseline?: ProofRun;
   /** The latest proof of its work. */
   proof?: ProofRun;
@@ -108,6 +109,13 @@ export interface UnitState {
   inheritedProof?: Prior['proof'];
   /** Why its proof is no evidence for its work, though it holds. */
   doubts: Doubt[];
+  /** Set while that is because a later unit has emptied its tests. */
+  gutted?: Doubt;
+  /** The proof on the old code with the patch's tests, where the baseline alone could not decide. */
+  control?: ProofRun;
+  probes?: ProbeResults;
+  /** Its work was meant to keep behaviour, and was seen to. */
+  isPreserved?: boolean;
   /** Its scope in the real folder when the proof last held. */
   fingerprint?: Fingerprint;
   /** Set while the run owes it another proof. */

@@ -15,5 +15,3 @@ const LOCK_FILE = /[.-]lock(\.json|\.yaml)?$/;
 
 /** Manifests say how tests run, and also what the code depends on, so they count as neither tests nor code. */
 export const isManifest = (path: string) => MANIFEST.test(path) || LOCK_FILE.test(path);
-
-export const isCode = (path: string) => !isTestFile(path) && !isManifest(path);

@@ -76,11 +76,11 @@ describe('The hand-off table', () => {
     assert.deepEqual([(await project.run()).status, project.called], ['completed', ['a', 'review', 'a', 'review-2']]);
   });
 
-  it("reviewer → implementer: a fix with the owner's scope, proof and baseline, then a new review", async () => {
+  it("reviewer → implementer: a fix with the owner's scope and proof, then a new review", async () => {
     const project = projectWith({ review: finding('defect', 'Off by one') });
     const run = await project.addAndRun([writer('a'), writer('b', { depends_on: 'a' })], reviewed);
     assert.deepEqual([run.status, project.called], ['completed', ['a', 'b', 'review', 'a-fix', 'review-2']]);
-    assert.deepEqual([run.by['a-fix'].scope, run.by['a-fix'].proof, run.by.a.proof], [['a.txt'], 'proved', 'proved']);
+    assert.deepEqual([run.by['a-fix'].scope, run.by['a-fix'].proof, run.by.a.proof], [['a.txt'], 'weak', 'proved']);
     assert.match(project.briefOf('a-fix'), /a\.txt:1 Off by one/);
 
     // The fix follows `b` through the review, but it belongs to `a`.

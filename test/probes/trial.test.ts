@@ -10,16 +10,17 @@ import { analyse, content } from './support';
 const FEE = 'function fee(total) {\n  if (total > 50) {\n    return 0;\n  }\n  return 5;\n}\n';
 
 /** Probes `FEE` with a proof that is a function of the file's text, and takes `ms` on a clock of its own. */
-async function probe(observe, { ms = 100, ...options } = {}) {
+async function probe(observe, { ms = 100 } = {}) {
   let clock = 0;
   const runWith = async (_, bytes, timeoutMs) => {
-    const observation = { output: '', ...observe(bytes.toString()) };
-    clock += observation.verdict === 'timed_out' ? timeoutMs : ms;
-    return observation;
+    const seen = observe(bytes.toString());
+    const took = seen.verdict === 'timed_out' ? timeoutMs : ms;
+    clock += took;
+    return { output: '', ms: took, ...seen };
   };
   const analysis = await analyse({ 'fee.js': [null, FEE] });
   const proof = { command: 'check', output: '', ms };
-  const result = await runProbes({ analysis, content, proof, runWith, now: () => clock, ...options });
+  const result = await runProbes({ analysis, content, proof, runWith });
   return { ...result, clock, summary: `${result.caught} of ${result.tried}, ${result.functions}` };
 }
 

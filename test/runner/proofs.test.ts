@@ -102,12 +102,11 @@ describe('Green means proved', () => {
         work();
         if (unit === 'empty') write('test/empty.sh', 'exit 0\n');
         if (unit === 'real') write('test/real.sh', 'test -f real.txt\n');
-        if (unit === 'held') write('test/old.sh', 'true\n');
+        if (unit === 'real') write('test/old.sh', 'true\n');
       },
     });
-    const tested = (id) =>
-      writer(id, { scope: [`${id}.txt`, `test/${id}.sh`], proof: { positive: `sh test/${id}.sh` } });
-    const held = writer('held', { scope: ['held.txt', 'test/old.sh'], proof: { positive: 'true' } });
+    const tested = (id) => writer(id, { scope: [`${id}.txt`, 'test'], proof: { positive: `sh test/${id}.sh` } });
+    const held = writer('held', { proof: { positive: 'true' } });
     const run = await project.addAndRun([held, tested('empty'), tested('real')], { review: true });
     assert.deepEqual(standings(run), { held: 'done/weak', empty: 'done/weak', real: 'done/proved', review: 'done' });
     assert.equal(project.read('empty.txt'), 'empty\n');

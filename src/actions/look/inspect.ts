@@ -80,11 +80,14 @@ export const diff = action(
     const mask = maskFor(engine, ownWorkflow(engine, input.id).repo);
     const exact = unifiedDiff(patch, engine.store.content(input.id), { binary });
     const shown = mask(exact);
+    const workflow = ownWorkflow(engine, input.id);
+    const units = input.unit === undefined ? [...workflow.units.values()] : [unitOf(workflow, input.unit)];
     return {
       landed,
       files: [...new Set(patch.map((change) => change.path))],
       diff: shown,
       masked: shown !== exact,
+      untested: units.flatMap(({ probes }) => probes?.untested ?? []),
     };
   },
 );

@@ -4,7 +4,7 @@ import type { Rebased } from '../../lanes/merge/rebase';
 import { reversalOf } from '../../lanes/merge/reversal';
 import { provableUnits } from '../../playbook/closeout';
 import { Occupancy, holderOf } from '../../runner/scheduling/claims';
-import { landAndRecord, provedOver, recoverProject } from '../../runner/project/landing';
+import { landAndRecord, recoverProject } from '../../runner/project/landing';
 import { reprove } from '../../runner/closeout/reprove';
 import { untilStopped, type RunContext } from '../../runner/run-context';
 import { holderText } from '../../view/reasons';
@@ -101,10 +101,10 @@ export const undo = action(
       if (!done) throw new Refusal('Nothing was undone: one of its files was saved just then. Try again.');
 
       const files = reversal.patch.map(({ path }) => path);
-      const affected = new Set(provedOver(run.workflow, files));
+      // Any proof may have rested on what was taken out.
       await reprove(
         run,
-        provableUnits(run.workflow).filter((each) => affected.has(each)),
+        provableUnits(run.workflow).filter((each) => each.fingerprint),
       );
       return { id, units: ids, files, left: outside ? [] : filesOf(beside) };
     }),

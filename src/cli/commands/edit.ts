@@ -244,10 +244,16 @@ function limitIn(pair: string): [string, number] {
 }
 
 /** A key given twice is a list, and an empty value removes the key. */
+function valueOf(name: string, text: string): unknown {
+  if (text === '') return null;
+  if (name === 'proof.preserves' && (text === 'true' || text === 'false')) return text === 'true';
+  return /^(priority|complexity\.|ambiguity\.)/.test(name) ? Number(text) : text;
+}
+
 function keysOf(pairs: string[]): Record<string, unknown> {
   const keys = new Map<string, unknown>();
   for (const [name, text] of pairs.map(splitPair)) {
-    const value = text === '' ? null : /^(priority|complexity\.|ambiguity\.)/.test(name) ? Number(text) : text;
+    const value = valueOf(name, text);
     keys.set(name, keys.has(name) ? [keys.get(name), value].flat() : value);
   }
   return Object.fromEntries(keys);

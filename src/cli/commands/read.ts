@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { actions } from '../../actions';
 import { logText } from '../../view/log';
+import { markDiff } from '../../view/untested';
 import { columns, tell } from '../output';
 import { historyLine, listText, unitText } from '../render';
 import { showStatus } from '../status';
@@ -62,8 +63,8 @@ export function readCommands(program: Command): void {
         const isExact = !process.stdout.isTTY && !terminal.json;
         const patch = await actions.diff(terminal.engine, { id, unit, binary: isExact });
         if (patch.masked) tell('Secrets in this diff are masked, so applying it would not give the same files.');
-        if (isExact) process.stdout.write(patch.diff);
-        else terminal.answer(patch, () => patch.diff);
+        if (isExact) process.stdout.write(markDiff(patch.diff, patch.untested, 'in_headers'));
+        else terminal.answer(patch, () => markDiff(patch.diff, patch.untested, 'on_lines'));
       }),
     );
 

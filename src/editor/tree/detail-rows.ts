@@ -2,7 +2,9 @@ import { UNIT_LOOKS, attemptLook, costText, proofLook, unitLook } from '../../vi
 import { NOTHING_OBSERVED } from '../../view/observations';
 import { unitDetail, type AttemptView, type UnitDetail } from '../../view/unit-detail';
 import type { UnitView } from '../../view/unit-view';
+import { probesText } from '../../view/untested';
 import type { WorkflowView } from '../../view/workflow-view';
+import { whatWasBroken } from '../../workflow/probes';
 import { scopeRoot } from '../../workflow/scope';
 import { unitOf, type Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
@@ -32,6 +34,7 @@ export function detailRows(view: WorkflowView, state: Workflow, unit: UnitView):
       paged(unit.scope, (entry) => ({ key: entry, label: entry, opens: opensFile(scopeRoot(entry)) })),
     ),
     ...branch('Proof', 'beaker', detail.commands.positive && proofLook(unit)?.label, () => commandRows(detail)),
+    ...probeRows(detail, opensFile),
     ...branch('Attempts', 'history', detail.history.length > 0 && costText(unit.cost), () =>
       paged(detail.history, (attempt) => attemptRow(id, attempt)),
     ),
@@ -73,6 +76,19 @@ function dependencyRows({ id, units }: WorkflowView, { depends_on, inferred }: U
       opens: { command: 'baton.showUnit', arguments: [{ id, unit: other.unit }] },
     }),
   );
+}
+
+function probeRows({ probes, unnoticed }: UnitDetail, opensFile: (path: string, line: number) => Row['opens']): Row[] {
+  if (!probes) return [];
+  const untested = () =>
+    paged(unnoticed, (probe, index) => ({
+      key: String(index),
+      label: `${probe.path}:${probe.line}`,
+      description: `untested: ${whatWasBroken(probe)}`,
+      opens: opensFile(probe.path, probe.line),
+    }));
+  const children = unnoticed.length > 0 ? untested : undefined;
+  return [{ key: 'Probes', label: probesText(probes), look: { icon: 'bug' }, children }];
 }
 
 function commandRows({ commands: { setup, positive, negative } }: UnitDetail): Row[] {

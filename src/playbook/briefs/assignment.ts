@@ -77,8 +77,15 @@ function scopeRule(inPlace: boolean): string {
   return `Keep to the scope, which includes its manifests' lock files and its tests' snapshots. A new file outside it ${newFile}. If you edit or delete one outside it, your work waits for the user to allow that, so do it only where the goal needs it, and say why.`;
 }
 
-function doneWhen({ proof }: UnitSpec): string {
+function doneWhen(spec: UnitSpec): string {
+  const { proof } = spec;
   if (!proof?.positive) return 'Every acceptance criterion is met, and you have given your result.';
   const negative = proof.negative ? ` and \`${proof.negative}\` exits non-zero` : '';
-  return `Every acceptance criterion is met, and \`${proof.positive}\` exits 0${negative}. Baton runs this itself after you end.`;
+  return `Every acceptance criterion is met, and \`${proof.positive}\` exits 0${negative}. Baton runs this itself after you end.${isWriter(spec) ? ` ${evidenceRule(spec)}` : ''}`;
+}
+
+function evidenceRule({ proof, origin }: UnitSpec): string {
+  if (proof?.preserves) return 'Keep the behaviour, and change nothing that the tests expect.';
+  if (origin?.fixes) return 'It holds already, so add a test that fails without your fix, if the scope allows.';
+  return 'It then breaks your code in small ways, and the proof must notice.';
 }

@@ -1,7 +1,8 @@
+import { untestedText } from '../../workflow/probes';
 import { failureOf } from '../../workflow/proof-status';
 import type { UnitState } from '../../workflow/state';
 import { clipStart, listed } from '../../workflow/words';
-import { fenced, paragraphs } from '../template';
+import { bullets, fenced, paragraphs } from '../template';
 import type { BriefFacts } from './facts';
 
 const MOST_OUTPUT = 4_000;
@@ -23,6 +24,8 @@ export function lastAttempt(unit: UnitState, facts: BriefFacts): string {
       `\`${failed.command}\` printed:\n${fenced(clipStart(facts.outputOf(failed), MOST_OUTPUT))}`,
     dropped.length > 0 &&
       `These changes were dropped before the proof, because the files are ignored and the scope does not name them: ${listed(dropped, 20)}`,
+    cause?.kind === 'probes_unnoticed' &&
+      `Add tests that the proof runs and that would fail on these. Test what the code does, not how it is written:\n${bullets(cause.untested.map(untestedText))}`,
     carried.length > 0 &&
       `Earlier work on this unit is already in your folder. Check it, and go on from there: ${listed(carried, 50)}`,
   );

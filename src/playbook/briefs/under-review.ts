@@ -1,3 +1,4 @@
+import { untestedText } from '../../workflow/probes';
 import { doubtAbout } from '../../workflow/proof-status';
 import { resultOf, type UnitState, type Workflow } from '../../workflow/state';
 import { clip, listed } from '../../workflow/words';
@@ -27,6 +28,10 @@ export function underReview(workflow: Workflow, reviewer: UnitState, facts: Brie
     list(
       'These proofs are weak, so check that the work does what it claims:',
       writers.flatMap((unit) => weakness(unit, facts)),
+    ),
+    list(
+      'Baton broke these changed lines, and their proofs still held. Read them with most care:',
+      writers.flatMap(({ probes }) => probes?.untested.map(untestedText) ?? []),
     ),
     editedTests.length > 0 &&
       `It edits or deletes existing tests. Check that none was weakened: ${listed(editedTests, 50)}`,

@@ -1,5 +1,6 @@
 // A baseline is a proof's verdict on the code before the work.
 import type { Workspace } from '../../lanes/workspace';
+import { hasWorkLeftInPlace } from '../../workflow/changes';
 import { splitAncestors } from '../../workflow/edits';
 import type { ProofRun, WorkflowEvent } from '../../workflow/events';
 import { commandsOf, type UnitSpec } from '../../workflow/plan';
@@ -9,19 +10,18 @@ import { prove } from '../commands/proofs';
 import { askIfProofNeedsNetwork } from '../project/network';
 import type { RunContext } from '../run-context';
 
-/** Takes those that are missing: the unit's, and that of each unit it was split from. Says whether it took any. */
+/** Takes the unit's, and those still missing of the units that it was split from. Says whether it took any. */
 export async function takeBaselines(run: RunContext, attempt: Attempt): Promise<boolean> {
   const { workflow } = run;
   const unit = unitOf(workflow, attempt.task);
-  const mended = workflow.units.get(unit.spec.origin?.fixes ?? '');
+  // In place, the folder may hold an earlier attempt's edits, and is then no longer the old code.
+  const seesOldCode = attempt.place.kind === 'lane' || !hasWorkLeftInPlace(unit);
   const isApproved = (spec: UnitSpec) => commandsOf(spec).every((command) => workflow.approval?.commands.has(command));
   const events: WorkflowEvent[] = [];
   for (const { spec, baseline } of [unit, ...splitAncestors(workflow, unit.spec)]) {
-    if (baseline || !spec.proof?.positive || !isApproved(spec)) continue;
-    // A fix shares its owner's baseline, since the owner's work has already made the proof hold.
-    const sharesProof = mended && JSON.stringify(mended.spec.proof) === JSON.stringify(spec.proof);
-    const inherited = sharesProof ? mended.baseline : undefined;
-    const taken = inherited ?? (await baselineOf(run, spec, run.workspace(attempt.place)));
+    const isWanted = !baseline || (spec === unit.spec && seesOldCode);
+    if (!isWanted || !spec.proof?.positive || !isApproved(spec)) continue;
+    const taken = await baselineOf(run, spec, run.workspace(attempt.place));
     events.push({ type: 'baseline_taken', unit: spec.unit, run: taken });
   }
   await run.journal.record(...events);

@@ -53,8 +53,9 @@ function endingOf(attempt: Attempt, reason: Reason): Ending {
 export async function completeAttempt(run: RunContext, id: number, completion: Completion = {}): Promise<void> {
   const revised = run.unit(run.attempt(id).task).spec.origin?.revises;
   const message = revised === undefined ? '' : (await exitOf(run, run.attempt(id))).message;
-  const done = ended(id, { outcome: 'done', ...completion });
   await whileOpen(run, id, (workflow, attempt) => {
+    const isOvertaken = completion.fingerprint && hasMissedLandings(workflow, attempt);
+    const done = ended(id, { outcome: 'done', ...completion, ...(isOvertaken && { proofDue: 'later_landing' }) });
     const result = attempt.agent?.result;
     if (!result || workflow.phase === 'aborted') return [done];
     if (revised === undefined)
@@ -67,6 +68,11 @@ export async function completeAttempt(run: RunContext, id: number, completion: C
       return [failure(workflow, attempt, { kind: 'answer_refused', problems })];
     }
   });
+}
+
+/** Whether anything but its own patch has landed since its lane was made. */
+function hasMissedLandings({ landings }: Workflow, { start }: Attempt): boolean {
+  return landings.size > (start?.landings ?? 0) + 1;
 }
 
 function whileOpen(run: RunContext, id: number, decide: (workflow: Workflow, attempt: Attempt) => WorkflowEvent[]) {

@@ -6,7 +6,7 @@ import type { Workflow } from '../../workflow/state';
 import { runSetup } from '../commands/execute';
 import { otherBranch } from '../project/branch';
 import { asOnlySetup } from '../project/setup-lock';
-import { landAndRecord, provedOver } from '../project/landing';
+import { landAndRecord } from '../project/landing';
 import type { RunContext } from '../run-context';
 import { completeAttempt, endAttempt } from './conclude';
 import { loadPatch } from './stored-changes';
@@ -24,7 +24,9 @@ export async function landCandidate(run: RunContext, id: number): Promise<void> 
   // A user who keeps typing in the scope does not hold the patch up. It lands, and is not green until proved again.
   const isScopeAsJudged = verified?.scopeStamp === (await run.observer().stamp(spec.scope));
   const landed = (workflow: Workflow, landing: string): WorkflowEvent[] => {
-    const overtakes = provedOver(workflow, whole.files).flatMap((unit) => (unit.proofDue ? [] : unit.spec.unit));
+    // A change to any file may break a proof, in its unit's scope or not.
+    const overtaken = [...workflow.units.values()].filter((unit) => unit.fingerprint && !unit.proofDue);
+    const overtakes = overtaken.map((unit) => unit.spec.unit);
     const proofDue = isScopeAsJudged ? undefined : 'edited_meanwhile';
     return [{ type: 'landed', attempt: id, landing, patch: whole, proofDue, overtakes }];
   };

@@ -26,6 +26,7 @@ export async function prepareUnit(run: RunContext, attempt: Attempt): Promise<Pr
   await recoverProject(run);
   await noteBranch(run);
   const scopeStamp = await run.observer().stamp(scope);
+  const landings = run.workflow.landings.size;
   const skipped = (await lane?.sync(run.signal))?.skipped ?? [];
   if (lane) refuseCommandsUnfitForCopy(run, lane, run.unit(attempt.task).spec, skipped);
 
@@ -40,16 +41,22 @@ export async function prepareUnit(run: RunContext, attempt: Attempt): Promise<Pr
   const followUpsSeen = run.workflow.followUps.length;
   return {
     call: callFor(run, attempt, await briefOf(run, attempt, earlier)),
-    start: { scopeStamp, followUpsSeen, skipped: skipped.length > 0 ? skipped.slice(0, MOST_SKIPPED) : undefined },
+    start: {
+      scopeStamp,
+      landings,
+      followUpsSeen,
+      skipped: skipped.length > 0 ? skipped.slice(0, MOST_SKIPPED) : undefined,
+    },
   };
 }
 
-/** A lane goes on from an interrupted attempt. In place, whatever the last attempt did is still there. */
+/** A lane goes on from an attempt that was interrupted, or that lacks only tests. In place, whatever the last attempt did is still there. */
 function earlierWork(run: RunContext, unit: UnitState, { place }: Attempt): Patch {
   const last = unit.attempts.findLast((attempt) => attempt.capture);
   if (!last?.capture || last.end?.outcome === 'done' || last.place.kind !== place.kind) return [];
   if (place.kind === 'in_place') return loadChanges(run, last);
-  return last.end?.outcome === 'interrupted' ? run.content.getPatch(last.capture.patch) : [];
+  const goesOn = last.end?.outcome === 'interrupted' || last.end?.reason?.kind === 'probes_unnoticed';
+  return goesOn ? run.content.getPatch(last.capture.patch) : [];
 }
 
 async function briefOf(run: RunContext, attempt: Attempt, earlier: Patch): Promise<string> {

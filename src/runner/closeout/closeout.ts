@@ -5,12 +5,12 @@ import { missingApproval } from '../../workflow/readiness';
 import type { Reason } from '../../workflow/reasons';
 import { isOnlyAnswered, type UnitState, type Workflow } from '../../workflow/state';
 
-/** The proofs to run when a runner has nothing left to do: all at closeout, else those that the run still owes. */
+/** The proofs to run when a runner has nothing left to do: all after a run or at closeout, else those still owed. */
 export function closingProofs(workflow: Workflow): UnitState[] {
   if (!workflow.approval) return [];
-  const isClosing = isResolved(workflow);
+  const provesAll = workflow.phase === 'running' || isResolved(workflow);
   return provableUnits(workflow).filter(
-    (unit) => (isClosing || unit.proofDue) && !missingApproval(workflow, unit.spec),
+    (unit) => (provesAll || unit.proofDue) && !missingApproval(workflow, unit.spec),
   );
 }
 

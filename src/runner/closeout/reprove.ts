@@ -4,11 +4,12 @@ import type { ProofRun, WorkflowEvent } from '../../workflow/events';
 import type { Fingerprint } from '../../workflow/patch';
 import type { UnitSpec } from '../../workflow/plan';
 import { unitOf, type UnitState } from '../../workflow/state';
-import { executor, type Execute } from '../commands/execute';
-import { checkProof } from '../commands/proofs';
+import type { Execute } from '../commands/execute';
+import { checkProof, proofExecutor } from '../commands/proofs';
 import { recoverProject } from '../project/landing';
 import { withFolderAsItIs } from '../project/spare-lane';
 import type { RunContext } from '../run-context';
+import { findGutted } from './gutted';
 
 interface Reproof {
   spec: UnitSpec;
@@ -41,11 +42,15 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
   }
   if (again.length > 0) await proveRows(run, again, 1);
 
+  const holding = rows.filter(({ proof }) => proof?.verdict === 'holds').map(({ spec }) => run.unit(spec.unit));
+  const gutted = await findGutted(run, holding);
+
   await run.journal.change((workflow) =>
     rows.flatMap(({ spec, doneAt, proof, fingerprint }): WorkflowEvent[] => {
       const unit = unitOf(workflow, spec.unit);
       const undoneMeanwhile = !unit.resolution || unit.doneAt !== doneAt;
-      return proof && !undoneMeanwhile ? [{ type: 'reproved', unit: spec.unit, run: proof, fingerprint }] : [];
+      if (!proof || undoneMeanwhile) return [];
+      return [{ type: 'reproved', unit: spec.unit, run: proof, fingerprint, gutted: gutted.get(spec.unit) }];
     }),
   );
 }
@@ -53,7 +58,7 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
 /** Fills in each row's proof, and says how many different commands that took. */
 function proveRows(run: RunContext, rows: Reproof[], concurrency: number): Promise<number> {
   return withFolderAsItIs(run, async (workspace) => {
-    const { execute, ran } = onceEach(executor(run, workspace, { alongside: concurrency > 1 }));
+    const { execute, ran } = onceEach(proofExecutor(run, workspace, { alongside: concurrency > 1 }));
     const proveRow = async (row: Reproof) => (row.proof = await checkProof(row.spec.proof, execute));
     // No command may outlive this call, even when one of them is stopped.
     await pMap(rows, proveRow, { concurrency }).finally(() => Promise.allSettled(ran.values()));

@@ -1,4 +1,5 @@
 import os from 'node:os';
+import { plainOutput } from '../../checks/read-output';
 import type { CommandAccess } from '../../lanes/sandbox/access';
 import type { Workspace } from '../../lanes/workspace';
 import { runCommand, type CommandOptions } from '../../process/command';
@@ -10,7 +11,10 @@ import type { RunContext } from '../run-context';
 export type Execute = (command: string) => Promise<RecordedRun>;
 
 /** `network` opens it even if the approval does not. `timeoutMs` stands in for the plan's limit. */
-export type ExecuteOptions = Partial<Omit<CommandAccess, 'for'> & Pick<CommandOptions, 'timeoutMs'>>;
+export type ExecuteOptions = Partial<Omit<CommandAccess, 'for'> & Pick<CommandOptions, 'timeoutMs' | 'onOutput'>> & {
+  /** The same command, with flags that only make its runner report more. */
+  runAs?: string;
+};
 
 /** Test runners use several cores each, and time out when starved. */
 const DEFAULT_MAX_COMMANDS = Math.max(4, Math.floor(os.availableParallelism() / 2));
@@ -20,18 +24,20 @@ export function executor(run: RunContext, workspace: Workspace, options: Execute
   return async (command) => {
     if (!run.workflow.approval?.commands.has(command))
       throw new Refusal(`This command has not been approved: ${command}`);
-    const { output, ...ran } = await run.commandSlots.use(
+    const { runAs = command, ...rest } = options;
+    const { output: printed, ...ran } = await run.commandSlots.use(
       run.settings.max_commands ?? DEFAULT_MAX_COMMANDS,
       async () => {
-        let outcome = await runOnce(run, workspace, command, options);
+        let outcome = await runOnce(run, workspace, runAs, rest);
         while (outcome.exitCode !== 0 && (await workspace.copyBusyFolders(outcome.output, run.signal))) {
-          outcome = await runOnce(run, workspace, command, options);
+          outcome = await runOnce(run, workspace, runAs, rest);
         }
-        return outcome;
+        return { ...outcome, command };
       },
     );
     // A command that Stop has ended gives no verdict.
     run.throwIfStopped();
+    const output = runAs === command ? printed : plainOutput(printed);
     if (output === '' && ran.error === undefined) return ran;
     const { mask } = run;
     return {

@@ -1,9 +1,11 @@
 import { rebase, type Rebased } from '../../lanes/merge/rebase';
 import type { Changes, Workspace } from '../../lanes/workspace';
+import type { PatchAnalysis } from '../../probes/analysis';
 import { composePatches, type Patch } from '../../workflow/patch';
 import type { UnitSpec } from '../../workflow/plan';
 import type { Attempt, UnitState } from '../../workflow/state';
 import { capturedChanges, loadChanges, loadPatch, recaptured } from '../attempt/stored-changes';
+import { analyse } from '../evidence/experiments';
 import { recoverProject } from '../project/landing';
 import type { RunContext } from '../run-context';
 
@@ -13,6 +15,7 @@ export type LaneState = 'as_agent_left_it' | 'unknown';
 /** The project as it is now, plus an attempt's patch. This is what every gate judges. */
 export class Candidate {
   private staged?: Promise<Workspace>;
+  private analysed?: Promise<PatchAnalysis>;
 
   private constructor(
     readonly run: RunContext,
@@ -62,6 +65,11 @@ export class Candidate {
   /** The unit's whole change: that, and what the user has already merged by hand. */
   get patch(): Patch {
     return composePatches([loadPatch(this.run, this.attempt.capture?.mergedByHand), this.toWrite]);
+  }
+
+  /** What the patch changes, by parsing it. */
+  analysis(): Promise<PatchAnalysis> {
+    return (this.analysed ??= analyse(this.run, this.spec, this.patch));
   }
 
   /** A workspace that holds the candidate. It is made once, and a gate that changes it must put it back. */

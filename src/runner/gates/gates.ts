@@ -10,11 +10,14 @@ import { onItsBranch } from './branch';
 import { stayedInLane } from './stayed-in-lane';
 import { merges } from './merges';
 import { notesRead } from './notes-read';
+import { failsOnOldCode } from './old-code';
 import { patchReviewed } from './patch-review';
+import { behaviourPreserved } from './preserved';
+import { proofNoticesProbes } from './probes';
 import { proofHolds } from './proof';
+import { isRealChange } from './real-change';
 import { staysInScope } from './scope';
 import { proofSeesLane } from './sees-lane';
-import { proofTestsChange } from './strength';
 import { hasSubstance } from './substance';
 
 /** In order: the cheap questions first, and the one for the user last. */
@@ -28,7 +31,10 @@ const GATES: Gate[] = [
   merges,
   proofHolds,
   proofSeesLane,
-  proofTestsChange,
+  isRealChange,
+  proofNoticesProbes,
+  behaviourPreserved,
+  failsOnOldCode,
   patchReviewed,
 ];
 
@@ -45,7 +51,14 @@ export async function judgeCandidate(run: RunContext, id: number, lane: LaneStat
       await run.journal.record({ type: 'doubt_raised', attempt: id, doubt: verdict.doubt });
   }
   const { toWrite, scopeStamp } = candidate;
-  await run.journal.record({ type: 'verified', attempt: id, patch: run.content.putPatch(toWrite), scopeStamp });
+  const { weakenedTests } = await candidate.analysis();
+  await run.journal.record({
+    type: 'verified',
+    attempt: id,
+    patch: run.content.putPatch(toWrite),
+    scopeStamp,
+    weakenedTests: weakenedTests.length > 0 ? weakenedTests : undefined,
+  });
 }
 
 function afterWaivers(verdict: Verdict, { attempt }: Candidate): Verdict {

@@ -1,6 +1,6 @@
 import { signsOfInPlace } from '../../lanes/copies/outside-needs';
-import { isCode } from '../../workflow/test-files';
-import { prove } from '../commands/proofs';
+import { kindOfFile } from '../../workflow/file-kinds';
+import { holdsWhenSpoiled } from '../evidence/experiments';
 import type { RunContext } from '../run-context';
 import { PASS, hold, inconclusive, type Gate } from './gate';
 
@@ -13,7 +13,9 @@ const signsByRun = new WeakMap<RunContext, Promise<string[]>>();
  * the patch's code is made unreadable, and the proof must then fail.
  */
 export const proofSeesLane: Gate = async ({ run, spec, attempt, patch }) => {
-  const sources = patch.filter(({ path, after }) => isCode(path) && after?.kind === 'file' && SOURCE_FILE.test(path));
+  const sources = patch.filter(
+    ({ path, after }) => kindOfFile(path) === 'code' && after?.kind === 'file' && SOURCE_FILE.test(path),
+  );
   if (attempt.place.kind !== 'lane' || !spec.proof?.positive || sources.length === 0) return PASS;
   const lane = run.project.lane(attempt.place.lane);
   // At the project's own path, whatever leads to the real folder leads to the lane.
@@ -22,10 +24,13 @@ export const proofSeesLane: Gate = async ({ run, spec, attempt, patch }) => {
   const [sign] = (await signsByRun.get(run)) ?? [];
   if (sign === undefined) return PASS;
 
-  await lane.spoil(sources.map(({ path }) => path));
-  const spoiled = await prove(run, spec.proof, lane);
-  await lane.apply(sources, run.content, run.signal);
-  if (spoiled.verdict !== 'holds') return PASS;
+  if (
+    !(await holdsWhenSpoiled(
+      { run, spec, lane },
+      sources.map(({ path }) => path),
+    ))
+  )
+    return PASS;
   const blind = { kind: 'blind_proof', sign } as const;
   return hold(blind, inconclusive(blind));
 };

@@ -4,8 +4,7 @@ import { hasPendingLanding, land, recoverLanding } from '../../lanes/landing/lan
 import { withLock } from '../../store/lock';
 import type { WorkflowEvent } from '../../workflow/events';
 import type { Patch } from '../../workflow/patch';
-import { scopeMatcher } from '../../workflow/scope';
-import type { UnitState, Workflow } from '../../workflow/state';
+import type { Workflow } from '../../workflow/state';
 import type { RunContext } from '../run-context';
 
 /** Holds the project's landing lock, after rolling back any landing that a crash cut short, whichever workflow's. */
@@ -41,16 +40,4 @@ export function landAndRecord(
     await run.journal.change((workflow) => events(workflow, id));
   };
   return whileLanding(run, () => land(run.project, patch, run.content, { id, commit }));
-}
-
-const matchers = new WeakMap<readonly string[], (path: string) => boolean>();
-
-/** Units with a standing proof and one of these files in their scope. */
-export function provedOver(workflow: Workflow, files: string[]): UnitState[] {
-  return [...workflow.units.values()].filter(({ fingerprint, spec: { scope } }) => {
-    if (!fingerprint) return false;
-    const matches = matchers.get(scope) ?? scopeMatcher(scope);
-    matchers.set(scope, matches);
-    return files.some(matches);
-  });
 }

@@ -21,7 +21,7 @@ export function filtersOf({ units, critical_path, needs }: Searched): Filter[] {
     { id: 'needs', label: 'Needs you', units: new Set(needs.flatMap(({ unit }) => unit ?? [])) },
     { id: 'critical', label: 'Critical path', units: new Set(critical_path) },
     ...Object.entries(UNIT_LOOKS).map(([id, { label }]) => where(id, label, ({ status }) => status === id)),
-    ...(['proved', 'weak', 'stale', 'failed'] as const).map((id) =>
+    ...(['proved', 'preserved', 'weak', 'stale', 'failed'] as const).map((id) =>
       where(`proof:${id}`, PROOF_LOOKS[id].label, ({ proof }) => proof === id),
     ),
   ];

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { printable } from '../../view/escape';
 import { PROOF_LOOKS, proofLook, roleLabel, unitLook } from '../../view/labels';
 import type { UnitView } from '../../view/unit-view';
+import { probesText } from '../../view/untested';
 import { listed } from '../../view/words';
 import { Offers, Tool } from '../parts/buttons';
 import { WorkTime } from '../parts/clock';
@@ -28,9 +29,11 @@ export const UnitCard = memo((props: CardProps & { unit: UnitView }) => {
   const cause = unit.reason ?? (unit.proof === 'weak' ? unit.flags[0] : undefined);
   const reason = cause && printable(cause);
   const isHeldUp = look.tone === 'failed' || look.tone === 'attention' || unit.status === 'waiting';
-  const note = unit.step === undefined ? isHeldUp && reason : printable(unit.step);
+  const probes = unit.probes && probesText(unit.probes);
+  const note = unit.step === undefined ? (isHeldUp && reason) || probes : printable(unit.step);
   const description = [
     reason,
+    probes && `${probes}.`,
     unit.depends_on.length > 0 && `Depends on ${listed(unit.depends_on)}.`,
     critical && 'On the critical path.',
   ];

@@ -1,9 +1,11 @@
 import { exactly, printable } from '../../view/escape';
 import { duration, proofLook } from '../../view/labels';
 import type { AttemptView, ProofView, UnitDetail } from '../../view/unit-detail';
+import { probesText } from '../../view/untested';
 import { Section } from '../parts/blocks';
 import { Icon } from '../parts/icon';
 import { Output } from './output';
+import { Untested } from './untested';
 
 type Run = NonNullable<ProofView['positive']>;
 
@@ -21,6 +23,7 @@ export function Proof({ detail, attempt }: { detail: UnitDetail; attempt?: Attem
   // What held after work that has been undone says nothing about the folder now.
   const latest = detail.hold?.kind === 'undone' ? undefined : (detail.after ?? attempt?.proof);
   const after = isEarlier ? attempt.proof : latest;
+  const withoutCode = isEarlier ? undefined : detail.without_code;
   const row = (kind: 'positive' | 'negative', rule: string) =>
     commands[kind] !== undefined && (
       <div class="proof-command">
@@ -29,12 +32,14 @@ export function Proof({ detail, attempt }: { detail: UnitDetail; attempt?: Attem
           <Outcome when="Before" command={commands[kind]} run={before?.[kind]} />
           <Outcome when="After" command={commands[kind]} run={after?.[kind]} open={after?.verdict !== 'holds'} />
         </div>
+        {withoutCode?.[kind] && <Outcome when="Old code, new tests" command={commands[kind]} run={withoutCode[kind]} />}
       </div>
     );
   const meaning = after?.reason ?? (!isEarlier && proofLook(detail)?.meaning);
   const verdicts = [
     before && `Before the work: ${VERDICTS[before.verdict]}`,
     after && `${isEarlier ? `After attempt ${attempt.number}` : 'After it'}: ${VERDICTS[after.verdict]}`,
+    !isEarlier && detail.probes && probesText(detail.probes),
   ];
   return (
     <Section title="Proof" aside={<span class="muted">{verdicts.filter(Boolean).join(' · ')}</span>}>
@@ -47,6 +52,7 @@ export function Proof({ detail, attempt }: { detail: UnitDetail; attempt?: Attem
       )}
       {row('positive', 'must exit 0')}
       {row('negative', 'must not exit 0')}
+      {!isEarlier && <Untested lines={detail.unnoticed} />}
     </Section>
   );
 }

@@ -4,7 +4,7 @@ import type { AgentEnding, AttemptEvent, Ending } from '../events';
 import { moveOf, type Reason } from '../reasons';
 import { attemptOf, unitOf, type Attempt, type Phase, type UnitState, type Workflow } from '../state';
 import { noteChange } from './checks';
-import { resolveUnit } from './units';
+import { forgetEvidence, resolveUnit } from './units';
 
 type Event<Type> = Extract<AttemptEvent, { type: Type }>;
 
@@ -24,7 +24,12 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
     case 'claimed':
       return 'claimed';
     case 'agent_started':
-      attempt.start = { scopeStamp: event.scopeStamp, skipped: event.skipped, followUpsSeen: event.followUpsSeen };
+      attempt.start = {
+        scopeStamp: event.scopeStamp,
+        landings: event.landings,
+        skipped: event.skipped,
+        followUpsSeen: event.followUpsSeen,
+      };
       return 'running';
     case 'agent_ended':
       attempt.agent = { ...event.end, at };
@@ -43,7 +48,7 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
       attempt.proof = event.run;
       attempt.checks = undefined;
       unit.proof = event.run;
-      unit.doubts = [];
+      forgetEvidence(unit);
       return attempt.phase;
     }
     case 'checked_before':
@@ -53,11 +58,20 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
       attempt.checks = event.results;
       attempt.oldTests = event.oldTests;
       return attempt.phase;
+    case 'probed':
+      unitOf(workflow, attempt.task).probes = event.results;
+      return attempt.phase;
+    case 'control_ran':
+      unitOf(workflow, attempt.task).control = event.run;
+      return attempt.phase;
+    case 'found_preserved':
+      unitOf(workflow, attempt.task).isPreserved = true;
+      return attempt.phase;
     case 'doubt_raised':
       unitOf(workflow, attempt.task).doubts.push(event.doubt);
       return attempt.phase;
     case 'verified':
-      attempt.verified = { patch: event.patch, scopeStamp: event.scopeStamp };
+      attempt.verified = { patch: event.patch, scopeStamp: event.scopeStamp, weakenedTests: event.weakenedTests };
       return 'verified';
     case 'candidate_outdated':
       attempt.verified = undefined;
@@ -139,7 +153,8 @@ function excuse(unit: UnitState, attempt: Attempt, reason: Reason): void {
 function land(workflow: Workflow, attempt: Attempt, event: Event<'landed'>): void {
   attempt.landed = event.patch;
   attempt.proofDue = event.proofDue;
-  unitOf(workflow, attempt.task).landed.push({ ...event.patch, revision: workflow.revision });
+  const weakenedTests = attempt.verified?.weakenedTests;
+  unitOf(workflow, attempt.task).landed.push({ ...event.patch, weakenedTests, revision: workflow.revision });
   workflow.landings.add(event.landing);
   noteChange(workflow, attempt.checks);
   for (const id of event.overtakes) unitOf(workflow, id).proofDue ??= 'later_landing';

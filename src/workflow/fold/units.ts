@@ -54,8 +54,18 @@ function rewrite(unit: UnitState, spec: UnitSpec): void {
   if (commandsOf(unit.spec).join('\0') !== commandsOf(spec).join('\0')) {
     unit.baseline = undefined;
     unit.proof = undefined;
+    forgetEvidence(unit);
   }
   unit.spec = spec;
+}
+
+/** What Baton has found out about a proof is about one patch and one command. */
+export function forgetEvidence(unit: UnitState): void {
+  unit.doubts = [];
+  unit.gutted = undefined;
+  unit.control = undefined;
+  unit.probes = undefined;
+  unit.isPreserved = undefined;
 }
 
 export function resolveUnit(unit: UnitState, resolution: UnitState['resolution']): void {
@@ -95,6 +105,7 @@ export function undoUnit(workflow: Workflow, event: Event<'unit_undone'>): void 
   unit.landed = [];
   unit.baseline = undefined;
   unit.proof = undefined;
+  forgetEvidence(unit);
   for (const attempt of unit.attempts) attempt.undone = event.outside ? 'all' : 'scope';
   workflow.landings.add(event.landing);
   noteChange(workflow);

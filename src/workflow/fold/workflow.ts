@@ -202,6 +202,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       const unit = unitOf(workflow, event.unit);
       unit.proof = event.run;
       unit.fingerprint = event.fingerprint;
+      unit.gutted = event.gutted;
       unit.proofDue = undefined;
       return;
     }

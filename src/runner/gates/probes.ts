@@ -1,0 +1,42 @@
+import { reachedCap } from '../../playbook/budget';
+import { mayWriteItsTests } from '../../workflow/proof-tests';
+import { probe } from '../evidence/experiments';
+import { experimentOn } from '../evidence/subject';
+import type { Candidate } from './candidate';
+import { PASS, fail, inconclusive, type Gate } from './gate';
+
+/** Does the proof notice when the changed code is broken? */
+export const proofNoticesProbes: Gate = async (candidate) => {
+  const { run, spec, attempt, unit } = candidate;
+  if (!spec.proof?.positive || unit.doubts.length > 0) return PASS;
+  // Such a fix is for what the unit's proof does not see, and the project's checks judge it.
+  if (spec.origin?.mends) return PASS;
+  const groups = (await candidate.analysis()).files.flatMap((file) => file.probes);
+  if (!groups.some(({ place, probes }) => place === 'function' || probes.length > 0)) return PASS;
+
+  return experimentOn(candidate, async (subject) => {
+    const { functions, ...results } = await probe(subject);
+    if (results.tried > 0) await run.journal.record({ type: 'probed', attempt: attempt.id, results });
+    if (functions !== 'unnoticed') return PASS;
+    if (results.untested.length === 0) return inconclusive({ kind: 'no_probe_counted' });
+    const unnoticed = { kind: 'probes_unnoticed', untested: results.untested } as const;
+    return canTellAgent(candidate) ? fail(unnoticed) : inconclusive(unnoticed);
+  });
+};
+
+/** Once, and only where that can help and leaves the unit a call with which to land. */
+function canTellAgent({ run, spec, unit, attempt, patch }: Candidate): boolean {
+  const wasTold = unit.attempts.some(({ end }) => end?.reason?.kind === 'probes_unnoticed');
+  const hasAttemptLeft = unit.failures + 1 < run.workflow.plan.limits.max_attempts;
+  // Accept, and judging old work again, never spend.
+  const maySpend = (attempt.reopened ?? 'finish_judging') === 'finish_judging' && !reachedCap(run.workflow);
+  return (
+    !wasTold &&
+    hasAttemptLeft &&
+    maySpend &&
+    mayWriteItsTests(
+      spec,
+      patch.map(({ path }) => path),
+    )
+  );
+}
