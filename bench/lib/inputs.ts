@@ -27,10 +27,10 @@ export const chainedUnits = (count) =>
   Array.from({ length: count }, (_, at) => writer(`u${at}`, { depends_on: at > 0 ? [`u${at - 1}`] : [] }));
 
 /** A project of this many files of up to 4 kB: one in five is source, and the rest are installed packages. */
-export function fillProject(folder, count, seed = 1) {
+export function fillProject(folder, count, seed = 1, filesPerSource = 5) {
   const random = seededRandom(seed);
   for (let at = 0; at < count; at++) {
-    const name = `${at % 5 === 0 ? 'src' : 'node_modules'}/p${Math.floor(at / 400)}/d${Math.floor(at / 20) % 20}/f${at}.js`;
+    const name = `${at % filesPerSource === 0 ? 'src' : 'node_modules'}/p${Math.floor(at / 400)}/d${Math.floor(at / 20) % 20}/f${at}.js`;
     writeFiles(folder, { [name]: `// ${at}\n${'x'.repeat(random() * 4000)}` });
   }
 }
