@@ -63,7 +63,10 @@ export async function lanes() {
       const what = `${kind}, ${count.toLocaleString('en-US')} files`;
       const { first, between } = TARGETS[kind];
       row(`To the first agent, ${what}`, median(samples.map((each) => each.first)), { ...compared, target: first });
-      row(`From one agent to the next, ${what}`, median(samples.flatMap((each) => each.between)), { ...compared, target: between });
+      row(`From one agent to the next, ${what}`, median(samples.flatMap((each) => each.between)), {
+        ...compared,
+        target: between,
+      });
     }
     fs.rmSync(project.folder, { recursive: true });
   }
@@ -97,7 +100,10 @@ export async function sealedCosts() {
   await lane.sync();
   const env = lane.env(project.env);
   const run = (wrapper) => runCommand('true', { cwd: lane.path, env, wrapper, timeoutMs: 60_000, tag: 'bench' });
-  const probe = () => lane.withFiles({ 'src/p0/d0/f0.js': 'changed' }, async () => run(await lane.wrapper({ for: 'command', network: false }, env)));
+  const probe = () =>
+    lane.withFiles({ 'src/p0/d0/f0.js': 'changed' }, async () =>
+      run(await lane.wrapper({ for: 'command', network: false }, env)),
+    );
   const times = await medians(15, { bare: () => timed(run), probe: () => timed(probe) });
   row('One probe beyond its proof, sealed, 200,000 files', times.probe - times.bare, { target: 50 });
 }
@@ -119,8 +125,14 @@ export async function worktree() {
   must(project.repo, `npm install ${quietly}; ${COMMIT}`, project.env);
 
   const times = await medians(ROUNDS, {
-    peer: (round) => timed(() => must(project.repo, `git worktree add -q ../tree-${round}; cd ../tree-${round}; npm ci ${quietly}`, project.env)),
+    peer: (round) =>
+      timed(() =>
+        must(project.repo, `git worktree add -q ../tree-${round}; cd ../tree-${round}; npm ci ${quietly}`, project.env),
+      ),
     baton: async () => (await timeChain(project, KINDS.sealed)).first,
   });
-  row('To the first agent, sealed, 20,000 files in Git', times.baton, { baseline: times.peer, against: 'git worktree add, npm ci' });
+  row('To the first agent, sealed, 20,000 files in Git', times.baton, {
+    baseline: times.peer,
+    against: 'git worktree add, npm ci',
+  });
 }

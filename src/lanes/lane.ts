@@ -31,8 +31,6 @@ import type { Site } from './sync/scan';
 import { undoDifferences } from './sync/undo-differences';
 import type { Changes, Work, Workspace } from './workspace';
 
-/** No language or data format accepts this, and a shell stops at it. */
-const SPOILED = Buffer.from(')]} Baton spoiled this file to see whether the proof reads it. \u0001 "\n');
 const NO_SCOPE = new ScopeFilter([], false);
 
 export interface LaneSetting {
@@ -192,12 +190,6 @@ export class Lane implements Workspace {
     } finally {
       for (const [path, original] of originals) await replaceFile(this.path, path, original);
     }
-  }
-
-  /** Breaks these files. A proof that still holds does not read them. */
-  async spoil(paths: string[]): Promise<void> {
-    if (this.holding.kind === 'synced') this.holding = { kind: 'patched', patch: [] };
-    for (const path of paths) await replaceFile(this.path, path, SPOILED);
   }
 
   async copyBusyFolders(output: string, signal?: AbortSignal): Promise<boolean> {

@@ -28,6 +28,11 @@ export function serversIn(folder: string): Server[] {
     });
 }
 
+export function listeningPorts(): number[] {
+  const listening = ['tcp', 'tcp6'].flatMap(readSockets).filter(({ state }) => state === LISTENING);
+  return listening.map(({ ports: [port = 0] }) => port);
+}
+
 function readSockets(table: string) {
   const rows = orElse(() => fs.readFileSync(`/proc/net/${table}`, 'utf8'), '').split('\n');
   return rows.slice(1, -1).map((row) => {

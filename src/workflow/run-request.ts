@@ -74,7 +74,7 @@ export function widens(request: RunRequest, approved: RunRequest): boolean {
     request.dispatches.some(({ host }) => !allowedHosts.includes(host)) ||
     (agent.agentCommand !== undefined && agent.agentCommand !== approved.agent.agentCommand) ||
     (options.network && !approved.options.network) ||
-    (request.sandbox === 'none' && approved.sandbox !== 'none') ||
+    ((request.sandbox === 'none' || !options.sandbox) && approved.sandbox !== 'none') ||
     (options.inPlace && !approved.options.inPlace)
   );
 }

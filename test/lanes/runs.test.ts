@@ -90,6 +90,14 @@ const proving = (positive, more = {}) => writer('a', { proof: { positive }, ...m
       assert.deepEqual([asked.needs.map(({ title }) => title), project.called], [['Network'], []]);
       assert.deepEqual(standings(await project.do('resume', '--network')), { a: 'done/proved' });
       assert.deepEqual(standings(await project.addAndRun([unit('b')])), { b: 'done/proved' });
+
+      const later = new Project();
+      const held = await later.addAndRun([proving(`test -f a.txt && ${connect}`)]);
+      assert.deepEqual(
+        held.needs.map(({ title }) => title),
+        ['Network'],
+      );
+      assert.deepEqual([standings(await later.do('resume', '--network')), later.called], [{ a: 'done/proved' }, ['a']]);
     } finally {
       database.close();
     }

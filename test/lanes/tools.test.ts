@@ -137,7 +137,7 @@ describe('real tools in a lane', () => {
     assert.match((await signsOfInPlace(root, { PATH: `${venv}/bin` }))[0], /imports this project/);
     assert.deepEqual(await signsOfInPlace(scratch(), { PATH: `${venv}/bin` }), []);
     await attempt('echo >> src/lib.py');
-    await lane.spoil(['src/lib.py']);
+    writeFiles(lane.path, { 'src/lib.py': ')' });
     assert.ok(prove(`${venv}/bin/python -B ${CHECK}`).ok);
     assert.ok(!prove(`cd src; ${venv}/bin/python -B ${CHECK}`).ok);
   });

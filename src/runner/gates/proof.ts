@@ -1,7 +1,7 @@
 import { isWriter } from '../../workflow/plan';
 import { failureOf } from '../../workflow/proof-status';
 import { setUpAndProve } from '../commands/proofs';
-import { usersServerReached } from '../project/network';
+import { networkMissedBy, usersServerReached } from '../project/network';
 import { PASS, fail, hold, type Gate } from './gate';
 
 /** Does the unit's proof hold? */
@@ -14,8 +14,12 @@ export const proofHolds: Gate = async (candidate) => {
   const failure = failureOf(proof);
   if (!failure) return PASS;
   const failed = proof[failure.part];
-  const port = failed && candidate.attempt.place.kind === 'lane' ? usersServerReached(run, failed) : undefined;
-  if (port !== undefined) return hold({ kind: 'used_your_server', port, failure });
+  if (failed && failure.part === 'positive' && candidate.attempt.place.kind === 'lane') {
+    const port = usersServerReached(run, failed);
+    if (port !== undefined) return hold({ kind: 'used_your_server', port, failure });
+    const question = await networkMissedBy(run, failed);
+    if (question) return hold(question);
+  }
   const paths = changes.strays.map((change) => change.path);
   if (isWriter(spec) && paths.length > 0) return hold({ kind: 'proof_may_need_files', paths, failure });
   return fail({ kind: 'proof_failed', failure });

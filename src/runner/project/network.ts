@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { readRecord, writeRecord } from '../../lanes/disk/writing';
 import type { Workspace } from '../../lanes/workspace';
-import { serversIn, type Server } from '../../process/servers';
+import { listeningPorts, serversIn, type Server } from '../../process/servers';
 import type { RecordedRun } from '../../workflow/events';
 import type { ReasonOf } from '../../workflow/reasons';
 import type { RunRequest } from '../../workflow/run-request';
@@ -15,6 +15,9 @@ import { Obstructed } from './obstructed';
 /** How the usual runtimes, drivers and tools say that they could not connect. */
 const NO_CONNECTION =
   /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|connection refused|network is unreachable|(could not|couldn't|cannot|can't|failed to|unable to) (connect|resolve host|reach database)|failure in name resolution|name or service not known|UnknownHostException|no such host|connection to server .*failed|Docker environment/i;
+
+const OTHER_MACHINE =
+  /ENOTFOUND|EAI_AGAIN|unreachable|resolve host|name resolution|not known|UnknownHost|no such host|docker/i;
 
 /** Between a command's end and the look at the machine's connections. */
 const CLOCK_SLACK_MS = 1000;
@@ -55,6 +58,30 @@ export async function askIfProofNeedsNetwork(run: RunContext, workspace: Workspa
   await tryWithNetwork(run, workspace, failed.command, (ran) => ran.error === undefined && !couldNotConnect(ran));
 }
 
+/**
+ * For a proof that fails on an agent's work, whose code does not get the network unasked. A new test may be the first
+ * to need it, and no further attempt would mend that.
+ */
+export async function networkMissedBy(run: RunContext, failed: RecordedRun) {
+  const request = run.workflow.approval?.request;
+  if (!isShutIn(request)) return undefined;
+  const complaints = run
+    .outputOf(failed)
+    .split('\n')
+    .filter((line) => NO_CONNECTION.test(line))
+    .join('\n');
+  if (complaints === '') return undefined;
+  // A port that nothing on the machine listens on is the test's own, and its failure the agent's.
+  const wentOutside = OTHER_MACHINE.test(complaints) || listeningPorts().some((port) => namesPort(complaints, port));
+  if (!wentOutside) return undefined;
+  if (!read(run)) await noteNeed(run, failed.command);
+  return networkQuestion(run, request);
+}
+
+const namesPort = (text: string, port: number) => new RegExp(String.raw`\b${port}\b`).test(text);
+const noteNeed = (run: RunContext, neededBy: string) =>
+  writeRecord(recordFile(run), { neededBy } satisfies NetworkRecord);
+
 async function tryWithNetwork(
   run: RunContext,
   workspace: Workspace,
@@ -64,7 +91,7 @@ async function tryWithNetwork(
   const request = run.workflow.approval?.request;
   if (workspace === run.project.inPlace() || !isShutIn(request)) return;
   if (!read(run) && helps(await executor(run, workspace, { network: true })(command))) {
-    await writeRecord(recordFile(run), { neededBy: command } satisfies NetworkRecord);
+    await noteNeed(run, command);
   }
   const question = networkQuestion(run, request);
   if (question) throw new Obstructed(question);
@@ -76,6 +103,6 @@ export function usersServerReached(run: RunContext, ran: RecordedRun): number | 
   const wasShutIn = isShutIn(run.workflow.approval?.request);
   if (wasShutIn && !NO_CONNECTION.test(output)) return undefined;
   const wasReached = ({ port, lastUsedMsAgo = Infinity }: Server) =>
-    wasShutIn ? new RegExp(String.raw`\b${port}\b`).test(output) : lastUsedMsAgo <= ran.ms + CLOCK_SLACK_MS;
+    wasShutIn ? namesPort(output, port) : lastUsedMsAgo <= ran.ms + CLOCK_SLACK_MS;
   return serversIn(run.project.root).find(wasReached)?.port;
 }
