@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { invertPatch, type Patch } from '../workflow/patch';
-import { Snapshot, refuseScopeBeyondLinks } from './snapshot/snapshot';
 import { Capture } from './capture/capture';
 import { compare } from './capture/compare';
 import { Pace } from './disk/pace';
 import { depthOf } from './disk/paths';
-import { rebaseWhatApplies } from './merge/rebase';
-import type { Site } from './sync/scan';
-import { ScopeFilter } from './ignore/scope-filter';
-import { WorkspaceReader } from './snapshot/workspace-reader';
-import type { Changes, Work, Workspace } from './workspace';
 import { readRecord, writeRecord } from './disk/writing';
+import { ScopeFilter } from './ignore/scope-filter';
+import { rebaseWhatApplies } from './merge/rebase';
+import { Snapshot, refuseScopeBeyondLinks } from './snapshot/snapshot';
+import { WorkspaceReader } from './snapshot/workspace-reader';
+import type { Site } from './sync/scan';
+import type { Changes, Work, Workspace } from './workspace';
 
 /** The real folder as a workspace. It is only ever read. */
 export class InPlace implements Workspace {

@@ -1,16 +1,16 @@
 // Everything in which a sealed lane differs from a copy.
 import nodePath from 'node:path';
+import type { Sandbox, Seal } from '../workflow/sandbox';
 import { laneEnvironment } from './copies/environment';
 import { rewrittenPaths, SAME_PATHS, type PathMap } from './copies/path-map';
 import { PathRewriter } from './copies/path-rewriter';
 import { isAtOrUnder } from './disk/paths';
 import type { Repository } from './git/repository';
+import type { Access } from './sandbox/access';
 import { bubblewrap } from './sandbox/bubblewrap';
 import { sealedEnvironment } from './sandbox/environment';
 import type { Layers } from './sandbox/layers';
 import { homeFolders } from './sandbox/outside';
-import type { Access } from './sandbox/access';
-import type { Sandbox, Seal } from '../workflow/sandbox';
 import { seatbelt } from './sandbox/seatbelt';
 import type { Mount, Mounts } from './snapshot/inventory';
 import type { Site } from './sync/scan';

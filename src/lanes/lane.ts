@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import type { ContentStore } from '../store/content';
 import type { Patch } from '../workflow/patch';
+import type { Sandbox } from '../workflow/sandbox';
 import { Capture } from './capture/capture';
 import { compare, type Difference } from './capture/compare';
 import { layerEdits } from './capture/layer-edits';
@@ -16,9 +17,8 @@ import { commitStartingState } from './git/starting-commit';
 import { ScopeFilter } from './ignore/scope-filter';
 import { laneKind, type LaneKind, type LanePlaces } from './kinds';
 import { rebaseWhatApplies } from './merge/rebase';
-import { Layers } from './sandbox/layers';
 import type { Access } from './sandbox/access';
-import type { Sandbox } from '../workflow/sandbox';
+import { Layers } from './sandbox/layers';
 import { emptyInventory, type Inventory, type Mounts } from './snapshot/inventory';
 import { refuseScopeBeyondLinks, Snapshot } from './snapshot/snapshot';
 import { WorkspaceReader } from './snapshot/workspace-reader';
@@ -198,7 +198,8 @@ export class Lane implements Workspace {
     const busy = busyMounts(inventory.mounts, output);
     if (busy.length === 0) return false;
     await this.setting.copiedFolders.add(busy);
-    await this.copyInPlaceOfMounts(busy, inventory, pace);
+    // One that is too large to copy is left out, which suits a command that means to remove it.
+    await this.copyInPlaceOfMounts(busy, inventory, pace, false);
     return true;
   }
 
@@ -242,14 +243,11 @@ export class Lane implements Workspace {
     return true;
   }
 
-  private async copyInPlaceOfMounts(folders: string[], inventory: Inventory, pace: Pace): Promise<void> {
+  private async copyInPlaceOfMounts(folders: string[], inventory: Inventory, pace: Pace, anySize = true) {
     if (folders.length === 0) return;
     for (const folder of folders) inventory.mounts.delete(folder);
     inventory.isSaved = false;
-    await new Mirror({
-      ...this.mirrorJob(inventory, pace),
-      only: { paths: new Set(folders), spared: new Set() },
-    }).run();
+    await new Mirror({ ...this.mirrorJob(inventory, pace), only: { paths: new Set(folders), anySize } }).run();
     await this.snapshot.inventoryFile.save(inventory, pace);
     await this.snapshot.waitForClockTick();
   }

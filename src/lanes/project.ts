@@ -1,14 +1,14 @@
 import nodePath from 'node:path';
+import { NO_SANDBOX, type Sandbox } from '../workflow/sandbox';
 import { foldsCase } from './disk/case-folding';
-import { InPlace } from './in-place';
-import { Lane } from './lane';
 import { Pace } from './disk/pace';
 import { pathWithin, resolveExisting } from './disk/paths';
-import { NO_SANDBOX, type Sandbox } from '../workflow/sandbox';
+import { removeWhatCanBe } from './disk/writing';
+import { InPlace } from './in-place';
+import { Lane } from './lane';
 import { CopiedFolders } from './sync/mounts';
 import type { Site } from './sync/scan';
 import type { Workspace } from './workspace';
-import { removeWhatCanBe } from './disk/writing';
 
 /** A user's folder, with the lanes and snapshots that Baton keeps of it. */
 export class Project {

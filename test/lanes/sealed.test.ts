@@ -70,6 +70,7 @@ const node = (script) => `${process.execPath} -e '${script}'`;
   it('copies a mounted folder from then on, once a command has tried to remove it', async () => {
     const { lane, run } = sealed();
     await lane.sync();
+    assert.ok(!(await lane.copyBusyFolders('Error: EBUSY\n  at node_modules/dep/index.js:1')));
     const refused = await run('rm -rf node_modules');
     assert.ok(!refused.ok && (await lane.copyBusyFolders(refused.output)));
     assert.ok((await run('rm -rf node_modules')).ok);

@@ -1,14 +1,14 @@
 import type { ContentStore } from '../../store/content';
 import { composePatches, type FileChange, type FileState, type Patch } from '../../workflow/patch';
-import type { Snapshot } from '../snapshot/snapshot';
-import { unreadableRefusal, type Difference } from './compare';
 import { chunksOf, isDenied, isGone, lstatIfPresent, SMALL_FILE, type Chunks } from '../disk/files';
-import type { Entry } from '../snapshot/inventory';
 import { mapConcurrently, type Pace } from '../disk/pace';
 import { byPath, isGitData } from '../disk/paths';
 import type { ScopeFilter } from '../ignore/scope-filter';
-import { missingContent } from './missing-content';
+import type { Entry } from '../snapshot/inventory';
+import type { Snapshot } from '../snapshot/snapshot';
 import type { Changes } from '../workspace';
+import { unreadableRefusal, type Difference } from './compare';
+import { missingContent } from './missing-content';
 
 /** A reinstall rewrites thousands of ignored files, which nobody wants back. */
 const IGNORED = { mostListed: 1000, mostKept: 100, largestKept: 16 * SMALL_FILE, keptBytes: 64 * SMALL_FILE };

@@ -1,13 +1,13 @@
 import type fs from 'node:fs';
 import { Refusal } from '../../workflow/errors';
 import { kindOf, modeOf, stampOf, type Kind } from '../disk/files';
-import { projectRules, readFolderRules, type FolderRules, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
-import type { Entry, Inventory } from '../snapshot/inventory';
 import type { Pace } from '../disk/pace';
 import { childOf } from '../disk/paths';
-import type { Site } from '../sync/scan';
-import type { ScopeFilter } from '../ignore/scope-filter';
 import { walk } from '../disk/walk';
+import { projectRules, readFolderRules, type FolderRules, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
+import type { ScopeFilter } from '../ignore/scope-filter';
+import type { Entry, Inventory } from '../snapshot/inventory';
+import type { Site } from '../sync/scan';
 
 /** A path whose stamp is not the inventory's. Its content may still be the same. */
 export interface Difference {

@@ -3,11 +3,11 @@ import type { Fingerprint } from '../../workflow/patch';
 import { scopeRoot, type Scope } from '../../workflow/scope';
 import { foldsCase } from '../disk/case-folding';
 import { chunksOf, hashBytes, hashChunks, isDenied, isGone, kindOf, modeOf, stampOf, type Kind } from '../disk/files';
-import { projectRules, readFolderRules, RuleFinder, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
 import { Pace } from '../disk/pace';
 import { byPath, childOf, depthOf, pathWithin, resolveExisting } from '../disk/paths';
-import { ScopeFilter } from '../ignore/scope-filter';
 import { walk, type Visitor } from '../disk/walk';
+import { projectRules, readFolderRules, RuleFinder, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
+import { ScopeFilter } from '../ignore/scope-filter';
 
 /** A file or link, or an ignored folder that was not entered. */
 interface Item {

@@ -1,8 +1,8 @@
+import { orElse } from '../../workflow/errors';
 import { borrowBytes, hashBytes, kindOf, lstatIfPresent, modeOf } from '../disk/files';
 import type { Pace } from '../disk/pace';
 import { depthOf, isGitData } from '../disk/paths';
 import { walk, type Visitor } from '../disk/walk';
-import { orElse } from '../../workflow/errors';
 import type { Layers } from '../sandbox/layers';
 import type { Mounts } from '../snapshot/inventory';
 import type { Difference } from './compare';

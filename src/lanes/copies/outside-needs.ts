@@ -5,11 +5,11 @@ import { orElse } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
 import { foldsCase } from '../disk/case-folding';
 import { borrowBytes, isDenied, isGone } from '../disk/files';
-import { projectRules, readFolderRules, type IgnoreRules } from '../ignore/rules';
 import { Pace } from '../disk/pace';
 import { depthOf, nameOf, pathWithin, resolveExisting } from '../disk/paths';
-import { PathRewriter } from './path-rewriter';
 import { walk, type Visitor } from '../disk/walk';
+import { projectRules, readFolderRules, type IgnoreRules } from '../ignore/rules';
+import { PathRewriter } from './path-rewriter';
 
 /** The look must be quick in any project, and such files lie near the top. */
 const DEEPEST = 4;

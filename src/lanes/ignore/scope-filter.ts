@@ -1,6 +1,6 @@
 import { scopeMatcher, type Scope } from '../../workflow/scope';
-import type { IgnoredAt } from './rules';
 import { isGitData } from '../disk/paths';
+import type { IgnoredAt } from './rules';
 
 /** Tells which files belong to a scope. An ignored one does only if an entry names it, or its ignored folder. */
 export class ScopeFilter {

@@ -5,13 +5,13 @@ import { ContentStore } from '../../store/content';
 import { Refusal } from '../../workflow/errors';
 import { sameState, type Patch } from '../../workflow/patch';
 import { chunksOf, lstatIfPresent, stampOf } from '../disk/files';
-import { FolderMemory } from './folder-memory';
-import { Destinations } from '../merge/destinations';
 import { mapConcurrently, Pace } from '../disk/pace';
-import type { Project } from '../project';
-import { pathProblem } from '../merge/rebase';
-import { clearUp, flushSteps, planSteps, stage, swap, type Step } from './swap';
 import { readRecord, writeRecord } from '../disk/writing';
+import { Destinations } from '../merge/destinations';
+import { pathProblem } from '../merge/rebase';
+import type { Project } from '../project';
+import { FolderMemory } from './folder-memory';
+import { clearUp, flushSteps, planSteps, stage, swap, type Step } from './swap';
 
 export interface Landing {
   id: string;

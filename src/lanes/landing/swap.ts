@@ -1,12 +1,12 @@
 import fs from 'node:fs';
-import { flushFolder, retryWhileLocked } from '../../store/files';
 import type { ContentStore } from '../../store/content';
+import { flushFolder, retryWhileLocked } from '../../store/files';
 import type { FileState, Patch } from '../../workflow/patch';
 import { isDenied, lstatIfPresent, streamFile } from '../disk/files';
-import type { FolderMemory } from './folder-memory';
 import { mapConcurrently } from '../disk/pace';
 import { ancestorsOf, childOf, parentOf, stagingName } from '../disk/paths';
 import { firstNonFolder } from '../disk/writing';
+import type { FolderMemory } from './folder-memory';
 
 /** A change, with the paths where its two versions wait. Both lie in the project, so a rename moves them in. */
 export interface Step {

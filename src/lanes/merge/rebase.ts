@@ -1,12 +1,12 @@
 import type { ContentStore } from '../../store/content';
 import { sameState, type Conflict, type FileChange, type FileState, type Patch } from '../../workflow/patch';
+import { isContentMissing } from '../capture/missing-content';
 import { chunksOf, isDenied, lstatIfPresent } from '../disk/files';
-import { mergeStates } from './merge-file';
-import type { Side } from './merge-text';
-import { Destinations } from './destinations';
 import { Pace } from '../disk/pace';
 import { isGitData, pathWithin, resolveExisting } from '../disk/paths';
-import { isContentMissing } from '../capture/missing-content';
+import { Destinations } from './destinations';
+import { mergeStates } from './merge-file';
+import type { Side } from './merge-text';
 
 export type Rebased =
   | { kind: 'clean' | 'merged'; patch: Patch }

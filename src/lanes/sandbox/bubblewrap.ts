@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { isFolder } from '../../store/files';
+import type { Seal } from '../../workflow/sandbox';
 import { OWN_PLACES } from '../copies/environment';
 import { lstatIfPresent } from '../disk/files';
 import { isAtOrUnder } from '../disk/paths';
 import { firstNonFolder } from '../disk/writing';
 import type { Mounts } from '../snapshot/inventory';
+import type { Access, CommandAccess } from './access';
 import type { Layers } from './layers';
 import * as outside from './outside';
-import type { Access, CommandAccess } from './access';
-import type { Seal } from '../../workflow/sandbox';
 
 export interface SealedLane {
   /** The real folder, which the lane stands in for. */

@@ -1,7 +1,7 @@
 import which from 'which';
+import type { Sandbox, Seal, WhyNoSandbox } from '../../workflow/sandbox';
 import { isAtOrUnder } from '../disk/paths';
 import { homeFolders } from './outside';
-import type { Sandbox, Seal, WhyNoSandbox } from '../../workflow/sandbox';
 import { sealProblem, seatbeltProblem } from './self-test';
 
 export interface SandboxSearch {

@@ -1,8 +1,8 @@
 // macOS's sandbox cannot move a folder or give a loopback of its own. It can refuse writes and connections.
 import nodePath from 'node:path';
 import { resolveExisting } from '../disk/paths';
-import { cachePlaces, temporaryFolders } from './outside';
 import type { CommandAccess } from './access';
+import { cachePlaces, temporaryFolders } from './outside';
 
 const SANDBOX_EXEC = '/usr/bin/sandbox-exec';
 

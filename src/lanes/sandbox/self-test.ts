@@ -2,13 +2,13 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import nodePath from 'node:path';
+import type { Seal } from '../../workflow/sandbox';
 import { Pace } from '../disk/pace';
 import { resolveExisting } from '../disk/paths';
 import { removeTree } from '../disk/writing';
 import { bubblewrap } from './bubblewrap';
 import { Layers } from './layers';
 import { overlayCheck } from './outside';
-import type { Seal } from '../../workflow/sandbox';
 import { seatbelt } from './seatbelt';
 
 const TIME_LIMIT_MS = 20_000;

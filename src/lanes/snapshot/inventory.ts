@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import { flush } from '../../store/files';
 import { lstatIfPresent, stampOf, streamFile, type Kind } from '../disk/files';
-import type { FolderRules, IgnoredAt } from '../ignore/rules';
 import type { Pace } from '../disk/pace';
+import type { FolderRules, IgnoredAt } from '../ignore/rules';
 
 export interface Entry {
   kind: Kind;

@@ -4,14 +4,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { flushFolder } from '../../store/files';
 import { Refusal } from '../../workflow/errors';
 import { scopeRoot, type Scope } from '../../workflow/scope';
-import { Originals } from './originals';
 import { isDenied, isGone, lstatIfPresent, SMALL_FILE } from '../disk/files';
-import { emptyInventory, InventoryFile, type Entry, type Inventory } from './inventory';
 import type { Pace } from '../disk/pace';
 import { isGitData, pathWithin, resolveExisting } from '../disk/paths';
-import { scan, type Found, type ScanOptions } from '../sync/scan';
-import type { WorkspaceReader } from './workspace-reader';
 import { firstNonFolder } from '../disk/writing';
+import { scan, type Found, type ScanOptions } from '../sync/scan';
+import { emptyInventory, InventoryFile, type Entry, type Inventory } from './inventory';
+import { Originals } from './originals';
+import type { WorkspaceReader } from './workspace-reader';
 
 /** A workspace's state at the agent's start: what each file was, and the bytes of those that may need merging. */
 export class Snapshot {
@@ -22,6 +22,7 @@ export class Snapshot {
     readonly reader: WorkspaceReader,
     readonly folder: string,
   ) {
+    // A run that was killed under an earlier release left its files under these names.
     this.inventoryFile = new InventoryFile(nodePath.join(folder, 'manifest'));
     this.originals = new Originals(nodePath.join(folder, 'bases'));
   }

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
-import { removeIfEmpty } from '../../store/files';
 import type { ContentStore } from '../../store/content';
+import { removeIfEmpty } from '../../store/files';
 import { Refusal } from '../../workflow/errors';
 import type { Patch } from '../../workflow/patch';
+import type { PathMap } from '../copies/path-map';
 import { borrowBytes, lstatIfPresent, setTime } from '../disk/files';
-import { projectRules, RuleFinder } from '../ignore/rules';
 import type { Pace } from '../disk/pace';
 import { ancestorsOf } from '../disk/paths';
-import { pathProblem } from '../merge/rebase';
-import type { PathMap } from '../copies/path-map';
-import type { Site } from './scan';
 import { createFile, firstNonFolder, forceAncestors, removeTree } from '../disk/writing';
+import { projectRules, RuleFinder } from '../ignore/rules';
+import { pathProblem } from '../merge/rebase';
+import type { Site } from './scan';
 
 /** Gives each path in a lane its `after` state and this mtime, whatever is in the way. It follows no link. */
 export async function forcePatch(

@@ -14,14 +14,14 @@ import {
   stampOf,
   streamFile,
 } from '../disk/files';
-import type { Entry, Inventory, Mounts } from '../snapshot/inventory';
 import type { Pace } from '../disk/pace';
 import { ancestorsOf, parentOf } from '../disk/paths';
-import type { LaneKind } from '../kinds';
-import { mountChooser } from './mounts';
-import { mayBeOutput, scan, TOO_LARGE, type Found, type Scan, type ScanOptions, type Site } from './scan';
 import { walk } from '../disk/walk';
 import { createFile, forceAncestors, removeTree } from '../disk/writing';
+import type { LaneKind } from '../kinds';
+import type { Entry, Inventory, Mounts } from '../snapshot/inventory';
+import { mountChooser } from './mounts';
+import { mayBeOutput, scan, TOO_LARGE, type Found, type Scan, type ScanOptions, type Site } from './scan';
 
 const MOST_PASSES = 4;
 /** The system's copy cannot be stopped half-way, so larger files are streamed unless they can be cloned. */
@@ -30,7 +30,9 @@ const LONGEST_COPY = 256 * SMALL_FILE;
 /** Limits a run to some paths and all under them, except `spared`. */
 export interface Selection {
   paths: Set<string>;
-  spared: Set<string>;
+  spared?: Set<string>;
+  /** They are wanted however large they are. */
+  anySize: boolean;
 }
 
 export interface MirrorJob {
@@ -86,7 +88,7 @@ export class Mirror {
     const { real, kind, only, copied = new Set() } = this.job;
     const { mounts } = this.inventory;
     const options = { includes: (path: string) => this.visits(path), trueTimes: kind.trustsOutputs };
-    if (only) return { ...options, mounts: (path) => mounts.has(path) };
+    if (only) return { ...options, mounts: (path) => mounts.has(path), needs: () => only.anySize };
     return kind.mounts.includes('overlay') ? { ...options, mounts: mountChooser(real.root, mounts, copied) } : options;
   }
 
@@ -105,7 +107,7 @@ export class Mirror {
   private owns(path: string): boolean {
     if (!this.job.only) return true;
     const { paths, spared } = this.job.only;
-    return !spared.has(path) && (paths.has(path) || ancestorsOf(path).some((folder) => paths.has(folder)));
+    return !spared?.has(path) && (paths.has(path) || ancestorsOf(path).some((folder) => paths.has(folder)));
   }
 
   private visits(path: string): boolean {
@@ -191,7 +193,7 @@ export class Mirror {
     if (newest < this.inventory.sourceTime) return;
     this.inventory.isSaved = false;
     for (const [path, entry] of this.inventory.entries) {
-      if (entry.kind !== 'file' || entry.ignored || this.job.only?.spared.has(path)) continue;
+      if (entry.kind !== 'file' || entry.ignored || this.job.only?.spared?.has(path)) continue;
       const file = `${this.lane}/${path}`;
       const stats = lstatIfPresent(file);
       if (!stats || stampOf(stats) !== entry.stamp) continue;

@@ -1,10 +1,11 @@
 // Which ignored folders a sealed lane mounts. A mounted folder cannot itself be removed or renamed, as build scripts do
 // to `dist`, so those that are quick to copy are copied.
+import escape from 'escape-string-regexp';
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { orElse } from '../../workflow/errors';
 import { lstatIfPresent, SMALL_FILE } from '../disk/files';
-import { isGitData } from '../disk/paths';
+import { isGitData, nameOf } from '../disk/paths';
 import { readRecord, writeRecord } from '../disk/writing';
 import { overlayCheck } from '../sandbox/outside';
 import type { Mounts } from '../snapshot/inventory';
@@ -41,10 +42,14 @@ function isLarge(top: string): boolean {
 export function busyMounts(mounts: Mounts, output: string): string[] {
   const complaints = output.split('\n').filter((line) => /EBUSY|resource busy|os error 16/i.test(line));
   if (complaints.length === 0) return [];
+  // A path that goes on below the folder, as in a stack trace, does not count.
+  const namedIn = (text: string) =>
+    [...mounts.keys()].filter((path) =>
+      new RegExp(String.raw`\b${escape(nameOf(path).replace(/^\./, ''))}/?(?![\w/.@-])`).test(text),
+    );
+  const named = namedIn(complaints.join('\n'));
   // Some tools name the folder a line or two above the system's message.
-  const names = (text: string) => [...mounts.keys()].filter((path) => text.includes(nodePath.basename(path)));
-  const named = names(complaints.join('\n'));
-  return named.length > 0 ? named : names(output);
+  return (named.length > 0 ? named : namedIn(output)).filter((path) => !isGitData(path));
 }
 
 /** Large folders that the project's commands remove whole, and that its lanes therefore copy. */

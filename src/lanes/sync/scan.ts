@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import { Refusal } from '../../workflow/errors';
 import { isGone, kindOf, lstatIfPresent, modeOf, stampOf, tickEnd, type Kind } from '../disk/files';
-import { projectRules, readFolderRules, type FolderRules, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
-import { borrowsThroughLinks } from '../git/repository';
-import type { Inventory } from '../snapshot/inventory';
 import type { Pace } from '../disk/pace';
 import { isAtOrUnder, isGitData, nameOf, pathWithin, resolveExisting } from '../disk/paths';
 import { walk } from '../disk/walk';
+import { borrowsThroughLinks } from '../git/repository';
+import { projectRules, readFolderRules, type FolderRules, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
+import type { Inventory } from '../snapshot/inventory';
 
 const IGNORED_LIMIT = 2 * 1024 ** 3;
 export const TOO_LARGE = 'ignored, and over 2 GB';

@@ -28,6 +28,6 @@ export async function undoDifferences(job: MirrorJob, reader: WorkspaceReader, d
     } else restored.add(path);
   }
 
-  if (restored.size > 0) await new Mirror({ ...job, only: { paths: restored, spared } }).run();
+  if (restored.size > 0) await new Mirror({ ...job, only: { paths: restored, spared, anySize: true } }).run();
   for (const file of onlyTouched) setTime(file, job.kind.trustsOutputs ? Date.now() : inventory.sourceTime);
 }
