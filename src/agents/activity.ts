@@ -7,6 +7,8 @@ import { ADAPTERS } from './registry';
 
 const STEP_BYTES = 16_000;
 const STEP_LENGTH = 160;
+/** A line of JSON, or the fence around it. `[3/7] Building` is neither. */
+const PART_OF_RESULT = /^\s*(```|[{}"\]]|\[\s*($|[{"\]]))/;
 
 /** The end of an agent's output as readable lines, with its stderr last. It costs the same for a log of any size. */
 export function readActivity(host: HostName, folder: string, maxBytes = 64_000): string[] {
@@ -16,7 +18,9 @@ export function readActivity(host: HostName, folder: string, maxBytes = 64_000):
 
 export function latestStep(host: HostName, folder: string): string | undefined {
   const adapter = ADAPTERS[host];
-  const step = adapter.activity(folder, STEP_BYTES).at(-1) ?? (adapter.talksOnStderr ? stderrLines(folder).at(-1) : '');
+  const lastStep = (lines: string[]) => lines.findLast((line) => !PART_OF_RESULT.test(line));
+  const step =
+    lastStep(adapter.activity(folder, STEP_BYTES)) ?? (adapter.talksOnStderr && lastStep(stderrLines(folder)));
   if (!step) return undefined;
   const line = oneLine(step);
   return line.length > STEP_LENGTH ? `${withoutCutEnd(line.slice(0, STEP_LENGTH))}…` : line;

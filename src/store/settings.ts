@@ -16,7 +16,7 @@ export function readSettings(store: Store, env: NodeJS.ProcessEnv): Settings {
   });
   if (!overrides.success) {
     throw new InputError(
-      `BATON_DEFAULT_HOST must be ${AGENT_PROGRAMS.join(' or ')}, and BATON_MAX_PARALLEL a number from 1 to 64.`,
+      `BATON_DEFAULT_HOST must be one of ${AGENT_PROGRAMS.join(', ')}, and BATON_MAX_PARALLEL a number from 1 to 64.`,
     );
   }
   if (!['', 'on', 'off'].includes(env.BATON_SANDBOX ?? '')) throw new InputError('BATON_SANDBOX must be on or off.');

@@ -41,7 +41,7 @@ const because = (what: string, why: Reason | undefined) => (why ? `${what}: ${re
 function approvalText({ request, commands }: Approval, workflow: Workflow): string {
   const units = request.units === 'all' ? 'every unit' : listed(request.units);
   const hosts = hostsOf(request).map((host) => hostLabel(workflow, host));
-  const work = hosts.length > 0 ? `${units} on ${hosts.join(' and ')}` : 'inline work';
+  const work = hosts.length > 0 ? `${units} on ${hosts.join(', ')}` : 'inline work';
   return commands.length > 0 ? `Approved ${count(commands.length, 'command')}, for ${work}` : `Asked for ${work}`;
 }
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { latestStep } from '../../src/agents/activity';
 import { PROGRAMS } from '../../src/agents/catalog';
 import { lacksWindowsSandbox } from '../../src/agents/codex/setup';
 import { commandStems } from '../../src/agents/common/allowed-commands';
@@ -142,6 +143,12 @@ describe('reading what hosts say', () => {
     );
     assert.equal(crash(scratch(), 1, 'Working\nOut of tokens\n').message, 'The agent exited with 1: Out of tokens');
     assert.equal(crash(scratch(), 1).message, 'The agent exited with 1 and said nothing.');
+  });
+
+  it('shows as the latest step no part of a result', () => {
+    const result = JSON.stringify({ confidence: 1, evidence: ['a', 'b'], findings: [{ line: 1 }] }, null, 2);
+    const folder = scratch({ 'stdout.log': `[3/7] Building\n\`\`\`json\n${result}\n\`\`\`\n{"confidence":1}\n` });
+    assert.equal(latestStep('command', folder), '[3/7] Building');
   });
 
   it('finds the time to try again', () => {

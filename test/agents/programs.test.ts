@@ -87,7 +87,7 @@ for (const host of AGENT_PROGRAMS) {
       for (const line of ['edited src/new.txt', '$ npm test (exit 0)', '$ node --test (exit 0)']) {
         assert.ok(activity.includes(line), `${line} in ${activity.join('\n')}`);
       }
-      assert.equal(latestStep(host, request.folder), '{"confidence":1}');
+      assert.equal(latestStep(host, request.folder), '$ node --test (exit 0)');
       assert.equal(settings(), settingsBefore);
     });
 
@@ -180,13 +180,13 @@ for (const host of AGENT_PROGRAMS) {
 
     it('is stopped together with the command that it is running', async () => {
       const request = scripted([{ run: `node -e "fs.writeFileSync('running', ''); setTimeout(() => {}, 60000)"` }]);
-      const tagged = () => processTable.list(0).filter(({ tag }) => tag?.startsWith(request.tag));
+      const tagged = async () => (await processTable.list(0)).filter(({ tag }) => tag?.startsWith(request.tag));
       await startAgent(request);
       await until(() => fs.existsSync(path.join(request.cwd, 'running')));
-      assert.ok(tagged().length >= 2);
-      assert.match(await until(() => latestStep(host, request.folder)), /^\$ node -e/);
+      assert.ok((await tagged()).length >= 2);
+      await until(() => latestStep(host, request.folder)?.startsWith('$ node -e'));
       assert.equal((await follow(request, AbortSignal.abort())).how, 'stopped');
-      assert.deepEqual([tagged(), isAgentAlive(request)], [[], false]);
+      assert.deepEqual([await tagged(), isAgentAlive(request)], [[], false]);
       assert.deepEqual(fs.readdirSync(request.cwd).sort(), [...Object.keys(PROJECT), 'running'].sort());
     });
 
@@ -196,7 +196,7 @@ for (const host of AGENT_PROGRAMS) {
       await until(() => model.calls.length > calls);
       const { pid } = JSON.parse(fs.readFileSync(path.join(request.folder, 'agent.json'), 'utf8'));
       // Codex and Copilot are started by a script of npm's.
-      const program = host === 'claude' ? undefined : processTable.list(0).find(({ parent }) => parent === pid);
+      const program = host === 'claude' ? undefined : (await processTable.list(0)).find(({ parent }) => parent === pid);
       process.kill(program?.pid ?? pid, 'SIGTERM');
       const { how, fault } = await follow(request);
       assert.deepEqual([how, fault], ['killed', undefined]);

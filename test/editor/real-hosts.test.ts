@@ -194,11 +194,26 @@ describe('The packaged extension, with the real agent programs on a scripted mod
       await code.approve();
       await code.row(/^One, paused · 1\/3/).waitFor({ timeout: 60_000 });
       await code.menu(/^two, ready/, 'Dispatch to Codex');
+      // The first approval named Copilot alone.
+      await code.approve();
       await code.row(/^One, paused · 2\/3/).waitFor({ timeout: 60_000 });
       assert.deepEqual(
         model.calls.map(({ host }) => host),
         ['copilot', 'codex'],
       );
+    });
+
+    it('waits for a host that is down, until the user has it tried now', async () => {
+      script = () => [{ status: 529 }];
+      await code.menu(/^three, ready/, 'Dispatch to Claude Code');
+      await code.approve();
+      await code.panel.getByText(/^Claude Code is paused until/).waitFor({ timeout: 60_000 });
+      await code.picture('host paused');
+      script = () => [{ write: { 'three.txt': 'done\n' } }, { say: { confidence: 0.9 } }];
+      await code.press(/^Claude Code is paused until/, 'Try Paused Hosts Now');
+      await code.row(/^One, completed · 3\/3/).waitFor({ timeout: 60_000 });
+      await code.command('Baton: Show Timeline');
+      await code.picture('spending');
     });
   });
 });

@@ -6,6 +6,7 @@ import { AGENT_PROGRAMS } from '../../src/agents/catalog';
 import { Project, writer } from '../support/project';
 import { writeFiles } from '../support/scratch';
 import { startScriptedModel, TOKENS_PER_REQUEST, unitIn } from '../support/scripted-model';
+import { findSandboxTools } from '../support/toolchains';
 
 const resultOf = (changes = {}) => ({ say: { confidence: 1, ...changes } });
 
@@ -21,11 +22,14 @@ describe("A unit's conversation", () => {
         [{ write: { 'a.txt': 'wrong\n' } }, resultOf()],
         [{ write: { 'a.txt': 'right, but misspelt\n' } }, resultOf()],
         [resultOf({ findings: [defect] })],
-        [{ write: { 'a.txt': 'right\n' } }, resultOf()],
+        [{ write: { 'a.txt': 'right\n' } }, { run: 'grep -c right a.txt' }, resultOf()],
         [resultOf()],
       ];
       model = await startScriptedModel((call) => scripts[model.calls.indexOf(call)]);
-      const project = new Project({ env: model.env });
+      // So that Claude Code's own sandbox is at work too.
+      const project = new Project({
+        env: { ...model.env, PATH: model.env.PATH + path.delimiter + findSandboxTools() },
+      });
       writeFiles(project.home, { 'config.json': JSON.stringify({ roles: { code_reviewer: reviewer } }) });
       await project.add([writer('a', { agent: host, proof: { positive: 'grep -q right a.txt' } })], { review: true });
       const run = await project.do('run', '--yes');
@@ -35,6 +39,8 @@ describe("A unit's conversation", () => {
         model.calls.map((call) => [call.host, ...call.earlier.map(unitIn), unitIn(call.prompt)].join(' ')),
         [`${host} a`, `${host} a a`, `${reviewer} review`, `${host} a a a-fix`, `${reviewer} review-2`],
       );
+      assert.match(model.calls[3].outputs.at(-1), /^1$/m);
+      assert.deepEqual(fs.readdirSync(project.repo).sort(), ['README.md', 'a.txt']);
       const { input, cached, output } = TOKENS_PER_REQUEST;
       const requests = model.requests.length;
       assert.deepEqual(
@@ -43,6 +49,21 @@ describe("A unit's conversation", () => {
       );
     });
   }
+
+  it('goes on with a follow-up, and not after an undo', async () => {
+    model = await startScriptedModel(() => [{ write: { 'a.txt': `${model.calls.length}\n` } }, resultOf()]);
+    const project = new Project({ env: model.env });
+    await project.add([writer('a')]);
+    await project.do('run', '--yes', '--agent', 'codex');
+    await project.do('undo', 'a');
+    await project.do('retry', 'a');
+    await project.do('run', '--yes');
+    await project.do('follow-up', 'Count on', '--unit', 'a', '--yes');
+    assert.deepEqual(
+      model.calls.map(({ earlier }) => earlier.length),
+      [0, 0, 1],
+    );
+  });
 
   it('takes a note, and begins anew at no attempt once it is gone', async () => {
     model = await startScriptedModel(({ prompt }) => [

@@ -2,7 +2,14 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { AGENT_PROGRAMS, labelOf, PROGRAMS, WITH_FOLDER_CHOICE, type AgentProgram } from '../../agents/catalog';
+import {
+  AGENT_PROGRAMS,
+  labelOf,
+  labelsOf,
+  PROGRAMS,
+  WITH_FOLDER_CHOICE,
+  type AgentProgram,
+} from '../../agents/catalog';
 import type { HostReport } from '../../agents/inspect';
 import { HostBoard } from '../../runner/scheduling/host-board';
 import { readSettings } from '../../store/settings';
@@ -20,7 +27,7 @@ export async function runExample(services: Services): Promise<void> {
   const { act, engine, workflows } = services;
   const board = new HostBoard(engine.env, () => readSettings(engine.store, engine.env));
   const reports = await busy('Looking for agents', board.inspect(AGENT_PROGRAMS));
-  const usable = reports.filter(({ problem }) => !problem).map(({ host }) => labelOf(host));
+  const usable = reports.filter(({ problem }) => !problem).map(({ host }) => host);
   const scripted =
     usable.length === 0 ||
     (await pick('Who is to do the work?', [
@@ -30,7 +37,12 @@ export async function runExample(services: Services): Promise<void> {
         detail: 'Plays prepared answers. No model is called; the proofs are real',
         icon: 'play',
       },
-      { value: false, label: usable.join(' and '), detail: 'About eight agent calls on your account', icon: 'sparkle' },
+      {
+        value: false,
+        label: labelsOf(usable, 'and'),
+        detail: 'About eight agent calls on your account',
+        icon: 'sparkle',
+      },
     ]));
 
   const { id } = await act('example', {
@@ -44,7 +56,7 @@ export async function runExample(services: Services): Promise<void> {
 
 export async function findAgents({ act }: Services): Promise<void> {
   const { hosts, sandbox, store, workflows, bytes } = await busy('Looking for agents', act('doctor', {}));
-  const usable = hosts.filter(({ problem }) => !problem).map(({ host }) => labelOf(host));
+  const usable = hosts.filter(({ problem }) => !problem).map(({ host }) => host);
   const megabytes = ((bytes.workflows + bytes.lanes) / 2 ** 20).toFixed(1);
   const detail = [
     ...hosts.map(hostText),
@@ -53,7 +65,7 @@ export async function findAgents({ act }: Services): Promise<void> {
   ];
   const verdict =
     usable.length > 0
-      ? `${usable.join(' and ')} can be used.`
+      ? `${labelsOf(usable, 'and')} can be used.`
       : 'No agent program can be used. You can still work inline.';
   const options = { modal: true, detail: inert(detail.join('\n\n')) };
   const buttons = usable.length < hosts.length ? [SET_UP_AGENT] : [];

@@ -11,9 +11,9 @@ function read(body) {
   const history = body.input.flatMap((item) => {
     if (item.type?.endsWith('_call_output')) return { id: item.call_id, output: textOf(item.output) };
     if (item.role !== 'user') return [];
-    // Copilot puts the date before a prompt, and Codex sends its own context as if from the user.
+    // Copilot puts the date before a prompt, and both send their own context as if from the user.
     const prompt = textOf(item.content).replace(/^<current_datetime>.*\n\n/, '');
-    return /^(<\w+>|# AGENTS\.md|Warning:)/.test(prompt) ? [] : { prompt };
+    return /^(<[\w-]+[ >]|# AGENTS\.md|Warning:)/.test(prompt) ? [] : { prompt };
   });
   const tools = (body.tools ?? []).map((tool) => tool.name ?? tool.type);
   return { history, tools, effort: body.reasoning?.effort, conversation: body.prompt_cache_key };
