@@ -7,25 +7,36 @@ import { SHARED_FILES_AGENT, layeredUnits, onSharedFiles, seededRandom, shellAge
 import { medians, peakMemory, row, timeBaton, timeProgram } from './lib/measure';
 
 export async function make() {
-  const { baton, baseline } = await medians(3, {
-    async baton(round) {
-      const { units, files } = unevenWork(round + 1);
-      const project = new Project({ files });
-      await project.add(units);
-      return timeBaton(project, 'run', project.id, '--yes', ...shellAgent('sleep "$(cat "times/$BATON_UNIT")"'));
-    },
-    baseline: (round) => timeProgram('make', ['-j4'], { cwd: scratch({ Makefile: unevenWork(round + 1).makefile }) }),
-  });
-  row('A run of 50 units of 0.5 to 3 s', baton, { baseline, against: 'make -j4', target: 1.15 });
+  row('A run of 50 units of 0.5 to 3 s', ...(await againstMake([], 1.1)));
 }
 
-function unevenWork(seed) {
+export async function checks() {
+  row('The same with a project check of 1 s', ...(await againstMake(['sleep 1'], 1.3)));
+}
+
+/** Make runs each check once after each unit, with no care for what else has landed. */
+async function againstMake(checks, target) {
+  const { baton, baseline } = await medians(3, {
+    async baton(round) {
+      const { units, files } = unevenWork(round + 1, checks);
+      const project = new Project({ files });
+      await project.add(units, { checks });
+      return timeBaton(project, 'run', project.id, '--yes', ...shellAgent('sleep "$(cat "times/$BATON_UNIT")"'));
+    },
+    baseline: (round) =>
+      timeProgram('make', ['-j4'], { cwd: scratch({ Makefile: unevenWork(round + 1, checks).makefile }) }),
+  });
+  return [baton, { baseline, against: 'make -j4', target }];
+}
+
+function unevenWork(seed, checks) {
   const random = seededRandom(seed);
   const units = layeredUnits(50, seed);
   const seconds = Object.fromEntries(units.map(({ unit }) => [unit, (0.5 + 2.5 * random()).toFixed(2)]));
-  const rules = units.map(
-    ({ unit, depends_on }) => `${unit}: ${depends_on.join(' ')}\n\t@sleep ${seconds[unit]}; echo ${unit} > ${unit}\n`,
-  );
+  const rules = units.map(({ unit, depends_on }) => {
+    const recipe = [`sleep ${seconds[unit]}`, `echo ${unit} > ${unit}`, ...checks].join('; ');
+    return `${unit}: ${depends_on.join(' ')}\n\t@${recipe}\n`;
+  });
   return {
     units,
     files: Object.fromEntries(Object.entries(seconds).map(([unit, time]) => [`times/${unit}`, time])),

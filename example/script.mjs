@@ -1,4 +1,5 @@
 // The prepared work for each unit of the example's plan: script/UNIT/answer.json, and for a writer script/UNIT/files.
+// Files in script/UNIT/first-try take their place in the first attempt. They hold a slip, for the shop's tests to catch.
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -21,10 +22,11 @@ export function finalMessage(summary, object) {
 }
 
 /** A unit's `progress` lines, `files` (path to content), `result` and final `message`, if the script has that unit. */
-export function scriptFor(unit) {
+export function scriptFor(unit, { isFirstTry = false } = {}) {
   if (!fs.readdirSync(scriptFolder).includes(unit)) return undefined;
   const answer = JSON.parse(fs.readFileSync(path.join(scriptFolder, unit, 'answer.json'), 'utf8'));
-  const files = readFiles(path.join(scriptFolder, unit, 'files'));
+  const slips = isFirstTry ? readFiles(path.join(scriptFolder, unit, 'first-try')) : {};
+  const files = { ...readFiles(path.join(scriptFolder, unit, 'files')), ...slips };
   const result = {
     unit,
     status: 'done',

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { finalMessage, planFile, scriptFor } from './script.mjs';
 
 const NOTICE = 'Scripted agent: this work was prepared in advance, and no model is called.';
-const { BATON_UNIT: unit, BATON_ROLE: role, BATON_EXAMPLE_PACE: pace = '1' } = process.env;
+const { BATON_UNIT: unit, BATON_ROLE: role, BATON_ATTEMPT: attempt, BATON_EXAMPLE_PACE: pace = '1' } = process.env;
 
 /** Pauses after each line, so that a person can watch. BATON_EXAMPLE_PACE scales the pause, and 0 removes it. */
 async function report(line) {
@@ -25,7 +25,7 @@ async function work() {
       JSON.parse(fs.readFileSync(planFile, 'utf8')),
     );
   }
-  const script = scriptFor(unit);
+  const script = scriptFor(unit, { isFirstTry: attempt === '1' });
   if (!script) return blocked(`The script has no unit "${unit}". Dispatch it to Codex, Copilot or another agent.`);
 
   for (const line of script.progress) await report(line);

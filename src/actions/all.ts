@@ -7,6 +7,7 @@ export { changes, diff, history, log, show, timeline } from './look/inspect';
 export { readAnswer, report } from './look/reports';
 export { list, status } from './look/status';
 export { add, openLaunchesIn } from './plan/add';
+export { setChecks } from './plan/checks';
 export { continueWorkflow, previewContinuation } from './plan/continuation';
 export { addUnit, editUnit, runAsItIs, splitInto } from './plan/edit';
 export { example } from './plan/example';

@@ -69,7 +69,8 @@ export function refuseFromInsideRun({ env }: Engine): void {
 export function refuseMisreadCommands(commands: { command: string; units: string[] }[]): void {
   const problems = commands.flatMap(({ command, units }) => {
     const misreading = shellMisreading(command);
-    return misreading ? [`A command of ${listed(units)} cannot be run: ${command.trim()}\n${misreading}`] : [];
+    const what = units.length > 0 ? `A command of ${listed(units)}` : 'A check';
+    return misreading ? [`${what} cannot be run: ${command.trim()}\n${misreading}`] : [];
   });
   if (problems.length > 0) throw new InputError(problems.join('\n\n'));
 }

@@ -16,7 +16,7 @@ export interface Execution {
   env: NodeJS.ProcessEnv;
   /** A folder outside the project that the command must be able to write to. */
   writable: string;
-  onOutput(chunk: Buffer): void;
+  onOutput: (chunk: Buffer) => void;
 }
 
 /** Where a check runs. */

@@ -22,6 +22,7 @@ const QUIET = new Set<HistoryEntry['event']>([
   'stopped',
   'completed',
   'baseline_taken',
+  'checked_before',
   'agent_started',
   'agent_ended',
   'captured',

@@ -1,6 +1,7 @@
 import { findingText } from '../playbook/findings';
 import type { Listing } from '../store/summaries';
 import { approvalTerms, type ApprovalView } from '../view/approval-view';
+import type { CheckView } from '../view/checks';
 import { exactly } from '../view/escape';
 import type { HistoryEntry } from '../view/history';
 import { costText, pauseText, PROOF_LOOKS, proofLook, ROLE_LABELS, UNIT_LOOKS } from '../view/labels';
@@ -41,6 +42,7 @@ export function statusText(view: WorkflowView): string {
   return blocks(
     headline(view),
     rows.length > 0 && indented(columns(rows)),
+    titled('Checks', checkLines(view.checks)),
     titled(
       'Planning',
       view.jobs.map((job) => `${job.id} ${job.units.join(', ')} ${job.step ?? ''}`),
@@ -59,6 +61,12 @@ export function statusText(view: WorkflowView): string {
   );
 }
 
+function checkLines(checks: Pick<CheckView, 'command' | 'summary' | 'remark' | 'failures'>[]): string[] {
+  if (checks.length === 0) return [];
+  const rows = checks.map(({ command, summary }) => [clip(oneLine(command), 60), oneLine(summary)]);
+  return [columns(rows), ...checks.flatMap(({ remark, failures }) => [remark ?? [], failures ?? []].flat())];
+}
+
 /** The command that takes up an offer. */
 const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string>> = {
   run: (id) => `run ${id}`,
@@ -72,6 +80,7 @@ const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string>> = {
   use_branch: (id) => `move ${id} FOLDER`,
   replan: (id) => `replan ${id}`,
   raise_cap: (id) => `limits ${id} agent_calls=N`,
+  edit_checks: (id) => `checks ${id} COMMAND...`,
   waive_review: (id) => `waive-review ${id} REASON`,
   add_unit: (id) => `add-unit ${id} FILE`,
   relocate: (id) => `move ${id} FOLDER`,
@@ -162,6 +171,7 @@ export function unitText(unit: UnitDetail): string {
   return blocks(
     columns([['Unit:', unit.unit], ...facts.flatMap(([label, text]) => (text ? [[`${label}:`, oneLine(text)]] : []))]),
     titled('Acceptance', unit.acceptance),
+    titled('Checks', checkLines(unit.history.at(-1)?.checks ?? [])),
     titled('Open questions', unit.open_questions),
     titled(
       'Evidence',

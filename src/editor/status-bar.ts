@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { checkViews } from '../view/checks';
 import { isTickedOff, workflowLook } from '../view/labels';
 import { count } from '../workflow/words';
 import { Owner, Throttle } from './lifetime';
@@ -39,7 +40,10 @@ export class StatusBar extends Owner {
     const needsYou = needs > 0 && count(needs, 'needs you', 'need you');
     const words = dotted(`Baton: ${inertLine(title, 80)}`, look.label, fraction, needsYou);
     item.text = dotted(`$(${icon}) Baton ${fraction}`.trim(), needsYou);
-    item.tooltip = words;
+    const checks = checkViews(shown.state).map(({ command, summary }) =>
+      inertLine(`Check ${command}: ${summary}`, 200),
+    );
+    item.tooltip = [words, ...checks].join('\n');
     item.accessibilityInformation = { label: words };
     item.command =
       needs > 0 ? 'baton.workflows.focus' : { title: 'Show Graph', command: 'baton.showGraph', arguments: [{ id }] };

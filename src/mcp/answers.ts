@@ -113,6 +113,7 @@ export function workflowAnswer(
     busy: view.busy,
     counts: tally(view.units.map(({ status }) => status)),
     proofs: tally(view.units.map(({ proof }) => proof)),
+    checks: lines(view.checks.map(({ command, summary }) => `${command}: ${summary}`)),
     ready: first(view.ready) ?? [],
     units: wanted.slice(offset, offset + PAGE).map(unitRow),
     next_offset: offset + PAGE < wanted.length ? offset + PAGE : undefined,
@@ -148,6 +149,7 @@ export function unitAnswer(unit: UnitDetail) {
     commands: unit.commands,
     probes: unit.probes ? probesText(unit.probes) : undefined,
     untested: lines(unit.unnoticed.map(untestedText)),
+    new_check_failures: lines(unit.history.at(-1)?.checks.flatMap(({ failures }) => failures ?? []) ?? [], 3, 4000),
     failed_proof_output: failedOutput(unit),
     evidence: lines(unit.evidence.map(marked), PAGE, 1000),
     findings: first(

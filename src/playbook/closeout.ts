@@ -1,6 +1,8 @@
+import { newFailuresOf } from '../workflow/checks';
 import type { Plan, Unit } from '../workflow/plan';
 import { missingApproval } from '../workflow/readiness';
 import type { UnitState, Workflow } from '../workflow/state';
+import { hasChangedFolder } from './checks';
 import { uncoveredWriters } from './review';
 
 /** Whether a unit is done, or was split into parts that all are. */
@@ -39,9 +41,15 @@ function unservedRequirements({ plan, units }: Workflow): string[] {
   );
 }
 
-/** `ids` are those of units, or of requirements. */
+/** `ids` are those of units or of requirements, or the commands of checks. */
 export interface CloseoutProblem {
-  kind: 'proofs_failed' | 'proofs_not_approved' | 'requirements_unserved' | 'review_missing';
+  kind:
+    | 'proofs_failed'
+    | 'checks_failed'
+    | 'checks_due'
+    | 'proofs_not_approved'
+    | 'requirements_unserved'
+    | 'review_missing';
   ids: string[];
 }
 
@@ -49,9 +57,15 @@ export interface CloseoutProblem {
 export function closeoutProblems(workflow: Workflow): CloseoutProblem[] {
   const idsOf = (units: UnitState[]) => units.map(({ spec }) => spec.unit);
   const provable = provableUnits(workflow);
+  const checks = hasChangedFolder(workflow) ? workflow.checks : [];
   const problems: CloseoutProblem[] = [
     { kind: 'proofs_failed', ids: idsOf(provable.filter(({ proof }) => proof && proof.verdict !== 'holds')) },
     { kind: 'proofs_not_approved', ids: idsOf(provable.filter(({ spec }) => missingApproval(workflow, spec))) },
+    {
+      kind: 'checks_failed',
+      ids: checks.flatMap(({ command, now }) => (newFailuresOf(now).length > 0 ? command : [])),
+    },
+    { kind: 'checks_due', ids: checks.flatMap(({ command, now }) => (now ? [] : command)) },
     { kind: 'requirements_unserved', ids: unservedRequirements(workflow) },
     { kind: 'review_missing', ids: idsOf(uncoveredWriters(workflow)) },
   ];

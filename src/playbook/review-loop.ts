@@ -4,7 +4,7 @@ import type { UnitSpec } from '../workflow/plan';
 import { normaliseScopeEntry, scopeMatcher } from '../workflow/scope';
 import { resultOf, type UnitState, type Workflow } from '../workflow/state';
 import { clip, count, oneLine } from '../workflow/words';
-import { addedUnit } from './added-unit';
+import { addedUnit, fixKeysOf } from './added-unit';
 import { findingText } from './findings';
 import { isReviewer, writersUnder } from './review';
 import type { Rule } from './rules';
@@ -76,16 +76,13 @@ function fixUnit(
   defects: Finding[],
   round: number,
 ): UnitSpec {
-  const { unit, scope, proof, setup, proofWaiver, skills_required, fallback, group, tier, agent, risk } = owner.spec;
-  const inherited = { scope, proof, setup, proofWaiver, skills_required, fallback, group, tier, agent, risk };
+  const { unit } = owner.spec;
   const found = `${count(defects.length, 'defect')} in ${unit}`;
   return addedUnit(
     workflow,
     { from: 'code_reviewer', to: 'implementer' },
     {
-      ...inherited,
-      // A fix changes behaviour, even where its owner kept it.
-      proof: proof && { positive: proof.positive, negative: proof.negative },
+      ...fixKeysOf(owner.spec),
       unit: round === 1 ? `${unit}-fix` : `${unit}-fix-${round}`,
       goal: `Fix ${found}`,
       spec: `The goal of ${unit} was: ${owner.spec.goal}\n${bullets(defects.map(findingText))}`,

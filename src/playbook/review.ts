@@ -6,6 +6,7 @@ import { roleOf } from '../workflow/roles';
 import type { UnitState, Workflow } from '../workflow/state';
 import { isTestFile } from '../workflow/test-files';
 import { addedUnit } from './added-unit';
+import { oldTestsFailing } from './checks';
 import type { Rule } from './rules';
 
 export const isReviewer = (unit: UnitState) => roleOf(unit.spec) === 'code_reviewer' && !isWriter(unit.spec);
@@ -27,7 +28,10 @@ function needsReview({ spec, resolution, inheritedProof }: UnitState): boolean {
 
 /** Writers that no review has read since their last landing, and that no review in the plan is going to. */
 export function uncoveredWriters(workflow: Workflow): UnitState[] {
-  if (workflow.plan.review_waiver !== undefined || isClearOneFileChange(workflow)) return [];
+  if (workflow.plan.review_waiver !== undefined) return [];
+  // Only a reviewer can tell whether a patch was right to change a test that it would have failed.
+  const keepsOldTests = (writers: UnitState[]) => oldTestsFailing(workflow, writers).length === 0;
+  if (isClearOneFileChange(workflow) && keepsOldTests([...workflow.units.values()])) return [];
   const units = [...workflow.units.values()];
   const readAt = (reviewer: UnitState) => (reviewer.resolution ? (reviewer.doneAt ?? 0) : Infinity);
   const reviewers = units
@@ -41,7 +45,7 @@ export function uncoveredWriters(workflow: Workflow): UnitState[] {
     for (const id of reachable([reviewer.spec.unit], unread)) lastRead.set(id, readAt(reviewer));
   }
   const isUnread = (unit: UnitState) => (lastRead.get(unit.spec.unit) ?? -1) < (unit.doneAt ?? 0);
-  return units.filter((unit) => needsReview(unit) && !isFollowUp(unit) && isUnread(unit));
+  return units.filter((unit) => needsReview(unit) && !(isFollowUp(unit) && keepsOldTests([unit])) && isUnread(unit));
 }
 
 /** A request that the planner met with one unit, which changes one file besides its tests and has a sound proof. */

@@ -12,6 +12,8 @@ import { Refusal } from '../workflow/errors';
 import type { Place, RecordedRun } from '../workflow/events';
 import { attemptOf, unitOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import type { Sandbox } from '../workflow/sandbox';
+import { KnownRuns } from './checks/known-runs';
+import { LandingLine } from './checks/landing-line';
 import type { Engine } from './engine';
 import { HostBoard } from './scheduling/host-board';
 import { maskFor } from './project/mask';
@@ -28,6 +30,8 @@ export class RunContext {
   readonly content: ContentStore;
   readonly hosts: HostBoard;
   readonly turns = new Turns();
+  readonly line = new LandingLine(() => this.observer().stamp(['.']));
+  readonly knownRuns = new KnownRuns();
   readonly commandSlots = new Slots();
   /** For agents and commands. `BATON_WORKFLOW` is how Baton knows not to start a run from inside one. */
   readonly env: NodeJS.ProcessEnv;

@@ -1,5 +1,7 @@
 // A workflow has at most one runner: the process that holds its lease.
 import path from 'node:path';
+import { areSlowChecksDue } from '../playbook/checks';
+import { isResolved } from '../playbook/closeout';
 import { startDetached } from '../process/detached';
 import { endTagged } from '../process/tree';
 import { tryLock, type Lock } from '../store/lock';
@@ -8,6 +10,7 @@ import type { WorkflowEvent } from '../workflow/events';
 import type { Reason } from '../workflow/reasons';
 import { isOver, wantsRunner, type UnitState, type Workflow } from '../workflow/state';
 import { closingEvents, closingProofs } from './closeout/closeout';
+import { recheck } from './closeout/recheck';
 import { reprove } from './closeout/reprove';
 import type { Engine } from './engine';
 import { otherBranch } from './project/branch';
@@ -27,6 +30,10 @@ const ROUTINE = new Set<WorkflowEvent['type']>([
   'agent_ended',
   'captured',
   'proof_ran',
+  'check_found_slow',
+  'checks_ran',
+  'checked_before',
+  'checked',
   'probed',
   'control_ran',
   'found_preserved',
@@ -114,7 +121,7 @@ async function workUntilIdle(engine: Engine, id: string, lease: Lock): Promise<'
     const obstacles = await scheduler.drain();
     // On another branch the proofs would fail for want of the work.
     const switched = await otherBranch(run);
-    const proved = switched ? [] : await proveUnlessStopped(run);
+    const proved = switched ? [] : await judgeFolder(run, scheduler);
     const closing = (latest: Workflow): WorkflowEvent[] =>
       switched ? [{ type: 'stopped', obstacles: [switched] }] : closingEvents(latest, proved, obstacles);
     let isFinished = true;
@@ -132,9 +139,16 @@ async function workUntilIdle(engine: Engine, id: string, lease: Lock): Promise<'
   }
 }
 
-async function proveUnlessStopped(run: RunContext): Promise<UnitState[]> {
-  const units = run.signal.aborted ? [] : closingProofs(run.workflow);
+/** Runs the checks and proofs that are due when nothing else is. Returns the units whose proofs it ran. */
+async function judgeFolder(run: RunContext, scheduler: Scheduler): Promise<UnitState[]> {
   try {
+    run.signal.throwIfAborted();
+    const reviewsWait = areSlowChecksDue(run.workflow);
+    if (reviewsWait || isResolved(run.workflow)) await recheck(run, 'run');
+    if (reviewsWait) scheduler.wake();
+    // There is more work now, after which the proofs are run.
+    if (scheduler.isWoken) return [];
+    const units = closingProofs(run.workflow);
     await reprove(run, units);
     return units;
   } catch (error) {

@@ -17,6 +17,8 @@ export interface ApprovalView {
   needed: boolean;
   /** The commands not approved before, each with the units that use it. */
   commands: { command: string; units: string[] }[];
+  /** The project's checks, whether or not they are among those. */
+  checks: string[];
   /** All the scopes not approved before, in a few lines. */
   scopes: string[];
   /** The units that will run, and where each would go. */
@@ -47,6 +49,7 @@ export function approvalTerms({
   hosts,
   estimate,
   call_cap,
+  checks,
   repo,
   sandbox,
   has_setup,
@@ -92,6 +95,7 @@ export function approvalTerms({
         ? `${repo}, changed in place, one unit at a time`
         : `Private copies of ${repo}; ${onlyReads ? 'these units change nothing there' : 'proved changes land there'}`,
     ],
+    ...(onlyReads ? [] : [checksTerm(checks)]),
     ['Network', [isConfined && commandNetwork, ...network, researches].filter(Boolean).join(' ') || 'As you have it.'],
     [
       'Cost',
@@ -101,4 +105,9 @@ export function approvalTerms({
       ? ['Rights', "Proofs, checks and setup run the agents' code with your own rights, outside any sandbox."]
       : ['Lanes', sandboxText(sandbox) + setupRights],
   ];
+}
+
+function checksTerm(checks: string[]): [label: string, text: string] {
+  if (checks.length === 0) return ['Checks', "None, so only each unit's own proof judges its patch."];
+  return ['Checks', `No patch lands that adds a failure to: ${checks.join(' · ')}`];
 }

@@ -1,13 +1,15 @@
 // The project's checks, as every front end shows them.
 import { failureLine, failuresText } from '../playbook/briefs/check-failures';
+import { checksInUse, oldTestsOf } from '../playbook/checks';
 import {
   newFailuresOf,
   type CheckDoubt,
+  type CheckFailure,
   type CheckResult,
   type CheckState,
   type CheckStatus,
 } from '../workflow/checks';
-import type { Workflow } from '../workflow/state';
+import type { UnitState, Workflow } from '../workflow/state';
 import { clip, count, listed, oneLine } from '../workflow/words';
 import type { Look } from './labels';
 
@@ -36,6 +38,8 @@ export interface CheckView extends CheckOutcome {
   now: CheckStatus;
   /** It runs once, when every writer has landed. */
   slow: boolean;
+  /** What a slow check noticed about all the patches together. */
+  remark?: string;
 }
 
 const DOUBTS: Record<CheckDoubt, string> = {
@@ -51,14 +55,12 @@ const DOUBTS: Record<CheckDoubt, string> = {
 export const commandName = (command: string) => `\`${clip(oneLine(command), 120)}\``;
 
 export function checkViews(workflow: Workflow): CheckView[] {
-  // A workflow that changes nothing runs no check.
-  const specs = [...workflow.units.values()].map(({ spec }) => spec);
-  if (specs.length > 0 && specs.every(({ scope, unscoped }) => scope.length === 0 && !unscoped)) return [];
-  return workflow.checks.map((check) => ({
+  return checksInUse(workflow).map((check) => ({
     ...(check.now ? outcomeOf(check.now) : awaited(check)),
     before: check.before?.status ?? 'pending',
     now: check.now?.status ?? 'pending',
     slow: check.pace === 'slow',
+    remark: check.oldTests && `The work ${oldTestsText(check.oldTests)}.`,
   }));
 }
 
@@ -68,7 +70,11 @@ function awaited({ command, pace, before }: CheckState): CheckOutcome {
 }
 
 export function resultsText(results: CheckResult[]): string {
-  const summaryOf = (result: CheckResult) => (result.comparison ? outcomeOf(result).summary : beforeText(result));
+  const summaryOf = (result: CheckResult) => {
+    if (!result.comparison) return beforeText(result);
+    // The line that follows in the history names the failures.
+    return result.comparison.verdict === 'worse' ? 'newly fails' : outcomeOf(result).summary;
+  };
   return results.map((result) => `${commandName(result.command)} ${summaryOf(result)}`).join('; ');
 }
 
@@ -93,15 +99,33 @@ export function outcomeOf(result: CheckResult): CheckOutcome {
   return {
     command,
     verdict: 'no_worse',
-    summary: `no new failure (${failing ? count(failing, 'old one') : 'it failed before too'})`,
+    summary: `shows no new failure (${failing ? count(failing, 'old one') : 'it failed before too'})`,
   };
 }
 
 /** "2 new failures: cart > totals fails; src/a.ts:3: …". */
-export function newFailuresText(failures: Parameters<typeof failureLine>[0][], amount: number): string {
+export function newFailuresText(failures: CheckFailure[], amount: number): string {
   const named = failures.slice(0, 3).map((failure) => clip(failureLine(failure), 160));
   const more = amount > named.length ? `; and ${amount - named.length} more` : '';
   return `${count(amount, 'new failure')}: ${named.join('; ')}${more}`;
+}
+
+/** What the checks noticed about a unit's landed work, though they let it land. */
+export function checkFlags(unit: UnitState): string[] {
+  const results = unit.resolution === 'done' ? (unit.attempts.at(-1)?.checks ?? []) : [];
+  const unjudged = results.map(outcomeOf).filter(({ verdict }) => verdict === 'not_judged');
+  const oldTests = oldTestsOf(unit).flatMap(({ failures }) => failures);
+  return [
+    ...unjudged.map(({ command, summary }) => `The check ${commandName(command)} was ${summary}.`),
+    ...(oldTests.length > 0 ? [`It ${oldTestsText(oldTests)}.`] : []),
+  ];
+}
+
+function oldTestsText(failures: CheckFailure[]): string {
+  const names = failures.map(({ kind, name, file }) =>
+    clip(oneLine(kind === 'diagnostic' ? (file ?? name) : name), 120),
+  );
+  return `edits or removes tests that its code would fail: ${listed([...new Set(names)])}`;
 }
 
 const WORST_FIRST: CheckVerdict[] = ['worse', 'not_judged', 'pending', 'no_worse', 'passes'];

@@ -15,6 +15,7 @@ import {
   type Workflow,
 } from '../workflow/state';
 import { count, listed } from '../workflow/words';
+import { commandName, outcomeOf } from './checks';
 import { isOrphaned, type Observations } from './observations';
 import { unitOffers, type Offer } from './offers';
 import { proofText, reasonText } from './reasons';
@@ -232,6 +233,8 @@ const CLOSEOUT_NEEDS: Record<CloseoutProblem['kind'], Pick<Need, 'title' | 'offe
   // Each of those units has a need of its own.
   proofs_failed: undefined,
   proofs_not_approved: { title: 'Approval', offers: ['approve'] },
+  checks_failed: { title: 'Check fails', offers: ['prove', 'add_unit', 'edit_checks'] },
+  checks_due: { title: 'Closeout', offers: ['prove', 'edit_checks'] },
   requirements_unserved: { title: 'Requirements', offers: ['add_unit'] },
   review_missing: { title: 'Review', offers: ['run', 'waive_review'] },
 };
@@ -240,16 +243,23 @@ function* closeout(workflow: Workflow): Generator<Need> {
   if (workflow.phase !== 'stopped' || !workflow.approval || !isResolved(workflow)) return;
   for (const problem of closeoutProblems(workflow)) {
     const need = CLOSEOUT_NEEDS[problem.kind];
-    if (need) yield { id: problem.kind, ...need, text: closeoutText(problem) };
+    if (need) yield { id: problem.kind, ...need, text: closeoutText(workflow, problem) };
   }
 }
 
-export function closeoutText({ kind, ids }: CloseoutProblem): string {
+export function closeoutText({ checks }: Workflow, { kind, ids }: CloseoutProblem): string {
   switch (kind) {
     case 'proofs_failed':
       return `Closeout failed: in your folder, the proof no longer holds for ${listed(ids)}.`;
     case 'proofs_not_approved':
       return `Closeout waits for approval of the proofs of ${listed(ids)}.`;
+    case 'checks_failed':
+      return checks
+        .flatMap(({ command, now }) => (now && ids.includes(command) ? now : []))
+        .map((now) => `In your folder, ${commandName(now.command)} has ${outcomeOf(now).summary}.`)
+        .join(' ');
+    case 'checks_due':
+      return `These checks have yet to see the finished work: ${listed(ids.map(commandName))}.`;
     case 'requirements_unserved':
       return `No done unit serves these requirements: ${listed(ids)}.`;
     case 'review_missing':

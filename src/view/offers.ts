@@ -36,6 +36,7 @@ export const OFFERS = {
   dismiss: { label: 'Go On Without', icon: 'debug-step-over' },
   unpause: { label: 'Try Now', icon: 'debug-continue' },
   raise_cap: { label: 'Raise the Cap', icon: 'arrow-up' },
+  edit_checks: { label: 'Edit Checks', icon: 'checklist' },
   waive_review: { label: 'Waive Review', icon: 'law' },
   add_unit: { label: 'Add Unit', icon: 'add' },
   replan: { label: 'Plan Again', icon: 'sparkle' },

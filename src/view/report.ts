@@ -3,6 +3,7 @@ import { untestedText } from '../workflow/probes';
 import { clipStart, count } from '../workflow/words';
 import { plannersAnswer, whatWasFound, type AnswerView } from './answer';
 import { inertMarkdown, quoted } from './authored';
+import { checksMarkdown } from './checks-markdown';
 import { markdownText as text, printable } from './escape';
 import { PROOF_LOOKS, ROLE_LABELS, UNIT_LOOKS, costText, proofLook, workflowLook } from './labels';
 import type { ProofView, UnitDetail } from './unit-detail';
@@ -31,7 +32,9 @@ export function report(view: WorkflowView, units: UnitDetail[], withGraph = true
       bullets(view.needs.map((need) => text(`${need.title}${need.unit ? ` (${need.unit})` : ''}: ${need.text}`))),
     ),
     // Where no file is changed, what was found is the whole point.
-    ...(units.some(({ scope }) => scope.length > 0) ? [overview, found] : [found, overview]),
+    ...(units.some(({ scope }) => scope.length > 0)
+      ? [overview, section('Checks', checksMarkdown(view.checks)), found]
+      : [found, overview]),
     section('Notes', bullets(view.notes.map((note) => text(note.text)))),
   )}\n`;
 }

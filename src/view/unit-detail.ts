@@ -8,6 +8,7 @@ import { normaliseScopeEntry } from '../workflow/scope';
 import { resultOf, type Attempt, type Phase, type UnitState, type Workflow } from '../workflow/state';
 import { keptChanges } from '../workflow/changes';
 import { spansOf, type Span } from '../workflow/time';
+import { outcomeOf, type CheckOutcome } from './checks';
 import { isOrphaned, type Observations } from './observations';
 import { proofText, reasonText } from './reasons';
 import { hostLabel, takeoverText, unitView, type UnitView } from './unit-view';
@@ -60,6 +61,8 @@ export interface AttemptView extends AttemptSummary, Omit<Route, 'host'> {
   files: { path: string; claimed: boolean; seen: boolean }[];
   setup?: CommandRun;
   proof?: ProofView;
+  /** What the project's checks said of its patch. */
+  checks: CheckOutcome[];
 }
 
 export interface UnitDetail extends UnitView {
@@ -182,5 +185,6 @@ function attemptView(workflow: Workflow, attempt: Attempt, observed: Observation
     })),
     setup: attempt.proof?.setup && runView(attempt.proof.setup, outputOf),
     proof: proofView(attempt.proof, outputOf),
+    checks: attempt.checks?.map(outcomeOf) ?? [],
   };
 }

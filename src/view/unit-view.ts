@@ -8,6 +8,7 @@ import { standingOf, type Standing, type UnitStatus } from '../workflow/readines
 import { roleOf, type Role } from '../workflow/roles';
 import { openAttempt, resultOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import { listed } from '../workflow/words';
+import { checkFlags } from './checks';
 import { isOrphaned, workingSince, type Observations } from './observations';
 import { unitOffers, type Offer } from './offers';
 import { proofText, reasonText } from './reasons';
@@ -138,6 +139,7 @@ function flagsOf(unit: UnitState, proof: ProofStatus): string[] {
   return [
     doubt && reasonText(doubt),
     unit.written?.edit && editText(unit),
+    ...checkFlags(unit),
     last && takeoverText(last.route),
     !unit.resolution && unit.spec.keptWhole ? `Not split: ${unit.spec.keptWhole}` : undefined,
     about('Required skills that the result does not report as used', unused),

@@ -13,6 +13,7 @@ import {
   type WorkflowStatus,
 } from '../workflow/state';
 import { answersOf, type AnswerView } from './answer';
+import { checkViews, type CheckView } from './checks';
 import { closeoutText, needsOf, type Need } from './needs';
 import { NOTHING_OBSERVED, workingSince, type Observations } from './observations';
 import { reasonText } from './reasons';
@@ -58,6 +59,7 @@ export interface WorkflowView extends WorkflowSummary {
   /** In dispatch order. */
   ready: string[];
   units: UnitView[];
+  checks: CheckView[];
   jobs: JobView[];
   needs: Need[];
   /** The heaviest chain of units still to do. */
@@ -106,7 +108,7 @@ function whyStopped(workflow: Workflow, [need]: Need[]): string | undefined {
   if (workflow.elsewhere) return workflow.elsewhere.reason;
   if (workflow.phase !== 'stopped' || !workflow.approval || !need) return undefined;
   const [problem] = isResolved(workflow) ? closeoutProblems(workflow) : [];
-  if (problem) return closeoutText(problem);
+  if (problem) return closeoutText(workflow, problem);
   const [obstacle] = workflow.obstacles;
   if (obstacle) return reasonText(obstacle);
   return `${need.title}${need.unit ? ` (${need.unit})` : ''}: ${need.text}`;
@@ -126,6 +128,7 @@ export function workflowView(workflow: Workflow, seen: Observations): WorkflowVi
     busy: seen.runnerAlive,
     ready: Array.from(readyUnits(workflow), ({ spec }) => spec.unit),
     units,
+    checks: checkViews(workflow),
     jobs: jobViews(workflow, seen),
     needs,
     critical_path: criticalPath(workflow),

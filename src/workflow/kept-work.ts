@@ -29,5 +29,6 @@ export function stepAfterRetry(unit: UnitState, guidance: 'new' | 'none'): NextS
   // In place, the folder has moved on from what was captured.
   if (guidance === 'new' || work.place.kind === 'in_place') return 'new_attempt';
   if (work.end?.outcome === 'interrupted') return 'finish_judging';
-  return moveOf(reason) === 'machine' || reason.kind === 'proof_failed' ? 'judge_again' : 'new_attempt';
+  const mayPassNow = moveOf(reason) === 'machine' || reason.kind === 'proof_failed' || reason.kind === 'checks_failed';
+  return mayPassNow ? 'judge_again' : 'new_attempt';
 }

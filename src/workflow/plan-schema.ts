@@ -1,7 +1,7 @@
 import './zod';
 import * as z from 'zod';
 import { AGENT_PROGRAMS } from '../agents/catalog';
-import { MAX_UNITS } from './limits';
+import { MAX_CHECKS, MAX_UNITS } from './limits';
 import { ROLES, ROLE_NAMES, TIERS, roleName, type Tier } from './roles';
 import { normaliseScopeEntry, scopeEntryProblem } from './scope';
 import { suggestion } from './words';
@@ -116,7 +116,8 @@ export const limitsSchema = z.strictObject({
   max_attempts: whole.default(2).describe('Attempts for each unit'),
   stall_s: seconds.default(900).describe('Seconds of silence that fail an attempt'),
   attempt_s: seconds.default(3600).describe('Seconds in all for an attempt'),
-  proof_s: seconds.default(300).describe('Seconds for each proof or setup command'),
+  proof_s: seconds.default(300).describe('Seconds for each proof, setup or check'),
+  slow_check_s: seconds.optional().describe('A check that takes longer runs once, not for every patch (default 60)'),
   split_total: whole.default(10).describe('A complexity total that calls for a split'),
   split_dimension: whole.default(4).describe('A single complexity score that calls for a split'),
   refine_total: whole.default(4).describe('An ambiguity total that calls for refinement'),
@@ -135,6 +136,10 @@ export const budgetSchema = z.union([z.enum(['small', 'medium', 'large']), whole
   error: 'must be small, medium, large or a number of tokens',
 });
 
+export const checksSchema = listOf(text)
+  .transform(distinct)
+  .refine((commands) => commands.length <= MAX_CHECKS, `may list at most ${MAX_CHECKS} commands`);
+
 export const planSchema = z.strictObject({
   $schema: z.string().optional(),
   title: text.describe('A short name for the workflow'),
@@ -145,6 +150,9 @@ export const planSchema = z.strictObject({
     .default([])
     .describe('What the result must satisfy. Each must be served by a unit'),
   review_waiver: text.optional().describe('A reason to close the workflow without a review'),
+  checks: checksSchema
+    .optional()
+    .describe("The project's test, type and lint commands. Without this key, Baton finds them"),
   limits: limitsSchema.prefault({}).describe('Bounds on parallelism, attempts, time and cost'),
   units: z.array(unitSchema).min(1, 'needs at least one unit').max(MAX_UNITS).describe('The units of work'),
 });

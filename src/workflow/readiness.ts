@@ -1,5 +1,5 @@
 import { dependentsOf, topologicalOrder } from './graph';
-import { commandsOf, lacksProof, totalScore, type Limits, type UnitSpec } from './plan';
+import { commandsOf, isWriter, lacksProof, totalScore, type Limits, type UnitSpec } from './plan';
 import type { Reason } from './reasons';
 import { asksFor } from './run-request';
 import { scopeMatcher } from './scope';
@@ -112,9 +112,10 @@ function isMet(workflow: Workflow, id: string): boolean {
 }
 
 /** What the user has yet to allow of a unit. A draft is approved as a whole, so none of its units is singled out. */
-export function missingApproval({ approval }: Workflow, spec: UnitSpec): MissingApproval | undefined {
+export function missingApproval({ approval, checks }: Workflow, spec: UnitSpec): MissingApproval | undefined {
   if (!approval) return undefined;
-  const command = commandsOf(spec).find((candidate) => !approval.commands.has(candidate));
+  const commands = [...commandsOf(spec), ...(isWriter(spec) ? checks.map((check) => check.command) : [])];
+  const command = commands.find((candidate) => !approval.commands.has(candidate));
   if (command !== undefined) return { kind: 'command_not_approved', command };
   const added = spec.scope.filter((entry) => !approval.scopes.has(entry));
   if (added.length === 0) return undefined;

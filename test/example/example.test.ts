@@ -55,6 +55,12 @@ describe('the example', () => {
     assert.equal(exitCode('node --test', shopAfter(plan.units.map(({ unit }) => unit))), 0);
   });
 
+  it("has a first try that its unit's proof accepts, and that the shop's own tests refuse", () => {
+    const folder = writeFiles(shopAfter(['commands']), scriptFor('commands', { isFirstTry: true }).files);
+    assert.equal(exitCode(plan.units.find(({ unit }) => unit === 'commands').proof.positive, folder), 0);
+    assert.equal(exitCode('node --test', folder), 1);
+  });
+
   it('has a checkout guard that notices a changed price', () => {
     const folder = shopAfter(['commands']);
     const file = path.join(folder, 'src/checkout.js');

@@ -3,6 +3,7 @@ import { AGENT_PROGRAMS, HOSTS, isProgram, labelOf, type AgentChoice, type HostN
 import { signsOfInPlace } from '../../lanes/copies/outside-needs';
 import { tasksToRefine } from '../../playbook/approved-analysis';
 import { defaultCallCap } from '../../playbook/budget';
+import { checksInUse } from '../../playbook/checks';
 import { estimate, type Estimate } from '../../playbook/estimate';
 import { REFINE_BATCH } from '../../playbook/planning';
 import { isNetworkUsuallyOpen, networkQuestion } from '../../runner/project/network';
@@ -60,6 +61,7 @@ export async function termsOf(run: RunContext, asked: PendingRequest | undefined
     approval,
     needed: isNew(workflow, approval),
     commands,
+    checks: checksInUse(workflow).map(({ command }) => command),
     scopes: summariseScopes(approval.scopes),
     units: toRun.map((spec) => unitTerms(run, spec, request, costs)),
     other_units: open.length - toRun.length,
@@ -166,13 +168,17 @@ function unitTerms(run: RunContext, spec: UnitSpec, { agent }: RunRequest, costs
 }
 
 /** Done units count too, since closeout runs their proofs. */
-function newCommands({ units, approval }: Workflow): ApprovalView['commands'] {
+function newCommands(workflow: Workflow): ApprovalView['commands'] {
+  const { units, approval } = workflow;
   const users = new Map<string, string[]>();
   for (const { spec, resolution, inheritedProof } of units.values()) {
     if (resolution === 'cancelled' || inheritedProof === 'claimed') continue;
     for (const command of commandsOf(spec).filter((each) => !approval?.commands.has(each))) {
       if (!users.get(command)?.push(spec.unit)) users.set(command, [spec.unit]);
     }
+  }
+  for (const { command } of checksInUse(workflow)) {
+    if (!users.has(command) && !approval?.commands.has(command)) users.set(command, []);
   }
   return Array.from(users, ([command, ids]) => ({ command, units: ids }));
 }

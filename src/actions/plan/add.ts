@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { readPlan } from '../../formats/read-plan';
 import { unservedRequirementsOf } from '../../playbook/closeout';
@@ -9,6 +10,7 @@ import { listed } from '../../workflow/words';
 import { action, edit } from '../action';
 import { projectFolder, repo } from '../inputs/project-folder';
 import { retried } from '../settle/retry';
+import { checksChange, checksInput, checksOfNew } from './checks';
 import { digestOf, launchesEnded, requireEnded } from './continuation';
 import { requestFrom } from './document';
 import { isPlanOf } from './file/find-workflow';
@@ -42,6 +44,7 @@ export const add = action(
     repo,
     ...planInputs,
     launches_ended: launchesEnded,
+    checks: checksInput,
     resume: z
       .boolean()
       .optional()
@@ -62,8 +65,10 @@ export const add = action(
 
     if (coordinator) requireEnded(coordinator.openLaunches, input.launches_ended);
     const request = input.document === undefined ? undefined : requestFrom({ text: input.document }).request;
+    const checks = await checksOfNew(engine, folder, draft, input.checks);
     const { id } = await engine.store.create({
       repo: folder,
+      checks,
       draft,
       digest,
       source,
@@ -82,16 +87,18 @@ export const add = action(
 
 async function goOnWith(
   engine: Engine,
-  { id, digest }: Workflow,
+  { id, digest, repo: folder }: Workflow,
   reading: NewReading,
   warnings: string[],
 ): Promise<Added> {
   // Those of an unchanged file have been seen.
   const told = digest === reading.digest ? [] : [...warnings];
+  const usualChecks = await checksOfNew(engine, folder, reading.draft);
   await edit(engine, { id }, (workflow) => {
     const { events, edits } = reread(workflow, reading);
     told.unshift(...editsText(edits));
-    return events;
+    const hasOtherChecks = !isDeepStrictEqual(reading.draft.checks, workflow.plan.checks);
+    return [...events, ...(hasOtherChecks ? checksChange(workflow, usualChecks) : [])];
   });
   await edit(engine, { id }, retriesIfAllFailed);
   const outcome = engine.catalog.workflow(id).phase === 'completed' ? 'finished' : 'continued';

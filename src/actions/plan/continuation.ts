@@ -10,6 +10,7 @@ import { openJobs, type Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
 import { action, change, onWorkflow } from '../action';
 import { projectFolder, repo } from '../inputs/project-folder';
+import { checksOfNew } from './checks';
 
 export const launchesEnded = z
   .boolean()
@@ -85,7 +86,8 @@ export const continueWorkflow = action(
     if (input.repo === undefined && !isFolder(workflow.repo))
       throw new Refusal(`Its folder, ${workflow.repo}, is not on this machine. Name the folder with --repo.`);
     const folder = projectFolder(input.repo ?? workflow.repo);
-    return { id: (await engine.store.create({ repo: folder, draft, digest, continues: workflow.id })).id };
+    const checks = await checksOfNew(engine, folder, draft);
+    return { id: (await engine.store.create({ repo: folder, checks, draft, digest, continues: workflow.id })).id };
   },
   { outsideRun: true },
 );

@@ -8,6 +8,7 @@ import { InputError } from '../../workflow/errors';
 import { action } from '../action';
 import { projectFolder } from '../inputs/project-folder';
 import { readInput } from '../inputs/read-input';
+import { checksOfNew } from './checks';
 
 /** Copies the example shop into a new folder, and adds its plan. A scripted agent runs it, unless `scripted` is false. */
 export const example = action({ folder: z.string(), scripted: z.boolean().optional() }, async (engine, input) => {
@@ -17,9 +18,12 @@ export const example = action({ folder: z.string(), scripted: z.boolean().option
   const file = path.join(input.folder, 'saved-searches.baton.json');
   const agentCommand = `node "${path.join(source, 'scripted-agent.mjs')}"`;
   const fallbackAgent = commandChoice(agentCommand, 'Scripted agent (no model)');
-  const { id, repo: folder } = await engine.store.create({
-    repo: projectFolder(input.folder),
-    draft: readPlan(readInput(file), file).draft,
+  const folder = projectFolder(input.folder);
+  const { draft } = readPlan(readInput(file), file);
+  const { id } = await engine.store.create({
+    repo: folder,
+    draft,
+    checks: await checksOfNew(engine, folder, draft),
     fallbackAgent: input.scripted === false ? undefined : fallbackAgent,
   });
   return { id, folder };

@@ -19,6 +19,7 @@ import { SETTLES, action, agentOptions, onUnit, onWorkflow, words } from '../act
 import { chooseAgent, namedAgent, withKeysPutAway, type AgentOptions } from '../approval/agent-choice';
 import { projectFolder, repo } from '../inputs/project-folder';
 import { ownWorkflow, refuseIfAborted } from '../refusals';
+import { checksInput, checksOfNew } from './checks';
 import { requestFrom, type Document } from './document';
 import { jobsSettled } from '../run/go-on';
 import { startSettling, trySignInsAgain } from '../run/start';
@@ -79,7 +80,14 @@ function requestIn({ request: typed, from }: { request?: string; from?: Document
 
 /** Stores a request as a draft with no units, after checking that someone can plan it. `plan` fills it in. */
 export const request = action(
-  { repo, request: words.optional(), from: documentInput.optional(), budget: budgetSchema.optional(), ...agentOptions },
+  {
+    repo,
+    request: words.optional(),
+    from: documentInput.optional(),
+    budget: budgetSchema.optional(),
+    checks: checksInput,
+    ...agentOptions,
+  },
   async (engine, input) => {
     const folder = projectFolder(input.repo);
     const { title, request: text } = requestIn(input);
@@ -92,7 +100,8 @@ export const request = action(
       limits: limitsSchema.parse({}),
       units: [],
     };
-    return { id: (await engine.store.create({ repo: folder, draft, request: text })).id };
+    const checks = await checksOfNew(engine, folder, draft, input.checks);
+    return { id: (await engine.store.create({ repo: folder, checks, draft, request: text })).id };
   },
   { outsideRun: true },
 );

@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { CALLER } from '../../agents/catalog';
 import { handIn } from '../../agents/run';
+import { checksFeedback } from '../../playbook/briefs/check-failures';
 import { tierOf } from '../../playbook/routing';
 import { paragraphs } from '../../playbook/template';
 import { stdinFile } from '../../process/launch';
@@ -170,7 +171,7 @@ export const finish = action(
     const { after } = unit;
     const output = attempt.proof && after?.verdict !== 'holds' && (after?.negative ?? after?.positive)?.output;
     const reason = attempt.refusal ?? attempt.end?.reason;
-    const problem = reason && paragraphs(reasonText(reason), output);
+    const problem = reason && paragraphs(reasonText(reason), output, checksFeedback(attempt));
     return { id: input.id, status, unit, problem, ready, needs };
   },
   RUNS_COMMANDS,

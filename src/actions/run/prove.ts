@@ -1,9 +1,12 @@
+import { hasChangedFolder, unapprovedChecks } from '../../playbook/checks';
 import { isResolved, provableUnits } from '../../playbook/closeout';
 import { closingEvents } from '../../runner/closeout/closeout';
+import { recheck } from '../../runner/closeout/recheck';
 import { reprove } from '../../runner/closeout/reprove';
 import { untilStopped } from '../../runner/run-context';
 import { leaveProject } from '../../runner/scheduling/claims';
 import { reasonText } from '../../view/reasons';
+import { newFailuresOf } from '../../workflow/checks';
 import { Refusal } from '../../workflow/errors';
 import { missingApproval } from '../../workflow/readiness';
 import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
@@ -11,7 +14,7 @@ import { action, change, onUnit, onWorkflow } from '../action';
 import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
 
-/** Runs the proofs of done units, or of one, on the user's folder as it is. With all of them run, that is a closeout. */
+/** Runs the proofs of done units, or of one, on the user's folder as it is. With all of them, the checks run too, and that is a closeout. */
 export const prove = action(
   { ...onWorkflow, unit: onUnit.unit.optional().describe('Prove only this unit') },
   (engine, { id, unit }) =>
@@ -21,13 +24,15 @@ export const prove = action(
       if (unapproved) throw new Refusal(reasonText(unapproved));
 
       await reprove(run, units);
+      if (units.length === provableUnits(run.workflow).length) await recheck(run, 'prove');
       await change(engine, { id }, (workflow) => {
         const isLeftToClose = isResolved(workflow) && workflow.phase !== 'aborted' && !isRunnerAlive(engine, workflow);
         return isLeftToClose ? closingEvents(workflow, units) : [];
       });
       if (run.workflow.phase === 'completed') await leaveProject(run);
       const failed = units.map(({ spec }) => spec.unit).filter((each) => run.unit(each).proof?.verdict !== 'holds');
-      return { id, proved: units.length - failed.length, failed };
+      const worse = run.workflow.checks.flatMap(({ command, now }) => (newFailuresOf(now).length > 0 ? command : []));
+      return { id, proved: units.length - failed.length, failed, failed_checks: worse };
     }),
   {
     outsideRun: true,
@@ -36,7 +41,8 @@ export const prove = action(
       const workflow = ownWorkflow(engine, id);
       const units = unitsToProve(workflow, unit);
       const isApproved = workflow.approval && units.every(({ spec }) => !missingApproval(workflow, spec));
-      return isApproved ? undefined : { id, units: { kind: 'none' } };
+      const lacksChecks = hasChangedFolder(workflow) && unapprovedChecks(workflow).length > 0;
+      return isApproved && !lacksChecks ? undefined : { id, units: { kind: 'none' } };
     },
   },
 );

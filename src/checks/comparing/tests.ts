@@ -54,36 +54,35 @@ export class TestComparison {
     const renamed = new Set(onlyIn(this.now, this.before).map(titleOf));
     const gone = those(onlyIn(this.before, this.now), 'passed').filter((test) => !renamed.has(titleOf(test)));
     const changedText = gone.some((test) => !test.file) ? change.paths.map((path) => change.read(path)).join('\n') : '';
+    // A test that was removed may have shared its title with others, which still run.
+    const running = [...this.now.values()]
+      .flat()
+      .flatMap((test) => titlesIn(test).map((title) => ({ file: test.file, title })));
+    const namesakes = groupedBy(running, ({ file, title }) => `${file}\0${title}`);
     const stillWritten = [...groupedBy(gone, (test) => test.file ?? '')].flatMap(([file, tests]) => {
       const source = file ? (change.read(file) ?? '') : changedText;
-      return tests.filter((test) => this.isWrittenMoreThanRun(test, source));
+      const timesRun = (test: TestResult) => namesakes.get(`${test.file}\0${titleOf(test)}`)?.length ?? 0;
+      return tests.filter((test) => timesWritten(titleOf(test), source) > timesRun(test));
     });
     return stillWritten.map((test) => failureOf('test_not_run', test));
   }
+}
 
-  /** A test that was removed may have shared its title with others, which still run. */
-  private isWrittenMoreThanRun(test: TestResult, source: string): boolean {
-    const title = titleOf(test);
-    const bare = escapeRegExp(title.replace(/^.*::|\(\)$/g, ''));
-    const declaration = String.raw`\b(?:it|test|specify)[\w.]*\(\s*['"\x60]${escapeRegExp(title)}['"\x60]|\b(?:def|fn|func|void|fun) ${bare}\s*\(`;
-    const written = source.match(new RegExp(declaration, 'g'))?.length ?? 0;
-    if (written === 0) return false;
-    const namesakes = [...this.now.values()]
-      .flat()
-      .filter((other) => other.file === test.file && isNamed(other, title));
-    return written > namesakes.length;
-  }
+/** How often a source declares a test of this title, by a call or as a function. */
+function timesWritten(title: string, source: string): number {
+  const call = String.raw`\b(?:it|test|specify)[\w.]*\(\s*['"\x60]${escapeRegExp(title)}['"\x60]`;
+  const name = escapeRegExp(title.replace(/^.*::|\(\)$/g, ''));
+  const definition = String.raw`\b(?:def|fn|func|void|fun) ${name}\s*\(`;
+  return source.match(new RegExp(`${call}|${definition}`, 'g'))?.length ?? 0;
 }
 
 function onlyIn(one: ByKey, other: ByKey): TestResult[] {
   return [...one].flatMap(([key, tests]) => (other.has(key) ? [] : tests));
 }
 
-/** Whether a test has this title, or is a case or a subtest of one that has. */
-function isNamed({ name }: TestResult, title: string): boolean {
-  return name
-    .split(INSIDE)
-    .some((part) => part === title || part.startsWith(`${title}[`) || part.startsWith(`${title}/`));
+/** A test's own title, and those of the tests that it is a case or a subtest of. */
+function titlesIn({ name }: TestResult): string[] {
+  return [...new Set(name.split(INSIDE).flatMap((part) => [part, part.replace(/[[/].*$/s, '')]))];
 }
 
 function isInside(test: TestResult, suite: TestResult): boolean {

@@ -16,9 +16,9 @@ const testFolderOf = (files: ProjectFiles) =>
 
 /** The command that starts the project's own Python. Nothing if it is not a Python project. */
 export function interpreterOf(files: ProjectFiles, env: NodeJS.ProcessEnv): string | undefined {
-  if (!files.has(...MANIFESTS, 'pytest.ini', 'conftest.py') && !testFolderOf(files)) return undefined;
   const own = virtualEnvironmentOf(files);
   if (own) return ownProgram(`${own}/bin/python`, `${own}\\Scripts\\python.exe`);
+  if (!files.has(...MANIFESTS, 'pytest.ini', 'conftest.py') && !testFolderOf(files)) return undefined;
   const manager = Object.entries(MANAGERS).find(([name, lock]) => files.has(lock) && isOnPath(name, env));
   if (manager) return `${manager[0]} run python`;
   return process.platform !== 'win32' && isOnPath('python3', env) ? 'python3' : 'python';

@@ -63,7 +63,7 @@ export function readAva(text: string): Reading {
     /^ {2}(?<mark>✔|✘ \[fail\]:|✖|- \[skip\]|- \[todo\]) (?<title>.+?)(?: \([\d.ms ]+\))?$/gm,
   );
   // A failed test's line ends with its error's message. Its title stands alone above the details.
-  const explained = sectionsOf(failures, /(?:^|\n\n\n)\n+ {2}(?<title>\S.*)\n/g, /^ {2}─$/m);
+  const explained = sectionsOf(failures, /(?<=^\n\n|\n{4}) {2}(?<title>\S.*)\n/g, /^ {2}─$/m);
   const tests = lines.map(({ mark = '', title = '' }): TestResult => {
     if (mark === '✔') return { name: title, outcome: 'passed' };
     if (mark.startsWith('-')) return { name: title, outcome: 'skipped' };

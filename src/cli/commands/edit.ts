@@ -104,6 +104,19 @@ export function editCommands(program: Command): void {
 
   program.commandsGroup('Change the plan:');
 
+  edit(
+    'checks <id> [commands...]',
+    "set the project's test, type and lint commands, which are remembered for it",
+    async (engine, target, commands: string[], { none, find }: { none?: boolean; find?: boolean }) => {
+      if ([commands.length > 0, none, find].filter(Boolean).length > 1)
+        throw new InputError('Give commands, --none or --find, and only one of those.');
+      if (commands.length > 0 || none || find)
+        await actions.setChecks(engine, { ...target, checks: find ? 'find' : commands });
+    },
+  )
+    .option('--none', 'go without checks in this workflow')
+    .option('--find', 'forget your choice, and take the commands that Baton finds');
+
   withAgentFlags(program.command('refine <id> [units...]'))
     .description('have the analyst refine these units, or all that need it')
     .option('--note <text>', 'guidance for the analyst')

@@ -26,14 +26,31 @@ interface RunFlags extends AgentFlags {
   yes?: boolean;
   inPlace?: boolean;
   network?: boolean;
+  check?: string[];
+  /** False with --no-checks. */
+  checks?: boolean;
   sandbox?: boolean;
 }
 
 const REPO = ['--repo <dir>', "the project's folder (default: the current one)"] as const;
 const YES = ['-y, --yes', 'approve the commands now in the plan'] as const;
 
-const withPlanFileFlags = (command: Command) =>
+const withCheckFlags = (command: Command) =>
   command
+    .option(
+      '--check <command>',
+      "a check of the project, in place of the plan's (repeatable)",
+      (typed: string, earlier?: string[]) => [...(earlier ?? []), typed],
+    )
+    .option('--no-checks', "run none of the project's checks");
+
+function checksIn({ check, checks }: RunFlags): string[] | undefined {
+  if (check && checks === false) throw new InputError('Give --check or --no-checks, not both.');
+  return checks === false ? [] : check;
+}
+
+const withPlanFileFlags = (command: Command) =>
+  withCheckFlags(command)
     .option(...REPO)
     .option('--tag <tag>', 'which tag of a Task Master file to read')
     .option('--launches-ended', 'confirm that launches still open in Agent Coordinator have ended');
@@ -51,7 +68,7 @@ const withApprovalFlags = (command: Command) =>
 export function runCommands(program: Command): void {
   program.commandsGroup('Plan and run:');
 
-  withAgentFlags(program.command('plan [request]'))
+  withAgentFlags(withCheckFlags(program.command('plan [request]')))
     .description('plan a draft workflow from a request')
     .option('--from <file>', 'plan from any document, such as a design note or an issue (- is stdin)')
     .option(...REPO)
@@ -62,7 +79,14 @@ export function runCommands(program: Command): void {
           flags.from === undefined
             ? undefined
             : { text: readInput(flags.from), file: flags.from === '-' ? undefined : flags.from };
-        const input = { ...agentInput(flags), request, from, repo: flags.repo ?? '.', budget: flags.budget };
+        const input = {
+          ...agentInput(flags),
+          request,
+          from,
+          repo: flags.repo ?? '.',
+          budget: flags.budget,
+          checks: checksIn(flags),
+        };
         await planDraft(terminal, (await actions.request(terminal.engine, input)).id, flags);
       }),
     );
@@ -86,7 +110,9 @@ export function runCommands(program: Command): void {
     .option('--tick', 'tick finished tasks off in the imported file')
     .action(
       handle(async (terminal, target: string, flags: RunFlags) => {
+        const checks = checksIn(flags);
         const id = await resolveTarget(terminal, target, flags);
+        if (checks) await actions.setChecks(terminal.engine, { id, checks });
         if (flags.tick) taskListOf(terminal.engine.catalog.workflow(id));
         await runWorkflow(terminal, id, flags);
         await tickOrOffer(terminal, id, flags);
@@ -125,11 +151,11 @@ export function runCommands(program: Command): void {
     .action(
       handle(async (terminal, id: string, unit: string | undefined) => {
         terminal.stopOnSignal();
-        const { proved, failed } = await actions.prove(terminal.engine, { id, unit });
+        const { proved, failed, failed_checks } = await actions.prove(terminal.engine, { id, unit });
         tell(
           `${count(proved, 'proof holds', 'proofs hold')}${failed.length > 0 ? `; failed: ${listed(failed)}` : ''}.`,
         );
-        await showStatus(terminal, id, () => failed.length === 0);
+        await showStatus(terminal, id, () => failed.length + failed_checks.length === 0);
       }),
     );
 
@@ -161,12 +187,8 @@ async function planDraft(terminal: Terminal, id: string, flags: AgentFlags): Pro
   await showAnswers(terminal, id, [...jobs.keys()]);
 }
 
-async function addFile(
-  terminal: Terminal,
-  file: string,
-  { repo = '.', tag, launchesEnded }: RunFlags,
-  resume = false,
-): Promise<string> {
+async function addFile(terminal: Terminal, file: string, flags: RunFlags, resume = false): Promise<string> {
+  const { repo = '.', tag, launchesEnded } = flags;
   const source = file === '-' ? { text: readInput(file) } : { file };
   const { id, outcome, warnings } = await actions.add(terminal.engine, {
     ...source,
@@ -174,6 +196,7 @@ async function addFile(
     tag,
     resume,
     launches_ended: launchesEnded,
+    checks: checksIn(flags),
   });
   if (outcome === 'continued') tell(`This plan is workflow ${id}, which goes on. To start afresh, add --again.`);
   if (outcome === 'finished') tell(`This plan is finished, as workflow ${id}. To do it all again, add --again.`);

@@ -72,9 +72,14 @@ export async function undo({ act, workflows }: Services, { id, unit }: UnitTarge
 export async function prove(services: Services, { id, unit }: Target): Promise<void> {
   await offerToSave(services.workflows.get(id).state.repo);
   const options = { location: vscode.ProgressLocation.Notification, title: 'Running proofs', cancellable: true };
-  const { proved, failed } = await vscode.window.withProgress(options, (_, token) =>
+  const { proved, failed, failed_checks } = await vscode.window.withProgress(options, (_, token) =>
     services.act('prove', { id, unit }, token),
   );
+  if (failed_checks.length > 0)
+    tell(
+      'warning',
+      `${count(failed_checks.length, 'check newly fails', 'checks newly fail')}: ${listed(failed_checks)}.`,
+    );
   const [first] = failed;
   if (first === undefined) vscode.window.setStatusBarMessage(`${count(proved, 'proof holds', 'proofs hold')}.`, 5000);
   else

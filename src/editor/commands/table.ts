@@ -3,6 +3,7 @@ import type { TargetCommand } from '../model/available';
 import { addPlan, runPlan } from './add-plan';
 import { busy } from './ask';
 import { prove, showChanges, showConflicts, undo } from './changes';
+import { editChecks } from './checks';
 import { command, onNeed, onUnit, onUnitOrAll, onWorkflow, viewing, type Command } from './command';
 import * as comments from './comments';
 import { commit } from './commit';
@@ -57,6 +58,7 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
   split: onUnit('split', split),
   run_as_it_is: onUnit('run as it is', ({ act }, { id, unit }) => act('runAsItIs', { id, unit })),
   edit: onUnit('edit', editUnit),
+  edit_checks: onWorkflow('edit the checks of', editChecks),
   add_unit: onWorkflow('add a unit to', addUnit),
   automate: onUnit('automate the checks of', ({ act }, { id, unit }) => act('automate', { id, unit })),
   block: onUnit('block', block),

@@ -49,6 +49,7 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
     ...when(!isFinished && state.approval !== undefined, 'raise_cap'),
     ...when(progress.done > 0 && status !== 'aborted', 'prove'),
     ...when(status !== 'aborted', 'add_unit'),
+    ...when(!isFinished && !busy, 'edit_checks'),
     ...when(
       state.obstacles.some(({ kind }) => kind === 'other_branch'),
       'use_branch',

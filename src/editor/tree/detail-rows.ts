@@ -9,6 +9,7 @@ import { scopeRoot } from '../../workflow/scope';
 import { unitOf, type Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
 import { dotted } from '../text';
+import { checksRow } from './check-rows';
 import { paged, type Row } from './row';
 
 /** What lies under a unit. */
@@ -35,6 +36,7 @@ export function detailRows(view: WorkflowView, state: Workflow, unit: UnitView):
     ),
     ...branch('Proof', 'beaker', detail.commands.positive && proofLook(unit)?.label, () => commandRows(detail)),
     ...probeRows(detail, opensFile),
+    ...checksRow(detail.history.at(-1)?.checks ?? [], { opens: opensUnit }),
     ...branch('Attempts', 'history', detail.history.length > 0 && costText(unit.cost), () =>
       paged(detail.history, (attempt) => attemptRow(id, attempt)),
     ),

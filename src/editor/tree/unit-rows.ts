@@ -2,10 +2,11 @@ import type { AnswerView } from '../../view/answer';
 import { pauseText, proofLook, ROLE_LABELS, UNIT_LOOKS, unitLook } from '../../view/labels';
 import type { UnitView } from '../../view/unit-view';
 import type { JobView, WorkflowView } from '../../view/workflow-view';
-import type { Workflow } from '../../workflow/state';
+import { isOver, type Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
 import { unitCommands, type TargetCommand } from '../model/available';
 import { dotted } from '../text';
+import { checksRow } from './check-rows';
 import { detailRows } from './detail-rows';
 import { paged, type Row } from './row';
 
@@ -46,6 +47,7 @@ export function workflowRows(view: WorkflowView, state: Workflow): Row[] {
   });
   const atWork = isLarge && view.busy ? view.units.filter(isAtWork) : undefined;
   const { notes } = view;
+  const editsChecks: TargetCommand[] = view.busy || isOver(state) ? [] : ['edit_checks'];
 
   // Usually a need says why a workflow has stopped.
   const reason = view.needs.length === 0 && view.reason;
@@ -55,6 +57,7 @@ export function workflowRows(view: WorkflowView, state: Workflow): Row[] {
     ...view.answers.map((answer) => answerRow(view.id, answer)),
     ...view.jobs.map((job) => jobRow(view.id, job)),
     ...view.paused_hosts.flatMap((pause) => pauseRows(view.id, pause)),
+    ...checksRow(view.checks, { target: { id: view.id }, menu: editsChecks, buttons: editsChecks }),
     ...(atWork
       ? [
           {

@@ -3,6 +3,7 @@ import { isReviewer } from '../review';
 import { roleText } from '../role-text';
 import { paragraphs, section } from '../template';
 import { acceptanceList, assignment, unitLines } from './assignment';
+import { failuresToMend } from './check-failures';
 import { dependencyResults } from './dependency-results';
 import type { BriefFacts } from './facts';
 import { askedOf } from './follow-ups';
@@ -26,7 +27,8 @@ export function briefFor(workflow: Workflow, unit: UnitState, facts: BriefFacts)
     requestSection(workflow),
     requirementsSection(workflow, spec.requirements),
     section('From the user', paragraphs(unit.guidance, askedOf(workflow, spec.unit))),
-    toolsAndChecks(facts),
+    toolsAndChecks(workflow, facts),
+    section('The failures to fix', failuresToMend(spec)),
     section('Skills', skillsFor(spec, facts.playbook)),
     section('Results of the units that this one depends on', dependencyResults(workflow, spec)),
     isReviewer(unit) && section('The patch under review', underReview(workflow, unit, facts)),

@@ -1,4 +1,6 @@
-import type { CheckFailure, Findings } from '../../workflow/checks';
+import { newFailuresOf, type CheckFailure, type Findings } from '../../workflow/checks';
+import type { UnitSpec } from '../../workflow/plan';
+import type { Attempt } from '../../workflow/state';
 import { clip, oneLine } from '../../workflow/words';
 import { fenced, paragraphs } from '../template';
 
@@ -39,4 +41,17 @@ export function failuresText(failures: CheckFailure[]): string {
 
 export function findingsText(findings: Findings[]): string {
   return paragraphs(...findings.map(({ command, failures }) => `\`${command}\`:\n${fenced(failuresText(failures))}`));
+}
+
+export function failuresToMend({ origin }: UnitSpec): string {
+  return findingsText(origin?.mends ?? []);
+}
+
+/** What goes back to whoever made a patch that the checks refused. Nothing if they did not. */
+export function checksFeedback({ checks = [] }: Attempt): string | undefined {
+  const findings = checks.map((result) => ({ command: result.command, failures: newFailuresOf(result) }));
+  const worse = findings.filter(({ failures }) => failures.length > 0);
+  if (worse.length === 0) return undefined;
+  const rule = 'Mend the code. Change a test only where the goal changes what it should expect, and never skip one.';
+  return paragraphs(findingsText(worse), rule);
 }

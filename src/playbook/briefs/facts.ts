@@ -10,6 +10,8 @@ export interface ProjectFacts {
   platform: string;
   /** Its package manager and interpreter, a sentence each. */
   tools: string[];
+  /** Its test, type and lint commands, each with what its scripts come down to. */
+  commands: { command: string; steps: string[] }[];
   /** Agents are told reasons in the same words as users. */
   reasonText: (reason: Reason | Doubt | Wait) => string;
 }
@@ -38,7 +40,6 @@ export interface BriefFacts extends ProjectFacts {
 export interface ProjectOutline {
   /** AGENTS.md and the like, by name. */
   instructions: Record<string, string>;
-  testCommands: string[];
   /** Some of its files, the shallowest first. */
   files: string[];
 }

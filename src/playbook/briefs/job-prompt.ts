@@ -44,7 +44,7 @@ export function jobPrompt(workflow: Workflow, job: JobState, facts: PlanningFact
       section('The rest of the plan', surroundings(workflow, job.units)),
     ),
     unit_format: unitFormat(limits, facts.platform),
-    project: projectSections(facts, { withFiles: job.kind !== 'split' }),
+    project: projectSections(workflow, facts, { withFiles: job.kind !== 'split' }),
   });
   const { rejected } = facts;
   const correction =

@@ -3,6 +3,7 @@ import { failureOf } from '../../workflow/proof-status';
 import type { UnitState } from '../../workflow/state';
 import { clipStart, listed } from '../../workflow/words';
 import { bullets, fenced, paragraphs } from '../template';
+import { checksFeedback } from './check-failures';
 import type { BriefFacts } from './facts';
 
 const MOST_OUTPUT = 4_000;
@@ -26,6 +27,7 @@ export function lastAttempt(unit: UnitState, facts: BriefFacts): string {
       `These changes were dropped before the proof, because the files are ignored and the scope does not name them: ${listed(dropped, 20)}`,
     cause?.kind === 'probes_unnoticed' &&
       `Add tests that the proof runs and that would fail on these. Test what the code does, not how it is written:\n${bullets(cause.untested.map(untestedText))}`,
+    last && checksFeedback(last),
     carried.length > 0 &&
       `Earlier work on this unit is already in your folder. Check it, and go on from there: ${listed(carried, 50)}`,
   );

@@ -2,9 +2,11 @@ import { untestedText } from '../../workflow/probes';
 import { doubtAbout } from '../../workflow/proof-status';
 import { resultOf, type UnitState, type Workflow } from '../../workflow/state';
 import { clip, listed } from '../../workflow/words';
+import { oldTestsFailing } from '../checks';
 import { findingText } from '../findings';
 import { isReviewer, writersUnder } from '../review';
 import { bullets, paragraphs } from '../template';
+import { failureLine } from './check-failures';
 import type { BriefFacts } from './facts';
 import { patchText } from './patch-text';
 
@@ -33,6 +35,13 @@ export function underReview(workflow: Workflow, reviewer: UnitState, facts: Brie
       'Baton broke these changed lines, and their proofs still held. Read them with most care:',
       writers.flatMap(({ probes }) => probes?.untested.map(untestedText) ?? []),
     ),
+    list(
+      'Its code fails these tests as they stood, and it edits or removes them. Report a defect unless the goal calls for that:',
+      oldTestsFailing(workflow, writers).flatMap(({ command, failures }) =>
+        failures.map((failure) => `${failureLine(failure)} in \`${command}\``),
+      ),
+    ),
+    list('These checks could not be judged, so look for what they would have caught:', unjudgedChecks(workflow)),
     editedTests.length > 0 &&
       `It edits or deletes existing tests. Check that none was weakened: ${listed(editedTests, 50)}`,
     list(
@@ -45,6 +54,10 @@ export function underReview(workflow: Workflow, reviewer: UnitState, facts: Brie
 
 function list(lead: string, items: string[], most = ONE_LIST): string | undefined {
   return items.length > 0 ? `${lead}\n${clip(bullets([...new Set(items)]), most)}` : undefined;
+}
+
+function unjudgedChecks({ checks }: Workflow): string[] {
+  return checks.flatMap(({ command, now }) => (now?.comparison?.verdict === 'not_judged' ? command : []));
 }
 
 function intent({ spec }: UnitState): string {

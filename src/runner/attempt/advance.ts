@@ -18,10 +18,22 @@ import { startWork } from './start';
 export async function carryOut(run: RunContext, id: number): Promise<void> {
   let previous: Phase | undefined;
   for (let { phase } = run.attempt(id); phase !== 'ended'; { phase } = run.attempt(id)) {
-    await advance(run, id, previous);
+    try {
+      await advance(run, id, previous);
+    } catch (error) {
+      await run.line.leave(id, 'not_landed');
+      throw error;
+    }
+    await leaveLineUnlessNext(run, id);
     if (run.attempt(id).refusal) return;
     previous = phase;
   }
+}
+
+/** A patch keeps its place in the landing line only from its checks to its landing. */
+async function leaveLineUnlessNext(run: RunContext, id: number): Promise<void> {
+  const { phase } = run.attempt(id);
+  if (phase !== 'verified') await run.line.leave(id, phase === 'landed' ? 'landed' : 'not_landed');
 }
 
 /**

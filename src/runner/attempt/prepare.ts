@@ -7,6 +7,7 @@ import { landedInOrder } from '../../workflow/changes';
 import type { Patch } from '../../workflow/patch';
 import { commandsOf, isWriter, type UnitSpec } from '../../workflow/plan';
 import { unitOf, type Attempt, type UnitState, type Workflow } from '../../workflow/state';
+import { takeCheckBaselines } from '../checks/first-run';
 import { fileDiffs, projectFacts } from '../project/brief-facts';
 import { noteBranch } from '../project/branch';
 import { refuseCommandsUnfitForCopy, refuseProofUnfitForCopy } from './copy-fitness';
@@ -32,6 +33,8 @@ export async function prepareUnit(run: RunContext, attempt: Attempt): Promise<Pr
 
   const earlier = earlierWork(run, run.unit(attempt.task), attempt);
   if (place.kind !== 'read_only') {
+    // What a check writes must not count for the proof, nor as the agent's work.
+    if (scope.length > 0 && (await takeCheckBaselines(run, attempt))) await lane?.reset(run.signal);
     const ranCommands = await takeBaselines(run, attempt);
     if (lane && ranCommands) refuseProofUnfitForCopy(run, lane, run.unit(attempt.task));
     // What a proof writes is not the agent's work.
@@ -86,7 +89,9 @@ function callFor({ workflow }: RunContext, attempt: Attempt, brief: string): Cal
     agent: approval.request.agent,
     output: outputOf(workflow, spec),
     access: isWriter(spec) ? 'write' : 'read',
-    commands: [...new Set(commands)].filter((command) => approval.commands.has(command)),
+    commands: [...new Set([...commands, ...workflow.checks.map(({ command }) => command)])].filter((command) =>
+      approval.commands.has(command),
+    ),
     network: approval.request.options.network,
     webSearch: spec.role === 'researcher',
   };

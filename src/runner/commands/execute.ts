@@ -10,10 +10,12 @@ import type { RunContext } from '../run-context';
 
 export type Execute = (command: string) => Promise<RecordedRun>;
 
-/** `network` opens it even if the approval does not. `timeoutMs` stands in for the plan's limit. */
+/** `network` opens it even if the approval does not. `timeoutMs` shortens the plan's limit. */
 export type ExecuteOptions = Partial<Omit<CommandAccess, 'for'> & Pick<CommandOptions, 'timeoutMs' | 'onOutput'>> & {
   /** The same command, with flags that only make its runner report more. */
   runAs?: string;
+  /** In place of the workspace's own environment, which it should add to. */
+  env?: NodeJS.ProcessEnv;
 };
 
 /** Test runners use several cores each, and time out when starved. */
@@ -60,8 +62,7 @@ async function runOnce(
   options: ExecuteOptions,
 ): Promise<CommandRun> {
   const { workflow } = run;
-  const { network, writable = [], alongside, timeoutMs = workflow.plan.limits.proof_s * 1000, ...rest } = options;
-  const env = workspace.env(run.env);
+  const { network, writable = [], alongside, env = workspace.env(run.env), timeoutMs = Infinity, ...rest } = options;
   const access: CommandAccess = {
     for: 'command',
     // Work in place has the network, so the lanes that it is compared with need it too.
@@ -74,7 +75,7 @@ async function runOnce(
     cwd: workspace.path,
     env,
     wrapper: await workspace.wrapper(access, env),
-    timeoutMs,
+    timeoutMs: Math.min(timeoutMs, workflow.plan.limits.proof_s * 1000),
     tag: run.engine.store.processTag(run.id, run.commandOwner),
     signal: run.signal,
   });

@@ -4,6 +4,7 @@ import { attemptOf } from '../../workflow/state';
 import { endAttempt } from '../attempt/conclude';
 import type { RunContext } from '../run-context';
 import { Candidate, type LaneState } from './candidate';
+import { checksNoWorse } from './checks';
 import type { Gate, Verdict } from './gate';
 import { agentFinished } from './agent-finished';
 import { onItsBranch } from './branch';
@@ -35,6 +36,8 @@ const GATES: Gate[] = [
   proofNoticesProbes,
   behaviourPreserved,
   failsOnOldCode,
+  // This one holds up the patches behind it until it has landed, so nothing slow may follow it.
+  checksNoWorse,
   patchReviewed,
 ];
 

@@ -1,28 +1,34 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { detect } from 'package-manager-detector/detect';
+import { findChecks, findTools } from '../../checks/finding/find-checks';
+import { scriptsIn, stepsOf } from '../../checks/scripts';
 import { netChanges } from '../../commits/replay';
 import { unifiedDiff } from '../../lanes/capture/diff';
 import { SMALL_FILE } from '../../lanes/disk/files';
 import type { FileDiff, ProjectFacts } from '../../playbook/briefs/facts';
+import { readText } from '../../store/files';
 import { reasonText } from '../../view/reasons';
 import type { PatchRef } from '../../workflow/patch';
 import type { RunContext } from '../run-context';
 
-const INTERPRETERS = ['.venv/bin/python', 'venv/bin/python', '.venv/Scripts/python.exe', 'venv/Scripts/python.exe'];
 const OPENING_BYTES = 300;
 
-export async function projectFacts({ playbook, project }: RunContext): Promise<ProjectFacts> {
-  return { playbook, platform: process.platform, tools: await toolsOf(project.root), reasonText };
-}
-
-async function toolsOf(root: string): Promise<string[]> {
-  const has = (file: string) => fs.existsSync(path.join(root, file));
-  const manager = has('package.json') && ((await detect({ cwd: root }))?.name ?? 'npm');
-  const python = INTERPRETERS.find(has);
-  return [manager && `Its package manager is ${manager}.`, python && `Its Python is \`${python}\`.`].filter(
-    (tool) => typeof tool === 'string',
-  );
+export async function projectFacts({ playbook, project, workflow, engine }: RunContext): Promise<ProjectFacts> {
+  const { packageManager, python } = await findTools(project.root, engine.env);
+  const tools = [
+    packageManager && `Its package manager is ${packageManager}.`,
+    python && `Its Python is \`${python}\`.`,
+  ];
+  // Without checks, an agent still needs to know how the project is tested.
+  const checks = workflow.checks.map(({ command }) => command);
+  const commands = checks.length > 0 ? checks : await findChecks(project.root, engine.env);
+  const scripts = scriptsIn(readText(path.join(project.root, 'package.json')));
+  return {
+    playbook,
+    platform: process.platform,
+    tools: tools.filter((tool) => tool !== undefined),
+    commands: commands.map((command) => ({ command, steps: stepsOf(command, scripts) })),
+    reasonText,
+  };
 }
 
 /** What these patches changed in all, file by file. */

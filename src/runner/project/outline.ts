@@ -1,9 +1,6 @@
-import '../../workflow/zod';
 import fs from 'node:fs';
 import path from 'node:path';
 import ignore from 'ignore';
-import { parse } from 'jsonc-parser';
-import * as z from 'zod';
 import { PROGRAMS } from '../../agents/catalog';
 import type { ProjectOutline } from '../../playbook/briefs/facts';
 import { readText } from '../../store/files';
@@ -13,20 +10,6 @@ const MOST_FILES = 400;
 /** Version control's own data, and what tools install or cache, whether or not the project ignores it. */
 const NEVER_LISTED = ['.git', '.hg', '.svn', '.jj', 'node_modules', '.yarn', '__pycache__', '.venv', '.tox', '.*cache'];
 
-const TEST_COMMANDS = {
-  'Cargo.toml': 'cargo test',
-  'go.mod': 'go test ./...',
-  'pytest.ini': 'python -m pytest',
-  'conftest.py': 'python -m pytest',
-  'tox.ini': 'tox',
-  'pom.xml': 'mvn test',
-  gradlew: './gradlew test',
-  'mix.exs': 'mix test',
-  '.rspec': 'bundle exec rspec',
-};
-
-const packageSchema = z.object({ scripts: z.record(z.string(), z.string()) }).catch({ scripts: {} });
-
 /** What a planner would otherwise spend its first steps on. */
 export function outlineOf(root: string): ProjectOutline {
   const read = (name: string) => readText(path.join(root, name));
@@ -34,20 +17,8 @@ export function outlineOf(root: string): ProjectOutline {
     const text = read(name);
     return text ? [[name, text] as const] : [];
   });
-  const scripts = Object.entries(packageSchema.parse(parse(read('package.json') ?? '{}')).scripts);
-  const testCommands = [
-    ...scripts
-      .filter(([name]) => /test|check|lint/.test(name))
-      .map(([name, script]) => `npm ${name === 'test' ? '' : 'run '}${name} (runs: ${script})`),
-    ...Array.from((read('Makefile') ?? '').matchAll(/^(test|check)[\w-]*(?=:)/gm), ([target]) => `make ${target}`),
-    ...(read('pyproject.toml')?.includes('pytest') ? ['python -m pytest'] : []),
-    ...Object.entries(TEST_COMMANDS).flatMap(([file, command]) =>
-      fs.existsSync(path.join(root, file)) ? command : [],
-    ),
-  ];
   return {
     instructions: Object.fromEntries(instructions),
-    testCommands: [...new Set(testCommands)],
     files: shallowFiles(root),
   };
 }

@@ -1,5 +1,6 @@
 import { HOSTS, type HostName } from '../../agents/catalog';
 import { parallelism, reachedCap } from '../../playbook/budget';
+import { areSlowChecksDue } from '../../playbook/checks';
 import { isReviewer, writersUnder } from '../../playbook/review';
 import { routeUnit, type Routing } from '../../playbook/routing';
 import { conversationToContinue } from '../../workflow/conversations';
@@ -28,7 +29,11 @@ export const pendingJobs = (workflow: Workflow) => openJobs(workflow).filter((jo
 export function* wantedUnits(workflow: Workflow): Generator<UnitState> {
   const request = workflow.approval?.request;
   if (!request) return;
-  for (const unit of readyUnits(workflow)) if (isWanted(workflow, request, unit)) yield unit;
+  for (const unit of readyUnits(workflow)) {
+    // A review of code that is about to be sent back would be paid for twice.
+    const isTooEarly = isReviewer(unit) && areSlowChecksDue(workflow);
+    if (isWanted(workflow, request, unit) && !isTooEarly) yield unit;
+  }
 }
 
 function isWanted({ phase }: Workflow, request: RunRequest, { spec, next }: UnitState): boolean {

@@ -1,3 +1,4 @@
+import { CHECK_LOOKS, checksAtAGlance } from '../../view/checks';
 import { printable } from '../../view/escape';
 import { pauseText } from '../../view/labels';
 import { listed } from '../../view/words';
@@ -5,8 +6,9 @@ import type { JobView, WorkflowView } from '../../view/workflow-view';
 import { useKept } from '../bridge';
 import { useFirst } from '../parts/blocks';
 import { Offers, UnitLink } from '../parts/buttons';
+import { CheckList } from '../parts/checks';
 import { Elapsed } from '../parts/clock';
-import { Icon } from '../parts/icon';
+import { Icon, Status } from '../parts/icon';
 import { useKeptScroll } from '../parts/scroller';
 import { usePanel } from '../state';
 
@@ -42,6 +44,7 @@ export function Dock({ view }: { view: WorkflowView }) {
       <span class="unseen" role="status">
         {needs.length > 0 && `Needs you: ${listed(needs.map(({ title }) => title))}`}
       </span>
+      <Checks checks={view.checks} />
       {needs.length > 0 && <Needs needs={needs} />}
     </aside>
   );
@@ -55,6 +58,25 @@ export function JobLine({ job }: { job: JobView }) {
       <span class="muted step">{printable([job.host ?? 'waits to start', job.step].filter(Boolean).join(' · '))}</span>
       {job.running_since && <Elapsed since={job.running_since} />}
     </p>
+  );
+}
+
+function Checks({ checks }: Pick<WorkflowView, 'checks'>) {
+  const [open, setOpen] = useKept('checks', false);
+  const glance = checksAtAGlance(checks);
+  if (!glance) return null;
+  return (
+    <>
+      <button class="dock-head" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <Icon name={open ? 'chevron-down' : 'chevron-right'} />
+        Checks <Status look={{ ...CHECK_LOOKS[glance.verdict], label: glance.text }} />
+      </button>
+      {open && (
+        <div class="dock-checks" tabIndex={0} role="group" aria-label="Checks">
+          <CheckList checks={checks} />
+        </div>
+      )}
+    </>
   );
 }
 

@@ -134,7 +134,7 @@ function Commands({ commands }: Pick<ApprovalView, 'commands'>) {
       <ul class="rows commands">
         {commands.map(({ command, units }) => (
           <li key={command}>
-            <span class="muted">{listed(units, 3)}</span>
+            <span class="muted">{listed(units, 3) || 'check'}</span>
             <code>{exactly(command)}</code>
           </li>
         ))}

@@ -7,6 +7,7 @@ import type { UnitDetail } from '../../view/unit-detail';
 import type { WorkflowView } from '../../view/workflow-view';
 import { Notice, Section } from '../parts/blocks';
 import { Offers } from '../parts/buttons';
+import { CheckList } from '../parts/checks';
 import { WorkTime } from '../parts/clock';
 import { Status } from '../parts/icon';
 import { Scroller } from '../parts/scroller';
@@ -87,6 +88,11 @@ export function UnitPage({ view, detail, log }: { view: WorkflowView; detail: Un
         <Checklist {...detail} />
         <Findings {...detail} />
         <Proof detail={detail} attempt={attempt} />
+        {attempt && attempt.checks.length > 0 && (
+          <Section title="Checks" aside={<span class="muted">with its patch, against the project without it</span>}>
+            <CheckList checks={attempt.checks} />
+          </Section>
+        )}
         <Evidence {...detail} />
         {attempt && <Claims attempt={attempt} />}
         <Definition detail={detail} units={view.units} />

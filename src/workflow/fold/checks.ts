@@ -1,5 +1,5 @@
 // How events change what is known of the project's checks.
-import type { CheckResult, CheckState } from '../checks';
+import { newFailuresOf, type CheckResult, type CheckState } from '../checks';
 import type { WorkflowEvent } from '../events';
 import type { Workflow } from '../state';
 
@@ -12,8 +12,10 @@ export function setChecks(workflow: Workflow, commands: string[]): void {
 export function noteResults({ checks }: Workflow, event: Extract<WorkflowEvent, { type: 'checks_ran' }>): void {
   for (const check of checks) {
     const isAbout = ({ command }: { command: string }) => command === check.command;
-    check[event.when] = event.results.find(isAbout) ?? check[event.when];
-    check.oldTests = event.oldTests?.find(isAbout)?.failures ?? check.oldTests;
+    const result = event.results.find(isAbout);
+    if (!result) continue;
+    check[event.when] = result;
+    if (event.oldTests) check.oldTests = event.oldTests.find(isAbout)?.failures;
   }
 }
 
@@ -26,4 +28,10 @@ export function noteChange({ checks }: Workflow, results: CheckResult[] = []): v
   for (const check of checks) {
     check.now = check.pace === 'quick' ? results.find(({ command }) => command === check.command) : undefined;
   }
+}
+
+/** The user may have worked on for days before they ask for more. What they broke meanwhile is not the new work's. */
+export function forgetBaselines({ checks }: Workflow): void {
+  for (const check of checks)
+    if (check.pace === 'quick' && newFailuresOf(check.now).length === 0) check.before = undefined;
 }

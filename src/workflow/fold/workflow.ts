@@ -3,7 +3,7 @@ import type { Draft } from '../plan';
 import type { Rereading } from '../plan-source';
 import { openJobs, unitOf, wantsRunner, type JobState, type Workflow, type WorkflowPhase } from '../state';
 import { applyAttemptEvent } from './attempts';
-import { noteResults, noteSlow, setChecks } from './checks';
+import { forgetBaselines, noteResults, noteSlow, setChecks } from './checks';
 import { acceptWork, allowAnalysis, markDone, noteTick, putUnits, reopenUnit, resolveUnit, undoUnit } from './units';
 
 /** After one of these, terms that were shown for approval are out of date. */
@@ -129,6 +129,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       workflow.notes.push({ at, text: event.text });
       return;
     case 'followed_up':
+      forgetBaselines(workflow);
       workflow.followUps.push({ ...event.followUp, at });
       for (const { thread } of event.followUp.comments) workflow.closedThreads.delete(thread ?? '');
       return;
