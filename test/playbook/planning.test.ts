@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Project, isRunning, reader, standings, treeOf, writer } from '../support/project';
+import { IN_COPIES, Project, isRunning, reader, standings, treeOf, writer } from '../support/project';
 
 /** `answers` has each planning job's answers, by attempt. Units do their plain work. */
 function planner(answers, files = {}) {
@@ -165,6 +165,7 @@ describe('The budget table', () => {
   for (const [budget, guidance, width, tier] of rows) {
     it(`${budget}: one call to plan, one for each unit, one to review`, async () => {
       const project = planner({ plan: [three] });
+      Object.assign(project.env, IN_COPIES);
       await project.plan('Three things', '--budget', budget);
       assert.match(project.briefOf('plan'), guidance);
       assert.deepEqual([(await project.run()).status, project.calls.length], ['completed', 5]);

@@ -24,6 +24,7 @@ import { mountChooser } from './mounts';
 import { mayBeOutput, scan, TOO_LARGE, type Found, type Scan, type ScanOptions, type Site } from './scan';
 
 const MOST_PASSES = 4;
+const FEW_FILES = 100;
 /** The system's copy cannot be stopped half-way, so larger files are streamed unless they can be cloned. */
 const LONGEST_COPY = 256 * SMALL_FILE;
 
@@ -79,9 +80,18 @@ export class Mirror {
       const copied = await this.follow(found);
       if (!this.job.only) this.noteMounts(found);
       const unsettled = pass === 1 ? copied : copied.filter((path) => !found.found.get(path)?.ignored);
-      if (unsettled.length === 0) return;
+      if (unsettled.length === 0 || this.wereCopiedAsScanned(unsettled, found)) return;
       if (pass === MOST_PASSES) for (const path of unsettled) this.skipped.set(path, 'changed while it was copied');
     }
+  }
+
+  /** After a landing only a few files differ, and looking at those again spares a second pass over all. */
+  private wereCopiedAsScanned(paths: string[], { found, isOneMoment }: Scan): boolean {
+    if (!isOneMoment || paths.length > FEW_FILES) return false;
+    return paths.every((path) => {
+      const stats = lstatIfPresent(`${this.job.real.root}/${path}`);
+      return (stats && stampOf(stats)) === found.get(path)?.stamp;
+    });
   }
 
   private scanOptions(): ScanOptions {

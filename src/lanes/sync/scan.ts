@@ -44,6 +44,8 @@ export interface Scan {
   skipped: Map<string, string>;
   /** Ignored folders that were not entered, since `mounts` said so. */
   mounted: string[];
+  /** Nothing that it looked at was written after it began, so it shows the folder as it was at that moment. */
+  isOneMoment: boolean;
   /** When the stamps of all recent files can be trusted. */
   settledAt: number;
 }
@@ -70,13 +72,26 @@ interface Context {
 export async function scan(site: Site, previous: Inventory, pace: Pace, options: ScanOptions = {}): Promise<Scan> {
   const { root } = site;
   if (!lstatIfPresent(root)?.isDirectory()) throw new Refusal(`The folder ${root} is gone.`);
-  const result: Scan = { found: new Map(), rules: new Map(), skipped: new Map(), mounted: [], settledAt: 0 };
+  const result: Scan = {
+    found: new Map(),
+    rules: new Map(),
+    skipped: new Map(),
+    mounted: [],
+    isOneMoment: true,
+    settledAt: 0,
+  };
   const oversized: string[] = [];
   const startedAt = Date.now();
 
+  const noteAge = (stats: fs.Stats) => {
+    // Some file systems keep whole seconds only.
+    const writtenBy = stats.ctimeMs % 1000 === 0 ? tickEnd(stats) : stats.ctimeMs;
+    if (writtenBy >= startedAt) result.isOneMoment = false;
+  };
   const add = (path: string, stats: fs.Stats, kind: Kind, ignored: IgnoredAt) => {
     const recent = kind !== 'folder' && tickEnd(stats) > startedAt && stats.ctimeMs < Date.now() + 2000;
     if (recent) result.settledAt = Math.max(result.settledAt, tickEnd(stats));
+    noteAge(stats);
     const { size } = stats;
     const mtimeMs = options.trueTimes && !ignored ? Math.max(stats.mtimeMs, stats.ctimeMs) : stats.mtimeMs;
     result.found.set(path, { kind, mode: modeOf(stats), size, mtimeMs, stamp: stampOf(stats), recent, ignored });
@@ -102,6 +117,7 @@ export async function scan(site: Site, previous: Inventory, pace: Pace, options:
         if (own.generated || own.gitignore) result.rules.set(path, own);
         const rules = outer.rules.enter(path, own);
         if (path !== '') add(path, stats, 'folder', rules.ignored);
+        else noteAge(stats);
         const mayMount = rules.ignored && (!outer.rules.ignored || isGitData(path));
         if (mayMount && options.mounts?.(path)) return void result.mounted.push(path);
         const sameRules = outer.sameRules && !rules.ignored && hasSameRules(previous, path, own);
