@@ -20,6 +20,8 @@ jobs:
       # The format check expects the line endings that are committed.
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
+        # The upgrade tests build the last release.
+        with: { fetch-depth: 0 }
       - uses: actions/setup-node@v4
         with:
           node-version: 20

@@ -52,7 +52,7 @@ describe('Routing', () => {
 
   it('lets another host take over only if it is approved and the first was not named', () => {
     const down = ['codex'];
-    assert.deepEqual(route({}, { down }).replaces, { host: 'codex', problem: 'codex is down' });
+    assert.deepEqual(route({}, { down }).replaces, { host: 'codex', problem: 'codex is down.' });
     const refused = [
       route({}, { down, hosts: ['codex'] }),
       route({}, { down, named: true }),

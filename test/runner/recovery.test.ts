@@ -96,6 +96,19 @@ describe('Nothing is paid for twice', () => {
     });
   }
 
+  it('ends a `baton prove` in another process on Stop, which then gives no verdict', async () => {
+    const project = new Project();
+    const positive = `test -f a.txt && { test ! -f slow || { ${project.gateCommand('proof')}; }; }`;
+    await project.addAndRun([writer('a', { proof: { positive } })]);
+    project.write({ slow: '' });
+    const proving = project.do('prove');
+    await project.reached('proof');
+    await project.do('stop');
+    assert.match((await proving).error, /stopped/);
+    const { status, by } = await project.do('status');
+    assert.deepEqual([status, by.a.proof], ['completed', 'proved']);
+  });
+
   it('resumes when the same plan file is run again', async () => {
     const { project, running } = await runningAgent();
     await kill(running);

@@ -60,6 +60,7 @@ export class Project {
   constructor({ files = {}, agent = ({ work }) => void work(), data = {}, env = {}, name = 'project' } = {}) {
     this.folder = scratch({ 'data.json': JSON.stringify(data) });
     this.repo = writeFiles(path.join(this.folder, name), { 'README.md': 'A project\n', ...files });
+    this.dist = dist;
     this.home = path.join(this.folder, 'store');
     const system = { SystemRoot: process.env.SystemRoot, ComSpec: process.env.ComSpec, PATHEXT: process.env.PATHEXT };
     const missing = path.join(this.folder, 'missing');
@@ -87,7 +88,7 @@ export class Project {
   /** Starts the command line. The promise also has the `child`. */
   start(args, { input = '', env = {} } = {}) {
     const cwd = fs.existsSync(this.repo) ? this.repo : this.folder;
-    const child = spawn(process.execPath, [path.join(dist, 'baton.js'), ...args], {
+    const child = spawn(process.execPath, [path.join(this.dist, 'baton.js'), ...args], {
       cwd,
       env: { ...this.env, ...env },
     });
