@@ -191,7 +191,7 @@ describe('The extension, running a scripted agent', function () {
     await code.text('mine').waitFor();
     await code.picture('conflict');
     await code.toast("agent's version is on the left").getByRole('button', { name: 'Settle Conflict' }).click();
-    await code.pick('Conflict in clash.md', "Take the agent's version");
+    await code.pick('Conflict in clash.md', "Take the agent's lines");
     await completed('Clash');
     assert.equal(project.read('clash.md'), 'one\nagent\nthree\n');
 
@@ -213,7 +213,7 @@ describe('The extension, running a scripted agent', function () {
     project.open('merged');
     await code.press(/^Conflict: merged/, 'Accept Work');
     project.write({ 'merged.md': 'one\nmine and agent\nthree\n' });
-    await code.pick('Conflict in merged.md', 'Keep mine');
+    await code.pick('Conflict in merged.md', 'Keep my lines');
     await completed('Merged');
     await code.row(/^merged, done · proved/).waitFor();
     assert.equal(project.called.filter((unit) => unit === 'merged').length, 1);

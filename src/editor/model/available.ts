@@ -44,7 +44,7 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
     ...when(hasLanded && !busy, 'commit'),
     ...when(hasTasksToTick(state), 'tick_off'),
     ...views,
-    ...when(!busy && !isFinished && (state.open.size > 0 || requestedUnits(state).length > 0), 'resume'),
+    ...when(canRun && (state.open.size > 0 || requestedUnits(state).length > 0), 'resume'),
     ...when(!isFinished && planned, 'approve', 'waive_review'),
     ...when(!isFinished && state.approval !== undefined, 'raise_cap'),
     ...when(progress.done > 0 && status !== 'aborted', 'prove'),
