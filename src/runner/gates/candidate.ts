@@ -4,6 +4,7 @@ import type { PatchAnalysis } from '../../probes/analysis';
 import { composePatches, type Patch } from '../../workflow/patch';
 import type { UnitSpec } from '../../workflow/plan';
 import type { Attempt, UnitState } from '../../workflow/state';
+import { takeBaselines } from '../attempt/baseline';
 import { capturedChanges, loadChanges, loadPatch, recaptured } from '../attempt/stored-changes';
 import { analyse } from '../evidence/experiments';
 import { recoverProject } from '../project/landing';
@@ -89,6 +90,8 @@ export class Candidate {
       await lane.prepareProof(this.changes, { scope: this.spec.scope, content, signal });
     } else {
       await lane.sync(signal);
+      // Kept work may meet a proof that was mended since, and that has yet to be seen failing.
+      if (await takeBaselines(this.run, this.attempt)) await lane.reset(signal);
       await lane.apply(this.toWrite, content, signal);
     }
     return lane;
