@@ -33,7 +33,7 @@ const step = fc.record({
     weighted(5, { kind: is('dispatch'), unit, host: fc.option(host, { nil: undefined }) }),
     weighted(2, { kind: is('resume') }),
     weighted(2, { kind: is('stop') }),
-    weighted(8, { kind: is('press'), need: fc.nat(), offer: fc.nat(3) }),
+    weighted(8, { kind: is('press'), need: fc.nat(), offer: fc.nat(5) }),
     weighted(1, { kind: is('edit'), unit }),
     weighted(1, { kind: is('toggleHost'), host }),
   ),
@@ -87,6 +87,14 @@ class Asked {
   }
 }
 
+/** On a draft, it goes on with the analyst if that was at work, and otherwise asks for the first approval. */
+function resume(user, asked) {
+  const { approval, jobs } = user.state;
+  if (!approval && [...jobs.values()].some((job) => !job.end)) return user.ask('resume');
+  const all = !approval && !asked.waiting.some((each) => each.unit);
+  return asked.during({ joins: true, all }, () => user.ask('resume'));
+}
+
 /** The action behind each button, as the editor's commands have it. */
 function press(user, asked, offer, { unit, decision }) {
   const act = (name, input) => user.ask(name, { unit, ...input });
@@ -95,7 +103,7 @@ function press(user, asked, offer, { unit, decision }) {
   const settle = (name, input) => act(name, input).catch((error) => error instanceof Declined || Promise.reject(error));
   const buttons = {
     run: () => asked.during({ all: true }, () => user.ask('run')),
-    resume: () => asked.during({ joins: true }, () => user.ask('resume')),
+    resume: () => resume(user, asked),
     approve: () =>
       asked.during({ joins: true, all: isMet && !asked.waiting.some((each) => each.unit) }, () =>
         user.ask('resume', { review: true }),
@@ -104,6 +112,10 @@ function press(user, asked, offer, { unit, decision }) {
     retry: () => asked.during({ unit, joins: true }, () => act('retry')),
     accept: () => settle('accept', { keep: 'agents' }),
     answer: () => settle('answer', { answer: 'That one' }),
+    note: () => act('note', { text: 'Mind the name' }),
+    run_as_it_is: () => settle('runAsItIs'),
+    mark_done: () => settle('markDone'),
+    unpause: () => settle('unpause'),
     edit: () => settle('editUnit', { keys: { goal: 'Another goal' } }),
     cancel: () => settle('cancel'),
     block: () => act('block'),
@@ -150,10 +162,7 @@ describe('Over random actions, faults and kills', () => {
         const perform = {
           run: () => asked.during({ all: true, agent: action.agent }, () => user.ask('run', { agent: action.agent })),
           dispatch: () => asked.during(action, () => user.ask('run', action)),
-          resume: () =>
-            asked.during({ joins: true, all: !user.state.approval && !asked.waiting.some((each) => each.unit) }, () =>
-              user.ask('resume'),
-            ),
+          resume: () => resume(user, asked),
           stop: () => user.ask('stop').then(() => (asked.isStopped = true)),
           press: async () =>
             need && (tally.presses++, press(user, asked, need.offers[action.offer % need.offers.length], need)),
@@ -194,8 +203,8 @@ describe('Over random actions, faults and kills', () => {
       await endOverlap();
     });
     await fc.assert(holds, {
-      seed: Number(process.env.SEED ?? 11),
-      numRuns: Number(process.env.RUNS ?? 20),
+      seed: 11,
+      numRuns: 20,
       endOnFailure: true,
     });
     for (const [what, times] of Object.entries(tally)) assert.ok(times > 0, `The sequences had no ${what}`);

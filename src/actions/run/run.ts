@@ -61,7 +61,9 @@ export const resume = action(
     ownProcess: 'starts_runner',
     approval(engine, input) {
       const { id, unit, review, agent, agent_command } = input;
-      if (isBeingPlanned(startable(engine, input))) return undefined;
+      const workflow = startable(engine, input);
+      // What was asked of a draft is the planner's or the analyst's work, which needs no approval.
+      if (!workflow.approval && openJobs(workflow).length > 0) return undefined;
       return { id, units: { kind: 'continue', also: unit }, review, agent, agent_command, options: optionsIn(input) };
     },
   },
