@@ -19,6 +19,7 @@ export { prove } from './run/prove';
 export { resume, run, runAdded } from './run/run';
 export { unpause } from './run/unpause';
 export { accept } from './settle/accept';
+export { apply } from './settle/apply';
 export { automate, tick } from './settle/checklist';
 export { markDone } from './settle/mark-done';
 export { answer, block, cancel, decide, setLimits, waiveReview } from './settle/needs';

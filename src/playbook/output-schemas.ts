@@ -48,6 +48,7 @@ const result = z.strictObject({
   findings: z.array(
     z.strictObject({ kind: z.enum(FINDING_KINDS), path: maybe, line: z.number().nullable(), text: z.string() }),
   ),
+  proposed_proof: maybe,
   handoff: z.strictObject({ to: z.string(), reason: z.string(), scope: strings, proof: maybe }).nullable(),
 });
 

@@ -57,6 +57,7 @@ const resultSchema = z.object({
   evidence: listOf(words(LONG)),
   findings: listOf(findingSchema),
   replies: optional(listOf(replySchema)).catch(undefined),
+  proposed_proof: optional(z.string().max(LONG)).catch(undefined),
   handoff: optional(
     z.object({
       to: z.string().transform((to) => clip(to, SHORT)),

@@ -105,6 +105,8 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return event.note ? `to be tried again: ${event.note}` : 'to be tried again';
     case 'unit_undone':
       return 'undone';
+    case 'applied_again':
+      return 'Applied its stored patches again';
     case 'job_queued':
       return event.job.kind === 'plan'
         ? 'Planning'

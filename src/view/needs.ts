@@ -47,6 +47,9 @@ const HOLD_TITLES: Partial<Record<Reason['kind'], string>> = {
   already_built: 'Already built?',
   needs_in_place: 'A copy will not do',
   edited_real_folder: 'Your folder was edited',
+  proof_disputed: 'Another proof',
+  cannot_run: 'Cannot run',
+  proof_never_ends: 'Proof never ends',
   patch_review: 'Patch to look at',
   accepted_work_failed: 'Accepted work failed',
 };

@@ -6,6 +6,7 @@ import type { Wait } from '../workflow/readiness';
 import { count, listed } from '../workflow/words';
 import { commandName, newFailuresText } from './checks';
 import type { CommandEnd, CopyProblem, Doubt, GivenBack, Holder, ProofFailure, Reason } from '../workflow/reasons';
+import { exactly } from './escape';
 
 /** One or two whole sentences. */
 export function reasonText(reason: Reason | Doubt | Wait): string {
@@ -54,6 +55,16 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     // The machine's move
     case 'not_started':
       return `It could not be started: ${reason.error}`;
+    case 'cannot_run':
+      return (
+        `${commandName(reason.command)} cannot run, since ${reason.missing} is missing. Install that, give ` +
+        'the unit a setup that does, or edit its proof. If the agent is meant to add it, retry with a note that names it.'
+      );
+    case 'proof_never_ends':
+      return (
+        `The proof ${commandName(reason.command)} timed out after ${reason.seconds} s, both before the work ` +
+        'and after it. If it watches for changes, edit it to run once; if it is slow, raise proof_s. Retry then judges the kept work.'
+      );
     case 'not_judged':
       return `Its work could not be judged: ${reason.error}`;
     case 'cannot_land':
@@ -92,6 +103,8 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
         `The agent changed nothing in its lane, but files in your real folder changed while it ran: ${listed(reason.paths)}. ` +
         "If that was not you, it followed the project's absolute path, and nothing has proved those edits. Look at them before you retry."
       );
+    case 'proof_disputed':
+      return `The agent says that the proof is wrong${reason.why ? ` (${reason.why})` : ''}. Accept approves this one instead, and judges the work by it: ${exactly(reason.proposed)}`;
     case 'patch_review':
       return 'Its proof holds, and its patch waits for you to look at it.';
     case 'accepted_work_failed':

@@ -55,6 +55,8 @@ export interface AgentResult {
   evidence: string[];
   findings: Finding[];
   replies?: Reply[];
+  /** A command that the agent offers in place of a proof that it finds wrong. */
+  proposed_proof?: string;
   handoff?: { to: string; reason: string; scope?: string[]; proof?: string };
 }
 
@@ -197,8 +199,9 @@ export type WorkflowEvent =
   | { type: 'unit_cancelled'; unit: string }
   | { type: 'unit_marked_done'; unit: string }
   | { type: 'unit_held'; unit: string; hold: Reason }
-  | { type: 'unit_reopened'; unit: string; next: NextStep; note?: string }
+  | { type: 'unit_reopened'; unit: string; next: NextStep; note?: string; afresh?: true }
   | { type: 'unit_undone'; unit: string; landing: string; outside?: boolean }
+  | { type: 'applied_again'; landing: string; unit?: string }
   | { type: 'job_queued'; job: Job }
   | { type: 'job_ended'; job: string; reason?: Reason; answer?: Answer }
   | { type: 'decision_raised'; decision: Decision }

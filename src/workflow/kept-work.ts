@@ -1,7 +1,7 @@
 // What can be done with an attempt's work after it has ended, with no new agent call.
 import { keptChanges } from './changes';
 import type { NextStep } from './events';
-import { moveOf } from './reasons';
+import { moveOf, type Reason } from './reasons';
 import type { Attempt, UnitState } from './state';
 
 /** The unit's last attempt, if its agent finished and what it changed is still at hand. */
@@ -19,6 +19,8 @@ export function hasAcceptableWork(unit: UnitState): boolean {
   return work.capture?.mergedByHand !== undefined || keptChanges(work).some((ref) => ref.files.length > 0);
 }
 
+const MAY_PASS_LATER = new Set<Reason['kind']>(['proof_failed', 'proof_disputed', 'checks_failed']);
+
 /** What a Retry begins with. Work that may have failed for a reason which is gone is judged again first. */
 export function stepAfterRetry(unit: UnitState, guidance: 'new' | 'none'): NextStep {
   const work = wholeWork(unit);
@@ -29,6 +31,9 @@ export function stepAfterRetry(unit: UnitState, guidance: 'new' | 'none'): NextS
   // In place, the folder has moved on from what was captured.
   if (guidance === 'new' || work.place.kind === 'in_place') return 'new_attempt';
   if (work.end?.outcome === 'interrupted') return 'finish_judging';
-  const mayPassNow = moveOf(reason) === 'machine' || reason.kind === 'proof_failed' || reason.kind === 'checks_failed';
+  const mayPassNow = moveOf(reason) === 'machine' || MAY_PASS_LATER.has(reason.kind);
   return mayPassNow ? 'judge_again' : 'new_attempt';
 }
+
+/** The attempts whose work and failures the next one goes on from. */
+export const attemptsToBuildOn = ({ attempts, discarded }: UnitState) => attempts.slice(discarded);

@@ -56,6 +56,8 @@ type HostReason =
 /** Something on this machine is in the way. `error` is the system's own message. */
 type MachineReason =
   | { kind: 'not_started'; error: string }
+  | { kind: 'cannot_run'; command: string; missing: string }
+  | { kind: 'proof_never_ends'; command: string; seconds: number }
   | { kind: 'not_judged'; error: string }
   | { kind: 'cannot_land'; problem: string }
   | { kind: 'files_kept_changing' }
@@ -75,6 +77,8 @@ type UserReason =
   | { kind: 'already_built' }
   | { kind: 'needs_in_place'; problem: CopyProblem }
   | { kind: 'edited_real_folder'; paths: string[] }
+  /** The agent says that the unit's proof is wrong, and that `proposed` is right. */
+  | { kind: 'proof_disputed'; proposed: string; why: string }
   | { kind: 'patch_review' }
   | { kind: 'accepted_work_failed'; cause: Reason }
   | { kind: 'blocked_by_user'; text?: string }
@@ -154,6 +158,8 @@ const MOVES: Record<Reason['kind'], Move> = {
   hosts_unusable: 'host',
 
   not_started: 'machine',
+  cannot_run: 'machine',
+  proof_never_ends: 'machine',
   not_judged: 'machine',
   cannot_land: 'machine',
   files_kept_changing: 'machine',
@@ -170,6 +176,7 @@ const MOVES: Record<Reason['kind'], Move> = {
   already_built: 'user',
   needs_in_place: 'user',
   edited_real_folder: 'user',
+  proof_disputed: 'user',
   patch_review: 'user',
   accepted_work_failed: 'user',
   blocked_by_user: 'user',

@@ -91,6 +91,8 @@ export interface UnitState {
   /** Its place in the plan. */
   index: number;
   attempts: Attempt[];
+  /** How many of its first attempts are set aside, so that the next starts afresh. */
+  discarded: number;
   /** Failed attempts since the last Retry. */
   failures: number;
   next: NextStep;

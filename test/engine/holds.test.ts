@@ -7,7 +7,7 @@ import { writer } from '../support/project';
 import { User, useStandInHosts } from './user';
 
 /** Runs `a`, whose first attempt does `first`. Later ones do the work. */
-async function run(first, { unit = {}, files, before = () => {} } = {}) {
+async function run(first, { unit = {}, files, before = async () => {} } = {}) {
   const user = new User({ files, agent: (call) => (call.attempt === 1 ? first(call, user) : call.work()) });
   await user.add([writer('a', unit)]);
   await before(user);

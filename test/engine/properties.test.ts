@@ -147,8 +147,10 @@ describe('Over random actions, faults and kills', () => {
         claims.push(...events.filter(({ type, job }) => type === 'claimed' && !job));
       });
       const checkClaims = () => {
-        void user.state;
-        for (const claim of claims.splice(0)) (asked.check(claim), tally.claims++);
+        // Reading the journal is what brings its new claims in.
+        user.engine.store.journal(user.id).read();
+        tally.claims += claims.length;
+        for (const claim of claims.splice(0)) asked.check(claim);
       };
 
       let letGo = () => {};
@@ -188,7 +190,12 @@ describe('Over random actions, faults and kills', () => {
         if (runner.fate === 'overlapped') {
           await new Promise((paused) => {
             const held = new Promise((resolve) => (letGo = resolve));
-            overlapping = user.runner(undefined, (workflow) => isDue(workflow) && (paused(), held)).finally(paused);
+            const waitAt = async (workflow) => {
+              if (!isDue(workflow)) return;
+              paused();
+              await held;
+            };
+            overlapping = user.runner(undefined, waitAt).finally(paused);
           });
         } else await user.runner(runner.fate === 'killed' ? isDue : undefined);
         checkClaims();

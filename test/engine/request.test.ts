@@ -21,7 +21,10 @@ describe('A dispatch', () => {
   useStandInHosts();
 
   it('keeps its unit and its host through Retry, and can be taken to another host once it has failed', async () => {
-    const user = await new User({ agent: ({ attempt, work }) => void (attempt === 3 && work()) }).add(ABC, ONE_TRY);
+    const user = await new User({ agent: ({ attempt, work }) => (attempt === 3 ? work() : undefined) }).add(
+      ABC,
+      ONE_TRY,
+    );
     await user.do('run', { unit: 'a', host: 'copilot' });
     await user.do('retry', { unit: 'a' });
     const view = await user.do('run', { unit: 'a', host: 'codex' });

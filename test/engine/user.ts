@@ -12,18 +12,19 @@ import { lockHolder } from '../../src/store/lock';
 import { wantsRunner } from '../../src/workflow/state';
 import { scratch, writeFiles } from '../support/scratch';
 
-let current;
+/** What the stand-ins go by: the latest user. */
+const scene = { user: undefined };
 
 function standIn(host) {
   const exitFile = (folder) => path.join(folder, 'stand-in.json');
   return {
-    inspect: async () => ({ ...readyReport(host), program: host, problem: current.problems[host] }),
+    inspect: async () => ({ ...readyReport(host), program: host, problem: scene.user.problems[host] }),
     async start({ folder, cwd, env, brief }) {
       const call = { host, unit: env.BATON_UNIT, role: env.BATON_ROLE, attempt: Number(env.BATON_ATTEMPT), brief };
-      current.calls.push(call);
+      scene.user.calls.push(call);
       const write = (files) => void writeFiles(cwd, files);
       const work = () => write({ [`${call.unit}.txt`]: `${call.unit}\n` });
-      const { fault, ...result } = current.agent({ ...call, cwd, write, work }) ?? {};
+      const { fault, ...result } = scene.user.agent({ ...call, cwd, write, work }) ?? {};
       const message = fault ? '' : JSON.stringify({ confidence: 1, ...result });
       fs.writeFileSync(exitFile(folder), JSON.stringify({ how: 'exited', exitCode: 0, message, usage: {}, fault }));
     },
@@ -56,8 +57,8 @@ export class User {
   reply = (view) => ({ answer: 'yes', view });
   goingOn = [];
 
-  constructor({ files = {}, agent = ({ role, work }) => void (role === 'implementer' && work()) } = {}) {
-    current = this;
+  constructor({ files = {}, agent = ({ role, work }) => (role === 'implementer' ? work() : undefined) } = {}) {
+    scene.user = this;
     this.agent = agent;
     // An action leaves its work to a detached runner. This one ends at once, and `runner` takes its place.
     this.folder = scratch({ 'dist/baton.js': '' });
@@ -70,7 +71,7 @@ export class User {
         review: async (view, revise) => (this.reviews.push(view), this.reply(view, revise)),
         options: () => this.options,
       },
-      goOn: (work) => this.goingOn.push(work),
+      goOn: (work) => void this.goingOn.push(work),
       notify: (text) => this.notices.push(text),
     });
   }
@@ -109,7 +110,7 @@ export class User {
    * Is the runner. `killAt` is asked before each change: after a yes, the runner can write nothing more. `waitAt` may
    * hold an attempt up before its next phase.
    */
-  async runner(killAt = () => false, waitAt = () => {}) {
+  async runner(killAt = () => false, waitAt = async () => {}) {
     if (!wantsRunner(this.state)) return;
     const engine = createEngine({ env: this.env, dist: this.engine.dist });
     const journal = engine.store.journal(this.id);
@@ -138,7 +139,7 @@ export class User {
 
   /** Each call so far, as `unit@host`. */
   get called() {
-    return this.calls.map(({ unit, host }) => `${unit}@${host}`);
+    return this.calls.map(({ unit, host }) => [unit, host].join('@'));
   }
 
   write(files) {

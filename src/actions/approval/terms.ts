@@ -21,6 +21,7 @@ import { latestDispatches, widens, type PendingRequest, type RunRequest } from '
 import type { Workflow } from '../../workflow/state';
 import { refuseMisreadCommands } from '../refusals';
 import { chooseAgent } from './agent-choice';
+import { agentCommandProblems, programWarnings } from './missing-programs';
 
 /** Without a request, the terms cover commands only, and who may do the work stays as it was approved. */
 export async function termsOf(run: RunContext, asked: PendingRequest | undefined): Promise<ApprovalView> {
@@ -76,7 +77,9 @@ export async function termsOf(run: RunContext, asked: PendingRequest | undefined
     // Reconciling and closeout call no agent.
     problems: costs.calls > workflow.open.size ? problems : [],
     warnings:
-      problems.length > 0 || !asked ? [] : [...hostWarnings(run, hosts), ...(question ? [reasonText(question)] : [])],
+      problems.length > 0 || !asked
+        ? []
+        : [...hostWarnings(run, hosts), ...programWarnings(run, toRun), ...(question ? [reasonText(question)] : [])],
     sandbox,
     has_setup: open.some(({ setup }) => setup !== undefined),
     in_place_signs: inPlaceSigns,
@@ -115,7 +118,9 @@ async function withAgent(run: RunContext, request: RunRequest, named: AgentChoic
   const dispatched = await run.hosts.usableOf([...new Set(dispatchedHosts(workflow, request))]);
   if (!needsOwnAgent(request, workflow)) return { request, problems: dispatched.problems };
 
-  const { choice, problems } = await chooseAgent(run.hosts, named, workflow);
+  const chosen = await chooseAgent(run.hosts, named, workflow);
+  const { choice } = chosen;
+  const problems = [...chosen.problems, ...agentCommandProblems(run, choice)];
   const planned = choice.named ? [] : openUnits(workflow).flatMap((spec) => spec.agent ?? []);
   const agent = { ...choice, hosts: [...new Set([...choice.hosts, ...planned])] };
   await run.hosts.inspect(agent.hosts);

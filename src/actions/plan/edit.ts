@@ -58,7 +58,8 @@ export function editEvents(workflow: Workflow, unit: UnitState, now: Unit): Work
   const mayBeMended =
     standingOf(workflow, unit).status === 'failed' ||
     hold?.kind === 'already_built' ||
-    (hold && moveOf(hold) === 'machine');
+    (hold && moveOf(hold) === 'machine') ||
+    hold?.kind === 'proof_disputed';
   if (mayBeMended) events.push(retried(unit));
 
   // The host that the user names now takes the place of the one that they dispatched the unit to.

@@ -1,5 +1,7 @@
 import type { WorkflowEvent } from '../../workflow/events';
+import type { Reason } from '../../workflow/reasons';
 import type { Workflow } from '../../workflow/state';
+import { retried } from '../settle/retry';
 
 /** Asks for a runner that gives no unit to an agent. One that is already running the request goes on doing so. */
 export function startSettling(workflow: Workflow, runnerAlive: boolean): WorkflowEvent[] {
@@ -15,11 +17,15 @@ export function trySignInsAgain({ pausedHosts }: Workflow): WorkflowEvent[] {
   return [...pausedHosts].flatMap(([host, { until }]) => (until === undefined ? { type: 'host_resumed', host } : []));
 }
 
-/** Looking costs no call, and the user may have added the skill or chosen to work in place. */
+/** Holds that the user may have removed since, by adding a skill, installing a program or choosing to work in place. */
+const WORTH_ANOTHER_LOOK: (Reason['kind'] | undefined)[] = [
+  'missing_skills',
+  'needs_in_place',
+  'cannot_run',
+  'not_started',
+];
+
+/** Looking costs no call. */
 function lookAgain({ units }: Workflow): WorkflowEvent[] {
-  return [...units].flatMap(([unit, { hold, guidance }]) =>
-    hold?.kind === 'missing_skills' || hold?.kind === 'needs_in_place'
-      ? { type: 'unit_reopened', unit, next: 'new_attempt', note: guidance }
-      : [],
-  );
+  return [...units.values()].filter(({ hold }) => WORTH_ANOTHER_LOOK.includes(hold?.kind)).map((unit) => retried(unit));
 }

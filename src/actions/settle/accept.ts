@@ -13,7 +13,7 @@ import { normaliseScopeEntry, scopeMatcher } from '../../workflow/scope';
 import { unitOf, type Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
 import { SETTLES, action, agentOptions, onUnit } from '../action';
-import { ownWorkflow, refuseIfAborted } from '../refusals';
+import { ownWorkflow, refuseIfAborted, refuseMisreadCommands } from '../refusals';
 import { startSettling } from '../run/start';
 import { settleConflicts } from './conflicts';
 
@@ -69,14 +69,21 @@ async function acceptance(run: RunContext, id: string, { without, keep }: z.outp
   const mergedByHand = composePatches([loadPatch(run, attempt.capture?.mergedByHand), byHand]);
   if (mergedByHand.length > 0) captured.capture.mergedByHand = run.content.putPatch(mergedByHand);
 
+  const commands = hold.kind === 'proof_disputed' ? [hold.proposed] : [];
+  refuseMisreadCommands(commands.map((command) => ({ command, units: [id] })));
+
   return (workflow: Workflow): WorkflowEvent[] => {
     const accepted: WorkflowEvent = { type: 'work_accepted', unit: id, waives: hold.kind };
-    if (wider.length === 0 || !workflow.approval) return [captured, accepted];
+    if (wider.length + commands.length === 0 || !workflow.approval) return [captured, accepted];
     const { request, agentCalls } = workflow.approval;
+    const [positive] = commands;
+    const changed = positive
+      ? putUnits(workflow, [{ ...spec, proof: { ...spec.proof, positive } }], { kind: 'edited', units: [id] })
+      : putUnits(workflow, [{ ...spec, scope }], { kind: 'scope_widened', unit: id, paths: wider });
     return [
       captured,
-      putUnits(workflow, [{ ...spec, scope }], { kind: 'scope_widened', unit: id, paths: wider }),
-      { type: 'approved', approval: { request, agentCalls, commands: [], scopes: wider } },
+      changed,
+      { type: 'approved', approval: { request, agentCalls, commands, scopes: wider } },
       accepted,
     ];
   };

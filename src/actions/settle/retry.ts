@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { paragraphs } from '../../playbook/template';
 import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
@@ -6,16 +7,22 @@ import { standingOf } from '../../workflow/readiness';
 import { openAttempt, unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import { action, edit, guards, onUnit, onWorkflow, words } from '../action';
 
-/** Gives a failed or blocked unit its attempts again; by default, every such unit. `note` goes into its next brief. */
+/** Gives a failed or blocked unit its attempts again; by default, every such unit. It goes on from its last patch, unless `afresh`. */
 export const retry = action(
-  { ...onWorkflow, ...guards, unit: onUnit.unit.optional(), note: words.optional() },
+  { ...onWorkflow, ...guards, unit: onUnit.unit.optional(), note: words.optional(), afresh: z.boolean().optional() },
   (engine, input) =>
     edit(engine, input, (workflow) => {
       const units = input.unit === undefined ? stuckUnits(workflow) : [retriable(workflow, input.unit)];
-      return units.map((unit) => retried(unit, input.note));
+      return units.map((unit) => (input.afresh ? startedAfresh : retried)(unit, input.note));
     }),
   { outsideRun: true, goOn: 'with_unit' },
 );
+
+/** Its next attempt gets a clean lane and a new conversation, and is told nothing of those before. */
+export function startedAfresh({ spec, guidance }: UnitState, note?: string): WorkflowEvent {
+  const notes = paragraphs(guidance, note) || undefined;
+  return { type: 'unit_reopened', unit: spec.unit, next: 'new_attempt', note: notes, afresh: true };
+}
 
 /** `guidance` is also new where the user has just followed up on the unit. */
 export function retried(

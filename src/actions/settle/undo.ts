@@ -2,12 +2,7 @@ import * as z from 'zod';
 import { currentBranch } from '../../lanes/git/repository';
 import type { Rebased } from '../../lanes/merge/rebase';
 import { reversalOf } from '../../lanes/merge/reversal';
-import { provableUnits } from '../../playbook/closeout';
-import { Occupancy, holderOf } from '../../runner/scheduling/claims';
-import { landAndRecord, recoverProject } from '../../runner/project/landing';
-import { reprove } from '../../runner/closeout/reprove';
 import { untilStopped, type RunContext } from '../../runner/run-context';
-import { holderText } from '../../view/reasons';
 import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { reachable } from '../../workflow/graph';
@@ -15,9 +10,9 @@ import { composePatches, type PatchRef } from '../../workflow/patch';
 import { shapeOf } from '../../workflow/readiness';
 import { openAttempt, unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import { changesBeside, changesInFolder } from '../../workflow/changes';
-import { listed } from '../../workflow/words';
 import { action, onUnit } from '../action';
 import { ownWorkflow } from '../refusals';
+import { changeFolder, refuseIfFolderInUse } from './change-folder';
 
 /** A unit and those of its dependents that may have changes in the real folder. */
 function unitsToUndo(workflow: Workflow, id: string): UnitState[] {
@@ -71,11 +66,8 @@ export const undo = action(
   },
   (engine, { id, unit, outside }) =>
     untilStopped(engine, ownWorkflow(engine, id).id, async (run) => {
-      await recoverProject(run);
+      await refuseIfFolderInUse(run, 'undone');
       const units = unitsToUndo(run.workflow, unit);
-      // That attempt would take what Undo changes for its own work.
-      const inPlace = new Occupancy(run, run.workflow).inPlace();
-      if (inPlace) throw new Refusal(`Nothing was undone: your folder is in use by ${holderText(holderOf(inPlace))}.`);
       const beside = units.flatMap(changesBeside);
       const refs = [...units.flatMap(changesInFolder), ...(outside ? beside : [])].sort(
         (a, b) => a.revision - b.revision,
@@ -86,26 +78,13 @@ export const undo = action(
         run.content,
       );
       await refuseOnBranchWithout(run, refs, reversal);
-      if (reversal.kind === 'refused') throw new Refusal(`Nothing was undone: ${reversal.reason}`);
-      if (reversal.kind === 'conflict') {
-        const paths = reversal.conflicts.map(({ path }) => path);
-        throw new Refusal(`Nothing was undone: later edits changed the same lines in ${listed(paths)}.`);
-      }
 
       const ids = idsOf(units);
-      const done = await landAndRecord(run, reversal.patch, (workflow, landing) => {
+      const files = await changeFolder(run, reversal, 'undone', (workflow, landing) => {
         if (idsOf(unitsToUndo(workflow, unit)).join() !== ids.join())
           throw new Refusal('Nothing was undone: the workflow changed meanwhile. Try again.');
         return ids.map((each): WorkflowEvent => ({ type: 'unit_undone', unit: each, landing, outside }));
       });
-      if (!done) throw new Refusal('Nothing was undone: one of its files was saved just then. Try again.');
-
-      const files = reversal.patch.map(({ path }) => path);
-      // Any proof may have rested on what was taken out.
-      await reprove(
-        run,
-        provableUnits(run.workflow).filter((each) => each.fingerprint),
-      );
       return { id, units: ids, files, left: outside ? [] : filesOf(beside) };
     }),
   { outsideRun: true, ownProcess: 'blocks' },

@@ -42,9 +42,11 @@ export function editCommands(program: Command): void {
   edit(
     'retry <id> [unit]',
     'give a failed or blocked unit, or all of them, its attempts again',
-    (engine, target, unit: string | undefined, flags: { note?: string }) =>
-      actions.retry(engine, { ...target, unit, note: flags.note }),
-  ).option('--note <text>', 'guidance for its next brief');
+    (engine, target, unit: string | undefined, flags: { note?: string; afresh?: boolean }) =>
+      actions.retry(engine, { ...target, unit, note: flags.note, afresh: flags.afresh }),
+  )
+    .option('--note <text>', 'guidance for its next brief')
+    .option('--afresh', 'set its last patch and its conversation aside');
 
   program
     .command('accept <id> <unit>')
@@ -57,6 +59,18 @@ export function editCommands(program: Command): void {
       handle(async (terminal, id: string, unit: string, flags: { without?: string[]; keep?: 'yours' | 'agents' }) => {
         await inForeground(terminal, id, (engine) => actions.accept(engine, { id, unit, ...flags }));
         await showStatus(terminal, id, (view) => view.busy || isDone(view, unit));
+      }),
+    );
+
+  program
+    .command('apply <id> [unit]')
+    .description('land stored patches again, as after a git reset')
+    .action(
+      handle(async (terminal, id: string, unit: string | undefined) => {
+        terminal.stopOnSignal();
+        const { files } = await actions.apply(terminal.engine, { id, unit });
+        tell(files.length > 0 ? `Applied again: ${listed(files, 20)}.` : 'Your folder already has all of it.');
+        await showStatus(terminal, id);
       }),
     );
 

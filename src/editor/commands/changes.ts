@@ -69,6 +69,12 @@ export async function undo({ act, workflows }: Services, { id, unit }: UnitTarge
   await busy(`Undoing ${unit}`, act('undo', { id, unit, outside: chosen === revertAll }));
 }
 
+export async function apply({ act, workflows }: Services, { id, unit }: Target): Promise<void> {
+  await offerToSave(workflows.get(id).state.repo);
+  const { files } = await busy('Applying', act('apply', { id, unit }));
+  tell('info', files.length > 0 ? `Applied again: ${listed(files)}.` : 'Your folder already has all of it.');
+}
+
 export async function prove(services: Services, { id, unit }: Target): Promise<void> {
   await offerToSave(services.workflows.get(id).state.repo);
   const options = { location: vscode.ProgressLocation.Notification, title: 'Running proofs', cancellable: true };

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import '../../workflow/zod';
 import * as z from 'zod';
 import { callCap, reachedCap } from '../../playbook/budget';
+import { exactly } from '../../view/escape';
 import { OFFERS } from '../../view/offers';
 import { reasonText } from '../../view/reasons';
 import { costOf } from '../../workflow/cost';
@@ -38,11 +39,12 @@ export async function openNeed({ workflows, panel }: Services, given: unknown): 
   await vscode.commands.executeCommand(commandId(offer), { id, unit, decision });
 }
 
-export async function retry(services: Services, { id, unit }: UnitTarget): Promise<void> {
+export async function retry(services: Services, { id, unit }: UnitTarget, afresh = false): Promise<void> {
   const { attempts } = unitOf(services.workflows.get(id).state, unit);
   const prompt = 'What should its agent do differently? You may leave this empty.';
-  const note = attempts.length > 0 ? await askText(`Retry ${unit}`, prompt, { optional: true }) : '';
-  await services.act('retry', { id, unit, note: note || undefined });
+  const note =
+    attempts.length > 0 ? await askText(`Retry ${unit}${afresh ? ' Afresh' : ''}`, prompt, { optional: true }) : '';
+  await services.act('retry', { id, unit, note: note || undefined, afresh });
 }
 
 export async function accept(services: Services, { id, unit }: UnitTarget): Promise<void> {
@@ -53,6 +55,8 @@ export async function accept(services: Services, { id, unit }: UnitTarget): Prom
 }
 
 async function acceptanceTerms(unit: string, hold: Reason | undefined) {
+  if (hold?.kind === 'proof_disputed')
+    await confirm(`Prove ${unit} with this command instead?`, exactly(hold.proposed), 'Approve It');
   const conflicts = conflictsOf(hold);
   const paths = requestedPaths(hold);
   if (conflicts.length > 0) {

@@ -2,7 +2,7 @@ import { forEachProgram } from '../../agents/catalog';
 import type { TargetCommand } from '../model/available';
 import { addPlan, runPlan } from './add-plan';
 import { busy } from './ask';
-import { prove, showChanges, showConflicts, undo } from './changes';
+import { apply, prove, showChanges, showConflicts, undo } from './changes';
 import { editChecks } from './checks';
 import { command, onNeed, onUnit, onUnitOrAll, onWorkflow, viewing, type Command } from './command';
 import * as comments from './comments';
@@ -39,6 +39,7 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
 
   // Settling needs
   retry: onUnit('retry', retry),
+  retry_afresh: onUnit('retry afresh', (services, target) => retry(services, target, true)),
   accept: onUnit('accept', accept),
   answer: onUnit('answer', answer),
   agree: onNeed('agree to', (services, target) => decide(services, target, true)),
@@ -64,6 +65,7 @@ const ON_A_TARGET: Record<TargetCommand, Command> = {
   block: onUnit('block', block),
   mark_done: onUnit('mark as done', ({ act }, { id, unit }) => act('markDone', { id, unit })),
   cancel: onUnit('cancel', cancel),
+  apply: onWorkflow('apply again', apply),
   undo: onUnit('undo', undo),
   note: onWorkflow('add a note to', addNote),
   abort: onWorkflow('abort', abort),

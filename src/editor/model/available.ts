@@ -10,6 +10,8 @@ import type { LiveWorkflow } from './live-workflow';
 export type TargetCommand =
   | Offer
   | 'stop'
+  | 'apply'
+  | 'retry_afresh'
   | 'commit'
   | 'tick_off'
   | 'describe_pull_request'
@@ -41,7 +43,7 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
     ...when(!isFinished && !planned && !busy, 'replan'),
     ...when(status !== 'aborted' && (planned || isFinished), 'follow_up'),
     ...when(hasLanded, 'diff', 'describe_pull_request'),
-    ...when(hasLanded && !busy, 'commit'),
+    ...when(hasLanded && !busy, 'commit', 'apply'),
     ...when(hasTasksToTick(state), 'tick_off'),
     ...views,
     ...when(canRun && (state.open.size > 0 || requestedUnits(state).length > 0), 'resume'),
@@ -62,10 +64,15 @@ export function workflowCommands({ summary, state, busy, isFinished }: LiveWorkf
 }
 
 /** The most likely first. */
-export function unitCommands({ offers, status }: UnitView): TargetCommand[] {
+export function unitCommands({ offers, status, attempts }: UnitView): TargetCommand[] {
   const toEachProgram = AGENT_PROGRAMS.map((program) => `dispatch_${program}` as const);
   const hasFailed = status === 'failed' && offers.includes('retry');
-  return [...offers, ...when(offers.includes('dispatch') || hasFailed, ...toEachProgram), 'show_unit'];
+  return [
+    ...offers,
+    ...when(offers.includes('dispatch') || hasFailed, ...toEachProgram),
+    ...when(offers.includes('retry') && attempts > 0, 'retry_afresh'),
+    'show_unit',
+  ];
 }
 
 /** `raise_cap` is the command `baton.raiseCap`. */

@@ -4,6 +4,7 @@ import { briefFor } from '../../playbook/briefs/brief';
 import { isReviewer, writersUnder } from '../../playbook/review';
 import { isAskedToReply } from '../../playbook/threads';
 import { landedInOrder } from '../../workflow/changes';
+import { attemptsToBuildOn } from '../../workflow/kept-work';
 import type { Patch } from '../../workflow/patch';
 import { commandsOf, isWriter, type UnitSpec } from '../../workflow/plan';
 import { unitOf, type Attempt, type UnitState, type Workflow } from '../../workflow/state';
@@ -15,6 +16,7 @@ import { recoverProject } from '../project/landing';
 import type { RunContext } from '../run-context';
 import type { Call, Prepared } from './agent-call';
 import { takeBaselines } from './baseline';
+import { refuseUnrunnableProof } from './preflight';
 import { loadChanges } from './stored-changes';
 
 const MOST_SKIPPED = 20;
@@ -37,6 +39,7 @@ export async function prepareUnit(run: RunContext, attempt: Attempt): Promise<Pr
     if (scope.length > 0 && (await takeCheckBaselines(run, attempt))) await lane?.reset(run.signal);
     const ranCommands = await takeBaselines(run, attempt);
     if (lane && ranCommands) refuseProofUnfitForCopy(run, lane, run.unit(attempt.task));
+    refuseUnrunnableProof(run, attempt);
     // What a proof writes is not the agent's work.
     if (ranCommands) await lane?.reset(run.signal);
     await run.workspace(place).begin({ scope, content: run.content, signal: run.signal }, earlier);
@@ -53,13 +56,13 @@ export async function prepareUnit(run: RunContext, attempt: Attempt): Promise<Pr
   };
 }
 
-/** A lane goes on from an attempt that was interrupted, or that lacks only tests. In place, whatever the last attempt did is still there. */
+/** A lane goes on from the last patch that did not land. In place, whatever the last attempt did is still there. */
 function earlierWork(run: RunContext, unit: UnitState, { place }: Attempt): Patch {
-  const last = unit.attempts.findLast((attempt) => attempt.capture);
+  const attempts = place.kind === 'in_place' ? unit.attempts : attemptsToBuildOn(unit);
+  const last = attempts.findLast((attempt) => attempt.capture);
   if (!last?.capture || last.end?.outcome === 'done' || last.place.kind !== place.kind) return [];
   if (place.kind === 'in_place') return loadChanges(run, last);
-  const goesOn = last.end?.outcome === 'interrupted' || last.end?.reason?.kind === 'probes_unnoticed';
-  return goesOn ? run.content.getPatch(last.capture.patch) : [];
+  return last.landed ? [] : run.content.getPatch(last.capture.patch);
 }
 
 async function briefOf(run: RunContext, attempt: Attempt, earlier: Patch): Promise<string> {

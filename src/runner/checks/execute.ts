@@ -3,7 +3,7 @@ import { withTexts } from '../../checks/report';
 import { runCheck, type CheckRun, type CheckSite } from '../../checks/run-check';
 import type { Workspace } from '../../lanes/workspace';
 import { Excerpt } from '../../process/excerpt';
-import { executor } from '../commands/execute';
+import { executor, testEnv } from '../commands/execute';
 import type { RunContext } from '../run-context';
 
 interface Options {
@@ -24,7 +24,7 @@ export async function runCheckIn(
     path: workspace.path,
     seenAt: workspace.seenAt,
     fileOf: (file) => workspace.fileOf(file),
-    env: workspace.env(run.env),
+    env: testEnv(run, workspace),
     reports: path.join(run.engine.store.dataFolder(run.id), 'reports'),
     execute: (runAs, { env, writable, onOutput }) =>
       executor(run, workspace, { runAs, env, writable: [writable], onOutput, timeoutMs })(command),

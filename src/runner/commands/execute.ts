@@ -52,8 +52,12 @@ export function executor(run: RunContext, workspace: Workspace, options: Execute
 
 /** A setup installs things, so it may reach the network. */
 export function runSetup(run: RunContext, workspace: Workspace, command: string): Promise<RecordedRun> {
-  return executor(run, workspace, { network: true })(command);
+  return executor(run, workspace, { network: true, env: workspace.env(run.env) })(command);
 }
+
+/** Test runners watch for changes unless `CI` is set. A setup goes without: it keeps installers from updating a lock file. */
+export const testEnv = (run: RunContext, workspace: Workspace) =>
+  workspace.env({ ...run.env, CI: run.env.CI || 'true' });
 
 async function runOnce(
   run: RunContext,
@@ -62,7 +66,7 @@ async function runOnce(
   options: ExecuteOptions,
 ): Promise<CommandRun> {
   const { workflow } = run;
-  const { network, writable = [], alongside, env = workspace.env(run.env), timeoutMs = Infinity, ...rest } = options;
+  const { network, writable = [], alongside, env = testEnv(run, workspace), timeoutMs = Infinity, ...rest } = options;
   const access: CommandAccess = {
     for: 'command',
     // Work in place has the network, so the lanes that it is compared with need it too.

@@ -1,7 +1,9 @@
 import { isWriter } from '../../workflow/plan';
 import { failureOf } from '../../workflow/proof-status';
+import { machineFault } from '../attempt/preflight';
 import { setUpAndProve } from '../commands/proofs';
 import { networkMissedBy, usersServerReached } from '../project/network';
+import { disputeIn } from './agent-finished';
 import { PASS, fail, hold, type Gate } from './gate';
 
 /** Does the unit's proof hold? */
@@ -20,6 +22,8 @@ export const proofHolds: Gate = async (candidate) => {
     const question = await networkMissedBy(run, failed);
     if (question) return hold(question);
   }
+  const notTheWork = disputeIn(candidate) ?? machineFault(run, candidate.unit, proof);
+  if (notTheWork) return hold(notTheWork);
   const paths = changes.strays.map((change) => change.path);
   if (isWriter(spec) && paths.length > 0) return hold({ kind: 'proof_may_need_files', paths, failure });
   return fail({ kind: 'proof_failed', failure });

@@ -32,6 +32,7 @@ function newUnit(spec: UnitSpec, index: number): UnitState {
     spec,
     index,
     attempts: [],
+    discarded: 0,
     failures: 0,
     next: 'new_attempt',
     doubts: [],
@@ -92,6 +93,7 @@ export function reopenUnit(workflow: Workflow, event: Event<'unit_reopened'>): v
   makeOpen(workflow, unit);
   unit.next = event.next;
   unit.guidance = event.note;
+  if (event.afresh) discardAttempts(workflow, unit);
   // The user may have mended whatever made the proof fail before the work, such as a missing tool.
   if (changesInFolder(unit).length === 0) unit.baseline = undefined;
 }
@@ -99,6 +101,7 @@ export function reopenUnit(workflow: Workflow, event: Event<'unit_reopened'>): v
 export function undoUnit(workflow: Workflow, event: Event<'unit_undone'>): void {
   const unit = unitOf(workflow, event.unit);
   makeOpen(workflow, unit);
+  discardAttempts(workflow, unit);
   unit.hold = { kind: 'undone' };
   // The agent would remember work that is no longer there.
   conversationKeeper(workflow, unit).conversation = undefined;
@@ -116,6 +119,11 @@ export function acceptWork(unit: UnitState, hold: Reason['kind']): void {
   unit.failures = 0;
   unit.next = 'judge_accepted';
   unit.attempts.at(-1)?.waived.push(hold);
+}
+
+function discardAttempts(workflow: Workflow, unit: UnitState): void {
+  unit.discarded = unit.attempts.length;
+  conversationKeeper(workflow, unit).conversation = undefined;
 }
 
 function makeOpen(workflow: Workflow, unit: UnitState): void {

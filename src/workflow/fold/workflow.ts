@@ -169,6 +169,9 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       return reopenUnit(workflow, event);
     case 'unit_undone':
       return undoUnit(workflow, event);
+    case 'applied_again':
+      workflow.landings.add(event.landing);
+      return;
     case 'job_queued':
       workflow.jobs.set(event.job.id, { ...event.job, attempts: [] });
       for (const id of event.job.units) {

@@ -10,7 +10,7 @@ import { moveOf } from '../../../workflow/reasons';
 import { openAttempt, type UnitState, type Workflow } from '../../../workflow/state';
 import { listed } from '../../../workflow/words';
 import { isSame } from '../../same';
-import { retried } from '../../settle/retry';
+import { retried, startedAfresh } from '../../settle/retry';
 import { asksForOther, isReworded, mergedPlan, mergedUnit } from './merge';
 import { pairTasks, writtenUnits, type WrittenUnit } from './pairing';
 
@@ -142,9 +142,7 @@ class Changes {
     this.refuseIfRunning(unit);
     this.edits[staysDone ? 'changedWhenDone' : 'changed'].push(id);
     if (!this.mayBeMended(unit)) return;
-    this.statusEvents.push(
-      isReworded(was, now) ? { type: 'unit_reopened', unit: id, next: 'new_attempt' } : retried(unit),
-    );
+    this.statusEvents.push(isReworded(was, now) ? startedAfresh(unit) : retried(unit));
   }
 
   /** Follows a box that was ticked or unticked by hand. Says whether that opens the unit again. */

@@ -1,0 +1,44 @@
+// Programs that are missing before anything has run, so that the user hears of them before the first call.
+import type { AgentChoice } from '../../agents/catalog';
+import { absentProgram, mayBring } from '../../runner/commands/missing-program';
+import type { RunContext } from '../../runner/run-context';
+import { dependentsOf, reachable } from '../../workflow/graph';
+import { commandsOf, type UnitSpec } from '../../workflow/plan';
+import { listed } from '../../workflow/words';
+
+export function agentCommandProblems({ project, env }: RunContext, { agentCommand }: AgentChoice): string[] {
+  const missing = agentCommand && absentProgram(agentCommand, project.root, env);
+  return missing
+    ? [`The agent command cannot run, since ${missing} is missing. Install that, or correct --agent-command.`]
+    : [];
+}
+
+/** Only a warning: a unit's baseline settles it, just before that unit's call. */
+export function programWarnings({ project, env }: RunContext, specs: UnitSpec[]): string[] {
+  const dependents = dependentsOf(specs);
+  const after = (some: UnitSpec[]) =>
+    reachable(
+      some.map(({ unit }) => unit),
+      (id) => dependents.get(id),
+    );
+  const afterSetup = after(specs.filter(({ setup }) => setup !== undefined));
+  const afterAny = after(specs);
+
+  const lookedUp = new Map<string, string | undefined>();
+  const needing = new Map<string, string[]>();
+  for (const spec of specs) {
+    // Whatever else it needs, its setup may install.
+    const [command] = commandsOf(spec);
+    if (command === undefined || afterSetup.has(spec.unit)) continue;
+    const start = command.trim().split(/\s/, 1)[0] ?? '';
+    if (!lookedUp.has(start)) lookedUp.set(start, absentProgram(command, project.root, env));
+    const missing = lookedUp.get(start);
+    if (missing === undefined || mayBring({ ...spec, setup: undefined }, command, missing)) continue;
+    if (/[\\/]/.test(missing) && afterAny.has(spec.unit)) continue;
+    if (!needing.get(missing)?.push(spec.unit)) needing.set(missing, [spec.unit]);
+  }
+  return Array.from(
+    needing,
+    ([missing, units]) => `${missing} is missing, and the commands of ${listed(units)} need it. Install it first.`,
+  );
+}

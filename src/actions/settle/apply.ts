@@ -1,0 +1,36 @@
+import { netChanges } from '../../commits/replay';
+import { reversalOf } from '../../lanes/merge/reversal';
+import { untilStopped } from '../../runner/run-context';
+import { landedInOrder } from '../../workflow/changes';
+import { Refusal } from '../../workflow/errors';
+import { invertPatch } from '../../workflow/patch';
+import { unitOf } from '../../workflow/state';
+import { action, onUnit, onWorkflow } from '../action';
+import { ownWorkflow } from '../refusals';
+import { changeFolder, refuseIfFolderInUse } from './change-folder';
+
+/** Lands the stored patches of a workflow, or of one unit, again: as after `git reset` or `git stash`. All or nothing. */
+export const apply = action(
+  { ...onWorkflow, unit: onUnit.unit.optional().describe('Apply only this unit') },
+  (engine, { id, unit }) =>
+    untilStopped(engine, ownWorkflow(engine, id).id, async (run) => {
+      const units = unit === undefined ? [...run.workflow.units.values()] : [unitOf(run.workflow, unit)];
+      const patches = landedInOrder(units).map((ref) => run.content.getPatch(ref));
+      if (patches.length === 0)
+        throw new Refusal(`${unit === undefined ? `Workflow ${id}` : `Unit "${unit}"`} has landed no change to apply.`);
+      await refuseIfFolderInUse(run, 'applied');
+      // To apply changes is to take their opposites out.
+      const rebased = await reversalOf(
+        run.project.root,
+        netChanges(patches, run.content)
+          .map((change) => invertPatch([change]))
+          .reverse(),
+        run.content,
+      );
+      const files = await changeFolder(run, rebased, 'applied', (_, landing) => [
+        { type: 'applied_again', landing, unit },
+      ]);
+      return { id, files };
+    }),
+  { outsideRun: true, ownProcess: 'blocks' },
+);

@@ -1,0 +1,44 @@
+// Undo and Apply write into the user's folder on their word, all or nothing, and then prove what that touched.
+import type { Rebased } from '../../lanes/merge/rebase';
+import { provableUnits } from '../../playbook/closeout';
+import { reprove } from '../../runner/closeout/reprove';
+import { landAndRecord, recoverProject } from '../../runner/project/landing';
+import type { RunContext } from '../../runner/run-context';
+import { Occupancy, holderOf } from '../../runner/scheduling/claims';
+import { holderText } from '../../view/reasons';
+import { Refusal } from '../../workflow/errors';
+import type { WorkflowEvent } from '../../workflow/events';
+import type { Workflow } from '../../workflow/state';
+import { listed } from '../../workflow/words';
+
+type Deed = 'undone' | 'applied';
+
+export async function refuseIfFolderInUse(run: RunContext, deed: Deed): Promise<void> {
+  await recoverProject(run);
+  // That attempt would take the change for its own work.
+  const occupant = new Occupancy(run, run.workflow).inPlace();
+  if (occupant) throw new Refusal(`Nothing was ${deed}: your folder is in use by ${holderText(holderOf(occupant))}.`);
+}
+
+/** Returns the files that it changed. */
+export async function changeFolder(
+  run: RunContext,
+  change: Rebased,
+  deed: Deed,
+  events: (workflow: Workflow, landing: string) => WorkflowEvent[],
+): Promise<string[]> {
+  if (change.kind === 'refused') throw new Refusal(`Nothing was ${deed}: ${change.reason}`);
+  if (change.kind === 'conflict') {
+    const paths = change.conflicts.map(({ path }) => path);
+    throw new Refusal(`Nothing was ${deed}: later edits changed the same lines in ${listed(paths)}.`);
+  }
+  if (!(await landAndRecord(run, change.patch, events)))
+    throw new Refusal(`Nothing was ${deed}: one of its files was saved just then. Try again.`);
+
+  // Any proof may have rested on what was there before.
+  await reprove(
+    run,
+    provableUnits(run.workflow).filter((unit) => unit.fingerprint),
+  );
+  return change.patch.map(({ path }) => path);
+}
