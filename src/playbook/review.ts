@@ -1,4 +1,5 @@
 import type { WorkflowEvent } from '../workflow/events';
+import { isDocumentationScope } from '../workflow/file-kinds';
 import { reachable } from '../workflow/graph';
 import { isWriter } from '../workflow/plan';
 import { doubtAbout } from '../workflow/proof-status';
@@ -48,11 +49,12 @@ export function uncoveredWriters(workflow: Workflow): UnitState[] {
   return units.filter((unit) => needsReview(unit) && !(isFollowUp(unit) && keepsOldTests([unit])) && isUnread(unit));
 }
 
-/** A request that the planner met with one unit, which changes one file besides its tests and has a sound proof. */
+/** The planner met the request with one unit, which changes only documentation, or one file with a sound proof. */
 function isClearOneFileChange({ request, planSource, units }: Workflow): boolean {
   if (request === undefined || planSource) return false;
   const [unit, second] = [...units.values()].filter((each) => !isFollowUp(each));
   if (!unit || second) return false;
+  if (isDocumentationScope(unit.spec.scope)) return true;
   const done = unit.resolution === 'done';
   const files = new Set(done ? unit.landed.flatMap((patch) => patch.files) : unit.spec.scope);
   return [...files].filter((file) => !isTestFile(file)).length <= 1 && !(done && doubtAbout(unit));

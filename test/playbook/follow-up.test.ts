@@ -52,6 +52,16 @@ describe('The calls that a task takes, planning included', () => {
     assert.ok((await project.do('report')).markdown.includes(answer));
   });
 
+  it('two sentences of documentation: 2', async () => {
+    const scope = ['README.md', 'docs/use.md'];
+    const project = scripted({
+      plan: { title: 'Explain', units: [writer('docs', { role: 'tech-writer', scope, proof: null })] },
+      docs: { write: { 'README.md': 'A project. It is small.\n', 'docs/use.md': 'Run it.\n' } },
+    });
+    await project.plan('Say that it is small, and how to use it');
+    assert.deepEqual([(await project.run()).status, project.called], ['completed', ['plan', 'docs']]);
+  });
+
   it('a feature of 11 files that adds an export, with one defect: 8 at most; then a follow-up on one unit: 1', async () => {
     const exported = { 'src/index.js': "exports.half = require('./half.js').half;\n", 'README.md': 'Has half\n' };
     const half = feature('half', { complexity: { breadth: 4 } });
@@ -83,6 +93,7 @@ describe('The calls that a task takes, planning included', () => {
     assert.match(followed.stdout, /completed.*- Added `thrice`\./s);
     assert.deepEqual([followed.code, project.called.slice(8)], [0, ['twice-follow-up']]);
     assert.match(project.briefOf('twice-follow-up'), /Add three sums.*## From the user\n\nAdd "thrice" too/s);
+    assert.equal((await project.do('status')).by['twice-follow-up'].proof, 'proved');
   });
 });
 
