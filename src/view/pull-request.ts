@@ -80,7 +80,7 @@ function evidenceOf(unit: UnitDetail): string {
   const cited = unit.evidence.flatMap(({ citation, bad }) => (citation && !bad ? citationText(citation) : []));
   const places = [...new Set(cited.length > 0 ? cited : unit.files_changed)].map(codeSpan);
   return [
-    positive ? `**${label}** by ${commands.filter(Boolean).join(' and ')}. ${meaning}` : 'No command tests it.',
+    positive ? `${commands.filter(Boolean).join(' and ')}: **${label}**. ${meaning}` : 'No command tests it.',
     places.length > 0 && `See ${listed(places, MOST_PLACES)}.`,
   ]
     .filter(Boolean)

@@ -49,7 +49,7 @@ describe('Handing a workflow over', () => {
   it('describes the change for a reviewer', async () => {
     const { stdout } = await project.baton('report', project.id, '--pr');
     assert.match(stdout, /^# Name the ends\n\nThe list names its ends\n\n## What changed\n\n- Name the first \(`list/);
-    assert.match(stdout, /- It ends with `last`\n {2}- \*\*\w+.*`grep last list\.txt`.*See `list\.txt:1`/);
+    assert.match(stdout, /- It ends with `last`\n {2}- `grep last list\.txt`: \*\*\w+.*See `list\.txt:1`/);
     assert.match(stdout, /## Not tested\n[^#]*- `list\.txt:1` No `a_b`\n.*## Manual checks\n\n- \[ \] Read it &lt;b>/s);
     assert.doesNotMatch(stdout, /perfect|agent call|mermaid/);
   });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { Project } from '../support/project';
 import { startScriptedModel, unitIn } from '../support/scripted-model';
+import { until } from '../support/until';
 import { Workbench } from './workbench';
 
 const done = (more = {}) => ({ say: { confidence: 0.9, ...more } });
@@ -134,5 +135,22 @@ describe('From a typed request to commits, in the editor, on real hosts', functi
     assert.equal(git('show', 'HEAD:words.js'), words("'Bye, ' + name.trim()"));
     assert.equal(git('status', '--porcelain'), 'M  README.md\n M words.js\n?? notes.txt\n');
     assert.equal(project.read('words.js'), words("'Bye, ' + name.trim()", MY_LINE));
+  });
+
+  it('has the planner add to the completed workflow, and shows its terms first', async () => {
+    const docs = { unit: 'docs', goal: 'Explain it', acceptance: 'It is explained', scope: ['BYE.md'] };
+    script = ({ prompt }) => {
+      if (!unitIn(prompt)) return [{ say: { title: 'Explain', units: [docs] } }];
+      return unitIn(prompt) === 'docs' ? [{ write: { 'BYE.md': 'Bye\n' } }, done()] : [done()];
+    };
+    await code.command('Baton: Follow Up...');
+    await code.pick('Choose a workflow to follow up on', 'Say goodbye');
+    await code.pick('On What?', 'The whole workflow');
+    await code.type('Follow Up', 'Explain it too');
+    await code.panel.getByText('BYE.md').first().waitFor({ timeout: 60_000 });
+    await code.picture('follow-up terms');
+    await code.approve();
+    await until(() => project.has('BYE.md'));
+    await code.row(/^Say goodbye, completed/).waitFor({ timeout: 60_000 });
   });
 });

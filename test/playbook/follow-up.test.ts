@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { actions } from '../../src/actions';
 import { citationText, citationsIn } from '../../src/playbook/findings';
+import { openFindings, threadsOf } from '../../src/playbook/threads';
+import { createEngine } from '../../src/runner/engine';
 import { movedLine } from '../../src/view/moved-line';
-import { Project, standings, writer } from '../support/project';
+import { Project, dist, standings, writer } from '../support/project';
 
 /** Each task gives its answers in turn. `write` has the files that it writes first. */
 function scripted(answers, files = {}) {
@@ -145,15 +148,55 @@ describe('A follow-up', () => {
   });
 });
 
+describe('Threads', () => {
+  it("sends comments to their files' units, answers each, and settles a review whose defects are dealt with", async () => {
+    const defect = (path) => ({ kind: 'defect', path, line: 1, text: `${path} is wrong` });
+    const replies = [2, 1].map((comment) => ({ comment, text: `Reply ${comment}` }));
+    const project = scripted({
+      review: { findings: [defect('a.txt'), defect('README.md')] },
+      'a-follow-up': { write: { 'a.txt': 'mended' }, replies },
+      'b-follow-up': { write: { 'b.txt': 'mended' } },
+    });
+    const { needs } = await project.addAndRun([writer('a'), writer('b')], { review: true });
+    assert.equal(needs[0].title, 'Decision');
+    const { id } = project;
+    const engine = createEngine({ env: project.env, dist });
+    await actions.closeThread(engine, { id, thread: 'review finding 2' });
+    assert.equal(engine.catalog.workflow(id).decisions.size, 1);
+
+    const comment = (path, text, thread) => ({ path, line: 1, text, thread });
+    const comments = [comment('a.txt', 'Fix', 'review finding 1'), comment('b.txt', 'B?'), comment('a.txt', 'A?')];
+    assert.deepEqual((await actions.followUp(engine, { id, comments })).units, ['a-follow-up', 'b-follow-up']);
+    assert.deepEqual([(await project.run()).status, project.calls.length], ['completed', 5]);
+    assert.match(
+      project.briefOf('a-follow-up'),
+      /1\. a\.txt:1\n +review said: a\.txt is wrong\n +The user says: Fix\n2\./,
+    );
+
+    const workflow = engine.catalog.workflow(id);
+    const said = Array.from(threadsOf(workflow).values(), ({ messages }) =>
+      messages.map(({ text }) => text).join(' | '),
+    );
+    assert.deepEqual(said, [
+      'a.txt is wrong | Fix | Reply 1',
+      'README.md is wrong',
+      'A? | Reply 2',
+      'B? | The agent gave no reply. It changed b.txt.',
+    ]);
+    assert.deepEqual(openFindings(workflow), []);
+  });
+});
+
 describe('Talking to a unit', () => {
   it("lands nothing before a running agent has read the user's note, which costs no attempt", async () => {
     const project = new Project({
-      agent: async ({ attempt, gate, write, fs }) => {
+      agent: async ({ unit, attempt, gate, write, fs }) => {
+        if (unit === 'review') return;
         if (attempt === 1) await gate('working');
         write('a.txt', attempt === 1 ? 'red' : `${fs.readFileSync('a.txt', 'utf8')} and blue`);
       },
     });
-    await project.add([writer('a')], { limits: { max_attempts: 1 } });
+    await project.add([writer('a')], { review: true, limits: { max_attempts: 1 } });
     const running = project.run();
     await project.reached('working');
     const fromInside = await project.start(['note', project.id, 'Green', '--unit', 'a'], {
@@ -164,6 +207,7 @@ describe('Talking to a unit', () => {
     project.open('working');
     assert.deepEqual([(await running).status, project.read('a.txt')], ['completed', 'red and blue']);
     assert.match(project.briefOf('a'), /## From the user\n\nMake it blue too/);
+    assert.match(project.briefOf('review'), /- a: Make it blue too/);
   });
 
   it("answers an agent's question, and runs a unit as it is", async () => {

@@ -6,7 +6,7 @@ import { acceptanceList, assignment, unitLines } from './assignment';
 import { failuresToMend } from './check-failures';
 import { dependencyResults } from './dependency-results';
 import type { BriefFacts } from './facts';
-import { askedOf } from './follow-ups';
+import { saidTo } from './follow-ups';
 import { revisionPrompt } from './job-prompt';
 import { lastAttempt } from './last-attempt';
 import { toolsAndChecks } from './project';
@@ -18,6 +18,7 @@ import { underReview } from './under-review';
 /** All that an agent is told about a unit. Each part bounds its own length, far below what any host accepts. */
 export function briefFor(workflow: Workflow, unit: UnitState, facts: BriefFacts): string {
   const { spec } = unit;
+  const said = saidTo(workflow, unit);
   const revised = spec.origin?.revises;
   return `${paragraphs(
     roleText(spec.role, facts.playbook.roleAdditions),
@@ -26,7 +27,7 @@ export function briefFor(workflow: Workflow, unit: UnitState, facts: BriefFacts)
     section('Acceptance criteria', acceptanceList(spec)),
     requestSection(workflow),
     requirementsSection(workflow, spec.requirements),
-    section('From the user', paragraphs(unit.guidance, askedOf(workflow, spec.unit))),
+    section('From the user', said && paragraphs(said, 'This is their latest word, so it counts above the rest.')),
     toolsAndChecks(workflow, facts),
     section('The failures to fix', failuresToMend(spec)),
     section('Skills', skillsFor(spec, facts.playbook)),

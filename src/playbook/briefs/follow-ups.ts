@@ -1,10 +1,15 @@
 import type { LineComment } from '../../workflow/follow-ups';
-import type { Workflow } from '../../workflow/state';
+import type { UnitState, Workflow } from '../../workflow/state';
 import { clip } from '../../workflow/words';
 import { fenced, numbered, paragraphs } from '../template';
 import { commentsFor, threadsOf, type Thread } from '../threads';
 
-/** What the user has said to this unit or job, word for word. */
+/** All that the user has said to a unit: with a retry, as a note, or as a follow-up. */
+export function saidTo(workflow: Workflow, { guidance, spec }: UnitState): string {
+  return paragraphs(guidance, askedOf(workflow, spec.unit));
+}
+
+/** The follow-ups for this unit or job, word for word. */
 export function askedOf(workflow: Workflow, task: string): string {
   const texts = workflow.followUps.flatMap((followUp) => (followUp.task === task ? (followUp.text ?? []) : []));
   const comments = commentsFor(workflow, task);

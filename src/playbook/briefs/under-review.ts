@@ -8,6 +8,7 @@ import { isReviewer, writersUnder } from '../review';
 import { bullets, paragraphs } from '../template';
 import { failureLine } from './check-failures';
 import type { BriefFacts } from './facts';
+import { saidTo } from './follow-ups';
 import { patchText } from './patch-text';
 
 // In characters.
@@ -22,6 +23,11 @@ export function underReview(workflow: Workflow, reviewer: UnitState, facts: Brie
   const editedTests = captures.flatMap((capture) => capture.editedTests ?? []);
   return paragraphs(
     list('It is already applied in your folder. It was meant to do this:', writers.map(intent), INTENTS),
+    list(
+      'The user told these units more, which counts above their goals:',
+      writers.flatMap((unit) => (saidTo(workflow, unit) ? `${unit.spec.unit}: ${saidTo(workflow, unit)}` : [])),
+      INTENTS,
+    ),
     list(
       'The last review found these defects. Report again, in the same words, any that is still there:',
       earlierDefects(workflow, reviewer),
