@@ -4,6 +4,7 @@ import { costOf, type Cost } from '../workflow/cost';
 import type { Job } from '../workflow/events';
 import { readyUnits, shapeOf } from '../workflow/readiness';
 import {
+  changeRequests,
   isInlineClaim,
   openAttempt,
   openJobs,
@@ -70,7 +71,7 @@ export interface WorkflowView extends WorkflowSummary {
   call_cap: number | null;
   paused_hosts: { host: string; reason: string; until?: number }[];
   notes: Workflow['notes'];
-  /** What the user asked for later on, oldest first. */
+  /** The changes that the user asked for later on, oldest first. */
   follow_ups: string[];
   answers: AnswerView[];
 }
@@ -137,7 +138,7 @@ export function workflowView(workflow: Workflow, seen: Observations): WorkflowVi
     call_cap: callCap(workflow) ?? null,
     paused_hosts: Array.from(workflow.pausedHosts, ([host, pause]) => ({ host: hostLabel(workflow, host), ...pause })),
     notes: workflow.notes,
-    follow_ups: workflow.followUps.flatMap(({ text }) => text ?? []),
+    follow_ups: changeRequests(workflow).flatMap(({ text }) => text ?? []),
     answers: answersOf(workflow),
   };
 }

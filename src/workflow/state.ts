@@ -250,6 +250,16 @@ export const isAgentAtWork = ({ phase }: Attempt) => phase === 'claimed' || phas
 
 export const openJobs = ({ jobs }: Workflow) => [...jobs.values()].filter((job) => !job.end);
 
+/** The follow-ups that ask for a change: not those that were only questions, or that came to nothing. */
+export function changeRequests({ followUps, jobs, units }: Workflow): FollowUp[] {
+  return followUps.filter(({ task }) => {
+    const unit = units.get(task);
+    if (unit) return unit.spec.scope.length > 0 && unit.resolution !== 'cancelled';
+    const end = jobs.get(task)?.end;
+    return end !== undefined && !end.reason && !end.answer;
+  });
+}
+
 /** Whether the planner's own answers are all there is to a workflow. */
 export const isOnlyAnswered = ({ units, jobs }: Workflow) =>
   units.size === 0 && [...jobs.values()].some(({ end }) => end?.answer);

@@ -128,7 +128,7 @@ describe('A follow-up', () => {
     assert.match(project.briefOf('b'), /followed up with this.*Now add b/s);
     const asked = await project.do('follow-up', 'Where is b?', '--yes');
     assert.deepEqual([asked.status, asked.answers.map(({ text }) => text)], ['completed', ['See b.txt:1']]);
-    assert.match((await project.do('report', '--pr')).markdown, /> Add a\n\n> Now add b/);
+    assert.match((await project.do('report', '--pr')).markdown, /> Add a\n\n> Now add b\n\n## /);
   });
 
   it('may be answered with no change, but not ignored', async () => {

@@ -27,7 +27,7 @@ export function jobPrompt(workflow: Workflow, job: JobState, facts: PlanningFact
   const asked = askedOf(workflow, job.id);
   const prompt = fill({ plan: asked ? followUp : planner, refine, split }[job.kind], {
     follow_up: asked,
-    so_far: asked && workSoFar(workflow, job.id, facts.landed),
+    so_far: asked && workSoFar(workflow, facts.landed),
     how_to_plan: howToPlan.trim(),
     plan_format: planFormat.trim(),
     role: roleText('technical_analyst', facts.playbook.roleAdditions),

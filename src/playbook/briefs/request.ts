@@ -1,13 +1,14 @@
 // What the user asked for. A plan's wording can lose a phrase of it, so every agent sees the original.
-import type { Workflow } from '../../workflow/state';
+import { changeRequests, type Workflow } from '../../workflow/state';
 import { clip, count } from '../../workflow/words';
 import { bullets, fenced, paragraphs, section } from '../template';
 
 const MOST_OTHER_REQUIREMENTS = 40;
 
-/** With what they asked of the planner later on. `except` is a planning job whose own follow-up is shown apart. */
-export function requestSection({ request, followUps, jobs }: Workflow, except?: string): string | undefined {
-  const later = followUps.flatMap(({ task, text }) => (text && jobs.has(task) && task !== except ? fenced(text) : []));
+/** With what they asked of the planner later on. */
+export function requestSection(workflow: Workflow): string | undefined {
+  const { request, jobs } = workflow;
+  const later = changeRequests(workflow).flatMap(({ task, text }) => (text && jobs.has(task) ? fenced(text) : []));
   return section(
     "The user's request",
     paragraphs(

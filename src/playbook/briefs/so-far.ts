@@ -11,14 +11,14 @@ const MOST_UNITS = 200;
 // In characters.
 const EARLIER_ANSWER = 20_000;
 
-export function workSoFar(workflow: Workflow, job: string, landed: FileDiff[]): string {
+export function workSoFar(workflow: Workflow, landed: FileDiff[]): string {
   const units = [...workflow.units.values()];
   const done = units.filter(({ resolution }) => resolution === 'done');
   const others = units.filter(({ resolution }) => resolution !== 'done').slice(0, MOST_UNITS);
   const answers = [...workflow.jobs.values()].flatMap(({ end }) => end?.answer?.text ?? []);
   const proofs = new Set(done.flatMap(({ spec }) => spec.proof?.positive ?? []));
   return paragraphs(
-    requestSection(workflow, job),
+    requestSection(workflow),
     section('Your earlier answers', paragraphs(...answers.slice(-3).map((text) => fenced(clip(text, EARLIER_ANSWER))))),
     requirementsSection(workflow, []),
     section('Units that are done', done.length > 0 ? resultsOf(done) : undefined),

@@ -21,6 +21,14 @@ export function GraphPage({ view, selected }: { view: WorkflowView; selected?: s
   if (view.units.length > 0)
     return <Graph view={view} selected={view.units.find(({ unit }) => unit === selected)?.unit} />;
   const isPlanning = view.jobs.length > 0;
+  const answer = view.answers.at(-1);
+  if (answer && !isPlanning) {
+    return (
+      <Empty icon="comment" title="The planner answered this itself">
+        <p class="request answer">{printable(answer.text)}</p>
+      </Empty>
+    );
+  }
   return (
     <Empty
       icon={isPlanning ? 'sparkle' : 'type-hierarchy-sub'}

@@ -31,7 +31,7 @@ export function Findings({ findings }: Pick<UnitDetail, 'findings'>) {
             <span class="muted">{kind.replace('_', ' ')}</span>
             <div>
               {path !== undefined && <Citation path={path} line={line} bad={bad} />}
-              <div>{printable(text)}</div>
+              <div class="as-written">{printable(text)}</div>
             </div>
           </li>
         ))}
@@ -50,8 +50,9 @@ export function Evidence({ evidence }: Pick<UnitDetail, 'evidence'>) {
         {shown.map(({ text, citation, bad }, index) => {
           const cited = citation && `${citation.path}:${citation.line}`;
           return (
-            <li key={index}>
-              {citation && <Citation {...citation} bad={bad} />}{' '}
+            <li key={index} class="as-written">
+              {citation && <Citation {...citation} bad={bad} />}
+              {citation && ' '}
               {printable(cited && text.startsWith(`${cited} `) ? text.slice(cited.length + 1) : text)}
             </li>
           );
