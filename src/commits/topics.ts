@@ -1,4 +1,5 @@
 // Which of a workflow's patches go into which commit, and what each commit is about.
+import { predecessorOf } from '../workflow/conversations';
 import type { PatchRef } from '../workflow/patch';
 import { resultOf, unitOf, type UnitState, type Workflow } from '../workflow/state';
 import type { Topic } from './message';
@@ -53,7 +54,7 @@ export function sharedTopic(workflow: Workflow, groups: ReturnType<typeof groups
 
   const { title, goal } = workflow.plan;
   // A fix or follow-up of work in the same commit is no news to whoever reads the log.
-  const isNews = ({ unit }: { unit: UnitState }) => !(unit.spec.origin?.fixes ?? unit.spec.origin?.follows);
+  const isNews = ({ unit }: { unit: UnitState }) => !predecessorOf(unit.spec);
   const goals = new Set(groups.filter(isNews).map(({ topic }) => topic.summary));
   const points = goals.size > 1 ? [...goals] : (first?.topic.points ?? []);
   return { summary: title, reasons: goal ? [goal] : [], points, files };

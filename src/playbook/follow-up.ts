@@ -1,5 +1,6 @@
 // Sends what the user asks for afterwards to whoever should deal with it.
 import { keptChanges } from '../workflow/changes';
+import { conversationKeeper, predecessorOf } from '../workflow/conversations';
 import { addUnits, putUnits } from '../workflow/edits';
 import { Refusal } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
@@ -35,8 +36,7 @@ export function addressed(workflow: Workflow, { text, comments }: Asked, named?:
 
 /** The unit whose work a finished fix or follow-up went on with. */
 function originalOf(workflow: Workflow, unit: UnitState): UnitState {
-  const { fixes, follows } = unit.spec.origin ?? {};
-  return (unit.resolution && workflow.units.get(fixes ?? follows ?? '')) || unit;
+  return unit.resolution ? conversationKeeper(workflow, unit) : unit;
 }
 
 /** An open unit is told. One whose work is done, or is being judged, gets a successor with its scope and proof. */
@@ -83,7 +83,7 @@ function successorOf(workflow: Workflow, spec: UnitSpec, asked: Asked): UnitSpec
       rule: 'follow-up',
       reason: 'You asked for it.',
       from: [spec.unit],
-      follows: spec.origin?.follows ?? spec.origin?.fixes ?? spec.unit,
+      follows: predecessorOf(spec) ?? spec.unit,
     },
   };
 }

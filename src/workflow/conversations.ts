@@ -3,7 +3,7 @@ import type { UnitSpec } from './plan';
 import { isAgentAtWork, type UnitState, type Workflow } from './state';
 
 /** The unit whose work this one goes on with, if any. */
-const predecessorOf = ({ origin }: UnitSpec) => origin?.fixes ?? origin?.follows;
+export const predecessorOf = ({ origin }: Pick<UnitSpec, 'origin'>) => origin?.fixes ?? origin?.follows;
 
 /** The unit that keeps the conversation: this one, or the one whose work it goes on with. */
 export function conversationKeeper(workflow: Workflow, unit: UnitState): UnitState {

@@ -10,7 +10,7 @@ const done = (more = {}) => ({ say: { confidence: 0.9, ...more } });
 const MY_LINE = '// Mine, and not ready\n';
 const HELLO = "exports.hello = (name) => 'Hello, ' + name;\n";
 const words = (farewell, top = '') => `${top}${HELLO}\nexports.bye = function (name) {\n  return ${farewell};\n};\n`;
-const testOf = (expected) => `require('node:assert').equal(require('../words.js').bye(' Al'), '${expected}');\n`;
+const testOf = (name) => `require('node:assert').equal(require('../words.js').bye('${name}'), 'Bye, Al');\n`;
 
 describe('From a typed request to commits, in the editor, on real hosts', function () {
   this.timeout(180_000);
@@ -61,10 +61,10 @@ describe('From a typed request to commits, in the editor, on real hosts', functi
       scope: ['words.js', 'test/bye.test.js', 'words.d.ts'],
       proof: { positive: 'node test/bye.test.js' },
     };
-    const files = (farewell, expected) => ({
+    const files = (farewell, name) => ({
       write: {
         'words.js': words(farewell, MY_LINE),
-        'test/bye.test.js': testOf(expected),
+        'test/bye.test.js': testOf(name),
         'words.d.ts': 'export {};\n',
       },
     });
@@ -73,10 +73,10 @@ describe('From a typed request to commits, in the editor, on real hosts', functi
       { kind: 'note', path: 'test/bye.test.js', line: 1, text: 'The test is terse' },
     ];
     const steps = {
-      bye: [files("'Bye,' + name", 'Bye, Al'), done()],
+      bye: [files("'Bye,' + name", ' Al'), done()],
       review: [done({ findings })],
       'bye-follow-up': [
-        files("'Bye, ' + name.trim()", 'Bye, Al'),
+        files("'Bye, ' + name.trim()", 'Al '),
         done({ replies: [{ comment: 1, text: 'It now calls `trim`.' }] }),
       ],
       'bye-follow-up-2': [

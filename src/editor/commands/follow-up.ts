@@ -1,4 +1,5 @@
 import { unitLook } from '../../view/labels';
+import { predecessorOf } from '../../workflow/conversations';
 import type { LineComment } from '../../workflow/follow-ups';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
@@ -28,9 +29,7 @@ export async function followUp(services: Services, { id, unit: given }: Target):
 
 async function chooseAddressee({ workflows }: Services, id: string): Promise<string | undefined> {
   const { units } = await workflows.get(id).view();
-  const writers = units.filter(
-    ({ status, scope, origin }) => status === 'done' && scope.length > 0 && !origin?.follows && !origin?.fixes,
-  );
+  const writers = units.filter((unit) => unit.status === 'done' && unit.scope.length > 0 && !predecessorOf(unit));
   if (writers.length === 0) return undefined;
   const choices: Choice<string | undefined>[] = writers.map((unit) => ({
     value: unit.unit,

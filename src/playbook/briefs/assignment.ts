@@ -1,4 +1,5 @@
 // The head of a brief: what the unit is, and the terms on which it is done.
+import { predecessorOf } from '../../workflow/conversations';
 import { isWriter, type UnitSpec } from '../../workflow/plan';
 import { roleOf } from '../../workflow/roles';
 import type { Workflow } from '../../workflow/state';
@@ -84,8 +85,9 @@ function doneWhen(spec: UnitSpec): string {
   return `Every acceptance criterion is met, and \`${proof.positive}\` exits 0${negative}. Baton runs this itself after you end.${isWriter(spec) ? ` ${evidenceRule(spec)}` : ''}`;
 }
 
-function evidenceRule({ proof, origin }: UnitSpec): string {
-  if (proof?.preserves) return 'Keep the behaviour, and change nothing that the tests expect.';
-  if (origin?.fixes) return 'It holds already, so add a test that fails without your fix, if the scope allows.';
+function evidenceRule(spec: UnitSpec): string {
+  if (spec.proof?.preserves) return 'Keep the behaviour, and change nothing that the tests expect.';
+  if (predecessorOf(spec))
+    return 'It holds already, so add a test that fails without your change, if the scope allows.';
   return 'It then breaks your code in small ways, and the proof must notice.';
 }

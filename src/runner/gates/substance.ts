@@ -10,7 +10,9 @@ export const hasSubstance: Gate = ({ spec, unit, attempt, changes }) => {
     if (changes.patch.length > 0 || attempt.waived.includes('conflict')) return PASS;
     // Another call would find the same. Whether the work exists or the proof is too weak, only the user can say.
     const endedWell = result !== undefined || attempt.agent?.exitCode === 0;
-    if (endedWell && unit.baseline?.verdict === 'holds') return hold({ kind: 'already_built' });
+    // A follow-up's proof always holds before it, which says nothing of what the user now asks.
+    const mayBeBuilt = unit.baseline?.verdict === 'holds' && spec.origin?.follows === undefined;
+    if (endedWell && mayBeBuilt) return hold({ kind: 'already_built' });
     return crash ?? fail({ kind: 'no_changes', resultProblem: result ? undefined : resultProblem });
   }
   if (!result) return crash ?? fail({ kind: 'no_result', resultProblem });
