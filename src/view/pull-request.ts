@@ -18,12 +18,11 @@ export interface Described {
   requirements: Plan['requirements'];
   /** Those that are not fixed, answered or dismissed. */
   findings: Finding[];
-  checks: CheckView[];
 }
 
 const MOST_PLACES = 4;
 
-export function pullRequest({ view, units, requirements, findings, checks }: Described): string {
+export function pullRequest({ view, units, requirements, findings }: Described): string {
   const current = units.filter(({ status }) => status !== 'replaced' && status !== 'cancelled');
   const writers = current.filter(({ status, scope }) => status === 'done' && scope.length > 0);
   const unfinished = current.filter(({ status }) => status !== 'done');
@@ -37,7 +36,7 @@ export function pullRequest({ view, units, requirements, findings, checks }: Des
     section('What changed', bullets(writers.filter((unit) => unit.files_changed.length > 0).map(changeItem))),
     section('Not finished', bullets([...unfinished.map(unfinishedItem), ...ofKind('defect')])),
     section('Requirements', bullets(requirementItems(requirements, current))),
-    section('Checks', bullets(checks.map(checkItem))),
+    section('Checks', bullets(view.checks.map(checkItem))),
     section('Not tested', bullets(untested)),
     section('Risks', bullets(ofKind('regression_risk'))),
     section('Manual checks', bullets(manualChecks(current, ofKind('manual_check')))),

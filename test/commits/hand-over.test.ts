@@ -28,6 +28,7 @@ describe('Handing a workflow over', () => {
       title: 'Name the ends',
       goal: 'The list names its ends',
       review: true,
+      checks: ['grep two list.txt'],
       requirements: [
         { id: 'R1', text: 'It starts with `first`' },
         { id: 'R2', text: 'It ends with `last`' },
@@ -51,6 +52,7 @@ describe('Handing a workflow over', () => {
     assert.match(stdout, /^# Name the ends\n\nThe list names its ends\n\n## What changed\n\n- Name the first \(`list/);
     assert.match(stdout, /- It ends with `last`\n {2}- `grep last list\.txt`: \*\*\w+.*See `list\.txt:1`/);
     assert.match(stdout, /## Not tested\n[^#]*- `list\.txt:1` No `a_b`\n.*## Manual checks\n\n- \[ \] Read it &lt;b>/s);
+    assert.match(stdout, /## Checks\n\n- `grep two list\.txt`: passes\n/);
     assert.doesNotMatch(stdout, /perfect|agent call|mermaid/);
   });
 

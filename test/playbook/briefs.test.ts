@@ -25,14 +25,17 @@ describe('What agents are told', () => {
         work();
       },
     });
-    await project.plan(request);
+    await project.plan(request, '--check', 'test -f README.md');
     assert.equal((await project.run()).status, 'completed');
   });
 
-  it("gives each the user's words, and names the package manager and the interpreter", () => {
+  it("gives each the user's words, and names the package manager, the interpreter and the checks", () => {
     for (const unit of ['plan', 'a', 'b', 'review']) {
       assert.ok(project.briefOf(unit).includes(request), unit);
-      assert.match(project.briefOf(unit), /package manager is pnpm.*`\.venv\/bin\/python`/);
+      assert.match(
+        project.briefOf(unit),
+        /package manager is pnpm.*`\.venv\/bin\/python`.*checks\n\n- test -f README\.md/s,
+      );
     }
   });
 
@@ -47,8 +50,9 @@ describe('What agents are told', () => {
     assert.ok(brief.slice(brief.indexOf('## Your result')).length < brief.length / 5);
   });
 
-  it('tells the reviewer what was set aside, and only the size of a lock file', () => {
+  it("tells the reviewer the checks' results, what was set aside, and only the size of a lock file", () => {
     const brief = project.briefOf('review');
+    assert.match(brief, /no new failure:\n- test -f README\.md/);
     assert.match(brief, /set aside.*:\n- scratch\.txt/);
     assert.match(brief, /\+\+\+ b\/a\.txt.*pnpm-lock\.yaml \(a lock file\): \+700 -0 lines/s);
     assert.doesNotMatch(brief, /a-dependency/);

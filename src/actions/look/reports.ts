@@ -4,7 +4,6 @@ import { openFindings } from '../../playbook/threads';
 import { maskFor } from '../../runner/project/mask';
 import type { Engine } from '../../runner/engine';
 import { answerText } from '../../view/answer';
-import { checkViews } from '../../view/checks';
 import { pullRequest, type Described } from '../../view/pull-request';
 import { report as runReport } from '../../view/report';
 import { unitDetail } from '../../view/unit-detail';
@@ -21,7 +20,6 @@ async function described(engine: Engine, id: string): Promise<Described> {
     units: Array.from(workflow.units.values(), (unit) => unitDetail(workflow, unit, seen, outputOf)),
     requirements: workflow.plan.requirements,
     findings: openFindings(workflow),
-    checks: checkViews(workflow),
   };
   // Masked before escaping, which would change how a secret is spelled.
   return JSON.parse(JSON.stringify(whole), stringReviver(maskFor(engine, workflow.repo))) as Described;

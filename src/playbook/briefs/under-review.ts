@@ -1,3 +1,4 @@
+import type { Comparison } from '../../workflow/checks';
 import { untestedText } from '../../workflow/probes';
 import { doubtAbout } from '../../workflow/proof-status';
 import { resultOf, type UnitState, type Workflow } from '../../workflow/state';
@@ -23,11 +24,7 @@ export function underReview(workflow: Workflow, reviewer: UnitState, facts: Brie
   const editedTests = captures.flatMap((capture) => capture.editedTests ?? []);
   return paragraphs(
     list('It is already applied in your folder. It was meant to do this:', writers.map(intent), INTENTS),
-    list(
-      'The user told these units more, which counts above their goals:',
-      writers.flatMap((unit) => (saidTo(workflow, unit) ? `${unit.spec.unit}: ${saidTo(workflow, unit)}` : [])),
-      INTENTS,
-    ),
+    list('The user told these units more, which counts above their goals:', notesTo(workflow, writers), INTENTS),
     list(
       'The last review found these defects. Report again, in the same words, any that is still there:',
       earlierDefects(workflow, reviewer),
@@ -47,7 +44,12 @@ export function underReview(workflow: Workflow, reviewer: UnitState, facts: Brie
         failures.map((failure) => `${failureLine(failure)} in \`${command}\``),
       ),
     ),
-    list('These checks could not be judged, so look for what they would have caught:', unjudgedChecks(workflow)),
+    list('Baton ran these checks with it, and they show no new failure:', checksWith('no_worse', workflow)),
+    list('These checks newly fail with it:', checksWith('worse', workflow)),
+    list(
+      'These checks could not be judged, so look for what they would have caught:',
+      checksWith('not_judged', workflow),
+    ),
     editedTests.length > 0 &&
       `It edits or deletes existing tests. Check that none was weakened: ${listed(editedTests, 50)}`,
     list(
@@ -62,12 +64,19 @@ function list(lead: string, items: string[], most = ONE_LIST): string | undefine
   return items.length > 0 ? `${lead}\n${clip(bullets([...new Set(items)]), most)}` : undefined;
 }
 
-function unjudgedChecks({ checks }: Workflow): string[] {
-  return checks.flatMap(({ command, now }) => (now?.comparison?.verdict === 'not_judged' ? command : []));
+function checksWith(verdict: Comparison['verdict'], { checks }: Workflow): string[] {
+  return checks.flatMap(({ command, now }) => (now?.comparison?.verdict === verdict ? command : []));
 }
 
 function intent({ spec }: UnitState): string {
   return `${spec.unit} (${listed(spec.scope)}): ${spec.goal}\n${bullets(spec.acceptance)}`;
+}
+
+function notesTo(workflow: Workflow, units: UnitState[]): string[] {
+  return units.flatMap((unit) => {
+    const said = saidTo(workflow, unit);
+    return said ? `${unit.spec.unit}: ${said}` : [];
+  });
 }
 
 function weakness(unit: UnitState, { reasonText }: BriefFacts): string[] {
