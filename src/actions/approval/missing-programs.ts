@@ -1,7 +1,9 @@
 // Programs that are missing before anything has run, so that the user hears of them before the first call.
 import type { AgentChoice } from '../../agents/catalog';
 import { absentProgram, mayBring } from '../../runner/commands/missing-program';
+import { checksInUse } from '../../playbook/checks';
 import type { RunContext } from '../../runner/run-context';
+import { commandName } from '../../view/checks';
 import { dependentsOf, reachable } from '../../workflow/graph';
 import { commandsOf, type UnitSpec } from '../../workflow/plan';
 import { listed } from '../../workflow/words';
@@ -14,7 +16,21 @@ export function agentCommandProblems({ project, env }: RunContext, { agentComman
 }
 
 /** Only a warning: a unit's baseline settles it, just before that unit's call. */
-export function programWarnings({ project, env }: RunContext, specs: UnitSpec[]): string[] {
+export function programWarnings(run: RunContext, specs: UnitSpec[]): string[] {
+  return [...proofWarnings(run, specs), ...checkWarnings(run, specs)];
+}
+
+function checkWarnings({ project, env, workflow }: RunContext, specs: UnitSpec[]): string[] {
+  if (specs.some(({ setup }) => setup !== undefined)) return [];
+  return checksInUse(workflow).flatMap(({ command }) => {
+    const missing = absentProgram(command, project.root, env);
+    return missing
+      ? `${missing} is missing, so the check ${commandName(command)} cannot judge the work. Install it first.`
+      : [];
+  });
+}
+
+function proofWarnings({ project, env }: RunContext, specs: UnitSpec[]): string[] {
   const dependents = dependentsOf(specs);
   const after = (some: UnitSpec[]) =>
     reachable(
