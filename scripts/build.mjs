@@ -6,6 +6,7 @@ import * as esbuild from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import zlib from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 import { thirdPartyNotices } from './lib/notices.mjs';
 import { readJson, root } from './lib/project.mjs';
@@ -78,9 +79,11 @@ async function writePlanSchema() {
 /** The parsers are read from beside the bundles, each only when a patch is in its language. */
 function copyParsers() {
   const { runtime, grammars } = readJson('src/probes/syntax/wasm-files.json');
-  for (const file of [runtime, ...Object.values(grammars)]) {
-    write(`dist/${file}`, fs.readFileSync(path.join(root, 'node_modules/@vscode/tree-sitter-wasm/wasm', file)));
-  }
+  const read = (file) => fs.readFileSync(path.join(root, 'node_modules/@vscode/tree-sitter-wasm/wasm', file));
+  // The best quality would take seconds of each build, to save a few kB more.
+  const params = { [zlib.constants.BROTLI_PARAM_QUALITY]: 9 };
+  write(`dist/${runtime}`, read(runtime));
+  for (const file of Object.values(grammars)) write(`dist/${file}.br`, zlib.brotliCompressSync(read(file), { params }));
 }
 
 async function buildOnce() {

@@ -1,9 +1,7 @@
-import path from 'node:path';
 import { analysePatch } from '../../src/probes/analysis';
 import { ContentStore } from '../../src/store/content';
+import { dist } from '../support/project';
 import { scratch } from '../support/scratch';
-
-const wasmFolder = path.dirname(require.resolve('@vscode/tree-sitter-wasm'));
 
 export const content = new ContentStore(scratch());
 
@@ -16,7 +14,7 @@ export function analyse(files, intent) {
     before: stateOf(before),
     after: stateOf(after),
   }));
-  return analysePatch(patch, { content, wasmFolder, intent });
+  return analysePatch(patch, { content, wasmFolder: dist, intent });
 }
 
 /** The files as a patch leaves them. */

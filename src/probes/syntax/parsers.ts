@@ -1,12 +1,17 @@
 import { Language, Parser, type TreeCursor } from '@vscode/tree-sitter-wasm';
+import fs from 'node:fs';
 import path from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
 import { grammars, runtime } from './wasm-files.json';
 import { SyntaxNode } from './node';
 
 export type Grammar = keyof typeof grammars;
 
+/** The build compresses each grammar to a tenth of its size. */
+const compressed = (file: string) => `${file}.br`;
+
 /** The files that must lie beside Baton's bundles. */
-export const WASM_FILES = [runtime, ...Object.values(grammars)];
+export const WASM_FILES = [runtime, ...Object.values(grammars).map(compressed)];
 
 // Tree-sitter's runtime belongs to the process, and so do the grammars that are loaded into it.
 let started: Promise<void> | undefined;
@@ -30,7 +35,8 @@ export async function parse(text: string, grammar: Grammar, wasmFolder: string):
 async function load(grammar: Grammar, wasmFolder: string): Promise<Parser> {
   started ??= Parser.init({ locateFile: () => path.join(wasmFolder, runtime) });
   await started;
-  const language = await Language.load(path.join(wasmFolder, grammars[grammar]));
+  const bytes = await fs.promises.readFile(path.join(wasmFolder, compressed(grammars[grammar])));
+  const language = await Language.load(brotliDecompressSync(bytes));
   return new Parser().setLanguage(language);
 }
 
