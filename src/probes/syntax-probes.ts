@@ -140,7 +140,7 @@ function valueEdit(node: SyntaxNode): Edit | undefined {
   if (isBoolean(node)) return replace(node, OPPOSITE.get(text) ?? text);
   if (node.type === 'regex') return replace(node, '/(?!)/');
   // A text is made longer and never empty, since an empty piece of a path would name the folder above.
-  if (isText(node) && /^\w*(["'`])(?!\1)/.test(text)) return insert(node.end - 1, '_');
+  if (node.type.includes('string') && isText(node) && /^\w*(["'`])(?!\1)/.test(text)) return insert(node.end - 1, '_');
   if (!isNumber(node) || !/^\d+(\.\d+)?$/.test(text)) return undefined;
   return replace(node, (Number(text) === 0 ? 1 : 0).toFixed(text.includes('.') ? 1 : 0));
 }

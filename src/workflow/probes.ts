@@ -23,24 +23,21 @@ const LINE_START_LENGTH = 120;
 
 export const lineStart = (line: string) => line.trim().slice(0, LINE_START_LENGTH);
 
-/** "emptied the function `total`". Briefs and views both say this, so it is worded here. */
-export function whatWasBroken({ breakage, subject }: Pick<UntestedLine, 'breakage' | 'subject'>): string {
-  switch (breakage) {
-    case 'emptied':
-      return subject === '' ? 'emptied this function' : `emptied the function \`${subject}\``;
-    case 'negated':
-      return `negated the condition \`${subject}\``;
-    case 'dropped':
-      return `dropped the statement \`${subject}\``;
-    case 'operator':
-      return `changed the operator in \`${subject}\``;
-    case 'value':
-      return `changed the value \`${subject}\``;
-    case 'taken_back':
-      return `took back the change at \`${subject}\``;
-    case 'left_out':
-      return `left out the new lines at \`${subject}\``;
-  }
+/** Briefs and views both use these words, so they stand here. */
+export const BREAKAGE_WORDS: Record<Breakage, string> = {
+  emptied: 'emptied the function',
+  negated: 'negated the condition',
+  dropped: 'dropped the statement',
+  operator: 'changed the operator',
+  value: 'changed the value',
+  taken_back: 'took back the change',
+  left_out: 'left out the lines',
+};
+
+/** "emptied the function `total`" */
+export function whatWasBroken({ breakage, subject }: UntestedLine): string {
+  if (subject === '') return BREAKAGE_WORDS[breakage];
+  return `${BREAKAGE_WORDS[breakage]}${breakage === 'operator' ? ' in' : ''} \`${subject}\``;
 }
 
 /** "src/cart.js:12: negated the condition `total > 0`" */

@@ -8,7 +8,7 @@ async function deliver(files, delivery, positive) {
   const agent = ({ data, write }) => Object.entries(data).forEach(([file, text]) => write(file, text));
   const project = new Project({ files, data: delivery, agent, env: toolchainEnv() });
   const unit = writer('a', { scope: Object.keys(delivery), proof: { positive } });
-  const { by } = await project.addAndRun([unit], { limits: { max_attempts: 1 } });
+  const { by } = await project.addAndRun([unit], { checks: [], limits: { max_attempts: 1 } });
   const untested = by.a.untested.map(({ path, line }) => delivery[path].split('\n')[line - 1].trim());
   return { ...by.a, untested };
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { printable } from '../../view/escape';
 import { locate, markText } from '../../view/untested';
-import { whatWasBroken, type UntestedLine } from '../../workflow/probes';
+import { BREAKAGE_WORDS, type UntestedLine } from '../../workflow/probes';
 import type { UnitState } from '../../workflow/state';
 import { Owner, Throttle } from '../lifetime';
 import { projectFile } from '../model/folders';
@@ -80,6 +80,8 @@ function decorationsOf(document: vscode.TextDocument, untested: UntestedLine[]):
   return Array.from(locate(untested, lines), ([number, ways]) => ({
     range: document.lineAt(number - 1).range,
     hoverMessage: new vscode.MarkdownString().appendText(`${printable(markText(ways))}.`),
-    renderOptions: { after: { contentText: printable(`untested: ${ways.map(whatWasBroken).join('; ')}`) } },
+    renderOptions: {
+      after: { contentText: `untested: ${ways.map(({ breakage }) => BREAKAGE_WORDS[breakage]).join(', ')}` },
+    },
   }));
 }
