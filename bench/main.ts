@@ -1,12 +1,13 @@
 // `npm run bench [NAME...]` measures each row beside its baseline, and prints medians and ratios.
 import os from 'node:os';
 import * as editor from './editor';
+import * as green from './green';
 import * as growth from './growth';
 import * as lanes from './lanes';
 import * as reads from './reads';
 import * as runs from './runs';
 
-const benchmarks = { ...runs, ...reads, ...lanes, ...editor, ...growth };
+const benchmarks = { ...runs, ...reads, ...lanes, ...editor, ...growth, ...green };
 
 async function main() {
   const named = process.argv.slice(2);
