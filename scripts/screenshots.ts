@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import os from 'node:os';
 import path from 'node:path';
+import sharp from 'sharp';
 import { Workbench } from '../test/editor/workbench';
 import { root } from '../test/support/editor';
 import { useTheme } from '../test/support/panel';
@@ -55,7 +56,10 @@ async function photograph(code, name) {
   assert.ok(!namesMachine(shown), `${name} would show a path of this machine.`);
   assert.match(shown, /Scripted agent/);
   const file = path.join('media', 'screenshots', name);
-  await code.page.screenshot({ path: path.join(root, file) });
+  // The pictures go into the VSIX, whose size is limited. A palette more than halves each.
+  await sharp(await code.page.screenshot())
+    .png({ palette: true, dither: 0, effort: 10 })
+    .toFile(path.join(root, file));
   console.log(file);
 }
 
