@@ -35,6 +35,7 @@ const OPERATION = /^(binary_expression|binary_operator|boolean_operator|comparis
 
 /** A way to break one node. */
 type Way = Pick<Probe, 'edits' | 'harmless'> & { breakage: Breakage };
+type PlacedWay = Way & { line: number; node: SyntaxNode };
 
 export function syntaxProbes(path: string, before: Source, after: Source, language: Language): ProbeGroup[] {
   const behaviourOf = (source: Source) =>
@@ -82,10 +83,10 @@ function changesByFunction(hunks: Hunk[], language: Language): Map<SyntaxNode | 
   return changes;
 }
 
-/** Ways to break the nodes that hold these tokens, one for each line. */
+/** Ways to break the nodes that hold these tokens, one of each kind for each line. */
 function waysAround(tokens: SyntaxNode[], fn: SyntaxNode | undefined, language: Language) {
-  const large = new Map<number, Way & { line: number; node: SyntaxNode }>();
-  const small: typeof large = new Map();
+  const large = new Map<string, PlacedWay>();
+  const small = new Map<number, PlacedWay>();
   const visited = new Set<SyntaxNode | undefined>([fn]);
 
   for (const token of tokens) {
@@ -95,7 +96,8 @@ function waysAround(tokens: SyntaxNode[], fn: SyntaxNode | undefined, language: 
       visited.add(node);
       // Outside functions, a dropped statement is mostly a missing export, which any import notices.
       const largeWay = negation(node, language) ?? (fn && dropping(node, language));
-      if (largeWay && !large.has(line)) large.set(line, { ...largeWay, line, node });
+      const key = `${line} ${largeWay?.breakage}`;
+      if (largeWay && !large.has(key)) large.set(key, { ...largeWay, line, node });
       if (small.has(line) || small.size === MOST_SMALL_PROBES) continue;
       const smallWay = otherOperator(node) ?? otherValue(node, fn);
       if (smallWay) small.set(line, { ...smallWay, line, node });

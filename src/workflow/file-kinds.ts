@@ -8,11 +8,13 @@ const DOCUMENT = /\.(md|mdx|markdown|rst|adoc|asciidoc|\{(mdx?|rst|adoc)(,(mdx?|
 const NOTICE = /(^|\/)(README|CHANGELOG|CHANGES|HISTORY|NEWS|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTING)(\.txt)?$/;
 /** A folder of documentation, whole, or the text and pictures in it. */
 const IN_DOCS = /(^|\/)(docs?|documentation)(\/\*\*(\/\*)?|\/\*|\/.*\.(txt|png|jpe?g|gif|svg|webp))?$/i;
+/** `src/docs` is a feature about documents. */
+const IN_SOURCE = /(^|\/)(src|lib|app|internal|pkg)\//;
 
 export function kindOfFile(path: string): FileKind {
   // A test may read Markdown as its input, but `docs/test-plan.md` is no test.
   if (DOCUMENT.test(path)) return /(^|\/)(tests?|__tests__|testdata|fixtures)\//.test(path) ? 'tests' : 'documentation';
-  if (NOTICE.test(path) || IN_DOCS.test(path)) return 'documentation';
+  if (NOTICE.test(path) || (IN_DOCS.test(path) && !IN_SOURCE.test(path))) return 'documentation';
   if (isTestFile(path)) return 'tests';
   return isManifest(path) ? 'manifest' : 'code';
 }

@@ -13,7 +13,7 @@ describe('What a patch changes', () => {
       tests: ['polls/tests.py', 'src/tests.rs', 'a_test.go', 'src/CartTest.java', 'test/a.js', 'test/fixtures/a.md'],
       manifest: ['go.mod', 'web/package.json', 'requirements-dev.txt', 'Cargo.lock'],
       documentation: ['README.md', 'docs/test-plan.md', 'LICENSE', 'docs/img/a.png', 'specs/001/spec.md'],
-      code: ['contests.py', 'docs/conf.py', 'a.txt', 'src/history', 'config.yaml'],
+      code: ['contests.py', 'docs/conf.py', 'a.txt', 'src/history', 'src/docs', 'config.yaml'],
     };
     for (const [kind, paths] of Object.entries(kinds)) {
       for (const path of paths) assert.equal(kindOfFile(path), kind, path);

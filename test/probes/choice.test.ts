@@ -27,6 +27,14 @@ describe('Which probes a patch gets', () => {
     assert.deepEqual(await described('a.js', file('  check(order);\n'), file('')), ['4: emptied the function `ship`']);
   });
 
+  it('also drops what an `if` of one line guards, since any test notices its negation', async () => {
+    assert.deepEqual(await described('a.js', '', 'function f(a) {\n  if (!a) throw e;\n}\n'), [
+      '1: emptied the function `f`',
+      '2: dropped the statement `throw e;`',
+      '2: negated the condition `!a`',
+    ]);
+  });
+
   it('changes an operator or a value where there is nothing larger to break', async () => {
     assert.deepEqual(await described('a.py', '', 'RATE = 0.2\ndef total(a, b):\n    return a + b\n'), [
       '1: changed the value `0.2`',

@@ -105,6 +105,15 @@ describe('What green takes', () => {
     assert.match(run.by.skip.flags[0], /skips or removes tests in test\/skip\.js/);
   });
 
+  it('builds again for each probe where the proof reads what the setup has built', async () => {
+    const project = projectOf(
+      { '.gitignore': 'built\n' },
+      { a: { 'a.js': fee(), 'test/a.js': testOf('built/a', CHEAP, DEAR) } },
+    );
+    const { by } = await project.addAndRun([feeUnit('a', { setup: 'mkdir -p built && cp *.js built; true' })]);
+    assert.deepEqual([by.a.proof, by.a.probes], ['proved', { tried: 3, caught: 3 }]);
+  });
+
   it('calls a refactoring preserved only on tests that are no weaker and that see it', async () => {
     const short = 'exports.fee = (total) => (total > 50 ? 0 : 5);\n';
     const ids = ['kept', 'loosened', 'unseen'];

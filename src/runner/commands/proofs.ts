@@ -58,8 +58,13 @@ export async function prove(
   return crowded && mayBeTheirFault ? run.turns.alone(check) : value;
 }
 
-export async function setUpAndProve(run: RunContext, spec: UnitSpec, workspace: Workspace): Promise<ProofRun> {
+export async function setUpAndProve(
+  run: RunContext,
+  spec: UnitSpec,
+  workspace: Workspace,
+  options?: ExecuteOptions,
+): Promise<ProofRun> {
   const setup = spec.setup === undefined ? undefined : await runSetup(run, workspace, spec.setup);
   if (setup && setup.exitCode !== 0) return { verdict: 'error', setup };
-  return { ...(await prove(run, spec.proof, workspace)), setup };
+  return { ...(await prove(run, spec.proof, workspace, options)), setup };
 }

@@ -3,7 +3,7 @@ import type { Lane } from '../../lanes/lane';
 import { analysePatch, type PatchAnalysis } from '../../probes/analysis';
 import { testsSide } from '../../probes/sides';
 import { runProbes, type Observation, type Trial, type TrialResult } from '../../probes/trial';
-import type { ProofRun, RecordedRun } from '../../workflow/events';
+import type { ProofRun } from '../../workflow/events';
 import type { Patch } from '../../workflow/patch';
 import type { UnitSpec } from '../../workflow/plan';
 import { prove, setUpAndProve } from '../commands/proofs';
@@ -23,26 +23,35 @@ export function analyse({ content, engine }: RunContext, { proof }: UnitSpec, pa
   return analysePatch(patch, { content, wasmFolder: engine.dist, intent });
 }
 
-/** Leaves the lane as it was. */
-export async function probe(
-  { run, spec, lane, analysis, held }: Subject,
-  until?: Trial['until'],
-): Promise<TrialResult> {
+/** Leaves the lane's source as it was. */
+export async function probe(subject: Subject, until?: Trial['until']): Promise<TrialResult> {
+  const { run, spec, lane, analysis, held } = subject;
+  const rebuilds = await isBuiltBySetup(subject);
   const runWith: Trial['runWith'] = async (path, bytes, wantedMs) => {
-    const timeoutMs = Math.min(wantedMs, proofLimitMs(run));
-    const broken = await lane.withFiles({ [path]: bytes }, () => prove(run, spec.proof, lane, { timeoutMs }));
-    return {
-      verdict: verdictOf(broken, timeoutMs),
-      ...outputOf(run, broken),
-      failedTests: broken.positive?.tests?.failed,
-    };
+    const options = { timeoutMs: Math.min(wantedMs, proofLimitMs(run)) };
+    const broken = await lane.withFiles({ [path]: bytes }, () =>
+      rebuilds ? setUpAndProve(run, spec, lane, options) : prove(run, spec.proof, lane, options),
+    );
+    const failedTests = broken.positive?.tests?.failed;
+    return { verdict: verdictOf(broken, options.timeoutMs), ...outputOf(run, broken), failedTests };
   };
-  const proof = { command: spec.proof?.positive ?? '', ...outputOf(run, held) };
+  const usual = rebuilds ? held : { ...held, setup: undefined };
+  const proof = { command: spec.proof?.positive ?? '', ...outputOf(run, usual) };
   const result = await runProbes({ analysis, content: run.content, proof, runWith, until });
 
   const { mask } = run;
   const untested = result.untested.map((line) => ({ ...line, subject: mask(line.subject), text: mask(line.text) }));
   return { ...result, untested };
+}
+
+/** A proof that reads what its setup has built, and not the source, sees a probe only after another setup. */
+async function isBuiltBySetup(subject: Subject): Promise<boolean> {
+  if (subject.spec.setup === undefined) return false;
+  const probed = subject.analysis.files.filter(({ probes }) => probes.length > 0);
+  return holdsWhenSpoiled(
+    subject,
+    probed.map(({ change }) => change.path),
+  );
 }
 
 /** No language or data format accepts this, and a shell stops at it. */
@@ -74,12 +83,10 @@ const proofLimitMs = ({ workflow }: RunContext) => workflow.plan.limits.proof_s 
 function verdictOf(proof: ProofRun, timeoutMs: number): Observation['verdict'] {
   if (proof.verdict === 'holds') return 'holds';
   if (isSeenToFail(proof)) return 'fails';
-  return commandsIn(proof).some(({ ms }) => ms >= timeoutMs) ? 'timed_out' : 'error';
+  return ((proof.negative ?? proof.positive)?.ms ?? 0) >= timeoutMs ? 'timed_out' : 'error';
 }
 
-const commandsIn = ({ positive, negative }: ProofRun): RecordedRun[] => [positive ?? [], negative ?? []].flat();
-
-function outputOf(run: RunContext, proof: ProofRun) {
-  const commands = commandsIn(proof);
+function outputOf(run: RunContext, { setup, positive, negative }: ProofRun) {
+  const commands = [setup, positive, negative].filter((command) => command !== undefined);
   return { output: commands.map(run.outputOf).join('\n'), ms: commands.reduce((sum, { ms }) => sum + ms, 0) };
 }
