@@ -65,7 +65,7 @@ describe('The journal', () => {
     assert.equal(fs.statSync((await withNotes()).home).mode & 0o077, 0);
   });
 
-  for (let format = 1; format < JOURNAL_FORMAT; format++) {
+  for (let format = 1; format <= JOURNAL_FORMAT; format++) {
     it(`opens the stored example of format ${format} whole, and goes on with it`, async () => {
       const example = path.join(__dirname, `format-${format}`);
       const expected = JSON.parse(fs.readFileSync(path.join(example, 'expected.json'), 'utf8'));
