@@ -20,6 +20,7 @@ describe('The skill', () => {
     assert.ok(stdout.includes(`${version} in ${folder}`), stdout);
 
     const installed = treeOf(folder);
+    for (const file of WASM_FILES) assert.ok(installed[path.join('scripts', file)], file);
     writeFiles(folder, { 'scripts/old.js': '', 'package.json': '{"version":"0.0.1","name":"baton-skill"}' });
     const again = execFileSync(
       process.execPath,
