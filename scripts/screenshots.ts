@@ -14,6 +14,10 @@ const SETTINGS = {
   'window.commandCenter': false,
   'workbench.layoutControl.enabled': false,
   'workbench.hover.delay': 60_000,
+  'breadcrumbs.enabled': false,
+  'editor.minimap.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'editor.fontSize': 12,
   'chat.disableAIFeatures': true,
   'baton.notifications': false,
 };
@@ -63,22 +67,24 @@ async function photograph(code, name) {
   console.log(file);
 }
 
-async function runAndUnit(code) {
-  const card = code.panel.locator('[data-unit="commands"]');
+async function runAndGreen(code) {
+  const card = (unit) => code.panel.locator(`[data-unit="${unit}"]`);
   await code.page.mouse.move(200, 700);
-  await card.getByText('Writing src/cli.js').waitFor({ timeout: 120_000 });
+  await card('commands').getByText('Writing src/cli.js').waitFor({ timeout: 180_000 });
   await photograph(code, 'run.png');
 
-  await code.row(/^Saved searches, completed/).waitFor({ timeout: 120_000 });
+  await code.row(/^Saved searches, completed/).waitFor({ timeout: 180_000 });
   await useTheme(code.page, 'Light Modern', 'light');
-  await card.dblclick();
-  await code.expand(/^commands, done/);
-  const proof = code.panel.getByRole('region', { name: 'Proof', exact: true });
-  await proof.waitFor();
-  // Only the command that must fail has an output that is short and names no folder.
-  for (const run of await proof.locator('.proof-command').last().locator('summary').all()) await run.click();
-  await code.page.mouse.move(200, 700);
-  await photograph(code, 'unit.png');
+  await card('store').dblclick();
+  await code.panel.getByRole('list', { name: 'Untested lines' }).waitFor();
+  await code.expand(/^store, done/);
+  await code.expand(/^\d+ of \d+ probes caught/);
+
+  await code.command('View: New Editor Group Below');
+  await code.openFile('store.js');
+  await code.command('View: Decrease Editor Height');
+  await code.page.mouse.move(200, 800);
+  await photograph(code, 'green.png');
 }
 
 /** A question that only the user can answer, and a scope that is too narrow for its unit. */
@@ -88,13 +94,13 @@ async function addTrouble(act) {
 }
 
 async function needs(code, shop) {
-  await code.row(/^new-matches, running.*Writing/).waitFor({ timeout: 120_000 });
+  await code.row(/^new-matches, running.*Writing/).waitFor({ timeout: 180_000 });
   writeFiles(shop, { 'src/searches/matches.js': '// Written by the user meanwhile\n' });
-  await code.row(/^Saved searches, needs you/).waitFor({ timeout: 120_000 });
+  await code.row(/^Saved searches, needs you/).waitFor({ timeout: 180_000 });
   await code.row(/^Needs you, 3/).waitFor();
   await code.panel.getByRole('button', { name: 'Fit to View' }).click();
   await code.row(/^Conflict/).hover();
   await photograph(code, 'needs.png');
 }
 
-void withExample(() => {}, runAndUnit).then(() => withExample(addTrouble, needs));
+void withExample(() => {}, runAndGreen).then(() => withExample(addTrouble, needs));
