@@ -63,9 +63,9 @@ const SHAPES_THE_SHELL = /^(cd|pushd|export|set|source|\.|test|\[|if|for)\s|^\w+
 export async function runCheck(command: string, site: CheckSite): Promise<CheckRun> {
   const steps = stepsOf(command, scriptsIn(new ProjectFiles(site.path).read('package.json')));
   const whole = { ...(await runAndRead(command, site, site.env)), mayRunTests: !steps.every(onlyLints) };
-  if (whole.status !== 'fails') return whole;
+  if (whole.exitCode === 0 || whole.exitCode === null) return whole;
 
-  // In `eslint . && mocha`, an old lint error would hide every test.
+  // In `eslint . && mocha`, an old lint error, or the lack of ESLint, would hide every test.
   const programs = path.join(site.seenAt, 'node_modules', '.bin');
   const pathName = Object.keys(site.env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
   const env = { ...site.env, [pathName]: `${programs}${path.delimiter}${site.env[pathName]}` };
@@ -75,7 +75,8 @@ export async function runCheck(command: string, site: CheckSite): Promise<CheckR
     whole.unexplained.push(...part.unexplained);
     whole.ms += part.ms;
   }
-  return whole;
+  // A first step that cannot run leaves the tests to judge by.
+  return whole.report.tally ? { ...whole, status: 'fails', error: undefined } : whole;
 }
 
 /** The judging steps of a failed chain that it may not have got to. */

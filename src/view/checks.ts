@@ -46,7 +46,7 @@ const DOUBTS: Record<CheckDoubt, string> = {
   cannot_run: 'it gave no verdict before the work either',
   not_run_before: 'it fails, and was not run before the work',
   unreadable: 'it failed before too, and names no test or line',
-  no_test_runs: 'it did not compile or load before either',
+  no_test_runs: 'it stops at an old failure, before any test',
   first_seen: 'it fails in code that did not run before',
   unnamed_skips: 'it skips more tests, and does not say which',
   flaky: 'other tests fail each time',

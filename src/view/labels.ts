@@ -35,7 +35,10 @@ export const UNIT_LOOKS: Record<UnitStatus, Look> = {
 
 export const PROOF_LOOKS: Record<ProofStatus, Look & { meaning: string }> = {
   none: { ...look('no proof', 'dash', 'quiet'), meaning: 'It has no proof command.' },
-  pending: { ...look('proof pending', 'circle-large-outline', 'quiet'), meaning: 'Its proof has yet to be run.' },
+  pending: {
+    ...look('proof pending', 'circle-large-outline', 'quiet'),
+    meaning: 'Its proof has yet to hold on work that has landed.',
+  },
   failed: { ...look('proof failed', 'error', 'failed'), meaning: 'Its proof did not hold.' },
   proved: { ...look('proved', 'pass-filled', 'proved'), meaning: 'Its proof fails on the old code, and holds now.' },
   preserved: {

@@ -23,7 +23,7 @@ export type CheckDoubt =
   | 'cannot_run'
   | 'not_run_before'
   | 'unreadable'
-  /** Something does not compile or load, so no test runs. */
+  /** It fails before it gets to its tests, as it did without the change. */
   | 'no_test_runs'
   /** It fails in tests that did not get to run before. */
   | 'first_seen'

@@ -59,6 +59,26 @@ describe('Comparing two runs of a check', () => {
     assert.equal(gist(await after({ 'package.json': '{"scripts":{"test":"true"}}' })), 'no_tests_run npm test');
   });
 
+  it('looks past a step whose tool is missing, and does not let a patch take the tool away', async () => {
+    const root = withModules({ 'cart.js': CART, 'test/cart.js': CART_TESTS, 'tool.sh': '' });
+    const afterMissing = await checking('no-such-linter && node_modules/.bin/mocha', siteAt(root));
+    assert.equal(gist(await afterMissing({ 'cart.js': ['a + b', 'a - b'] })), 'test_fails cart > totals');
+    const afterPresent = await checking('sh tool.sh', siteAt(root));
+    assert.equal(gist(await afterPresent({ 'tool.sh': 'no-such-linter' })), 'command_fails sh tool.sh');
+  });
+
+  it('looks past a failing make target, and says so where it cannot', async () => {
+    const lint = "lint:\n\t@echo 'old.c:1:1: error: old'; false\n";
+    const files = { 'cart.js': CART, 'test/cart.js': CART_TESTS };
+    const mocha = '\t@node_modules/.bin/mocha\n';
+    const tryWith = async (rules) => {
+      const after = await checking('make test', siteAt(withModules({ ...files, Makefile: rules + lint })));
+      return gist(await after({ 'cart.js': ['a + b', 'a - b'] }));
+    };
+    assert.equal(await tryWith(`test: lint unit\nunit:\n${mocha}`), 'test_fails cart > totals');
+    assert.equal(await tryWith(`test: lint\n${mocha}`), 'no_test_runs');
+  });
+
   it('judges diagnostics one by one, wherever their lines move', async () => {
     const wrong = (name) => `export const ${name}: number = '';\n`;
     const root = withModules({

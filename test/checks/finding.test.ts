@@ -67,6 +67,11 @@ const PROJECTS = {
     { ...VENV, 'tests/test_a.py': 'class A(TestCase): ...' },
     ['.venv/bin/python -m unittest discover -s tests'],
   ],
+  'a lone tests.py, which pytest would not collect': [
+    { ...VENV, '.venv/bin/pytest': '', 'tests.py': '' },
+    ['.venv/bin/python -m unittest'],
+  ],
+  'a Python package, which is no project of its own': [{ 'polls/__init__.py': '', 'polls/test_a.py': '' }, []],
   Django: [{ ...VENV, 'manage.py': '' }, ['.venv/bin/python manage.py test --noinput']],
   cargo: [{ 'Cargo.toml': '[package]' }, ['cargo test']],
   'a cargo workspace that keeps to Clippy': [

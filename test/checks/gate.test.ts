@@ -95,6 +95,43 @@ describe("The project's checks", () => {
     assert.deepEqual(runsOf(project), ['', 'a.txt', ab, abc, ab, 'a.txt', ac]);
   });
 
+  it("go on after Stop, and see the user's edit that was made while they ran", async () => {
+    const project = new Project();
+    const waits = `if [ -f a.txt ]; then ${project.gateCommand('check')}; fi`;
+    const checks = [`${waits}; [ ! -f a.txt ] || [ ! -f mine.txt ]`];
+    await project.add([writer('a')], { checks, limits: { max_attempts: 1 } });
+    const first = project.run();
+    await project.reached('check');
+    await project.do('stop');
+    assert.equal((await first).status, 'paused');
+
+    fs.rmSync(path.join(project.folder, 'at-check'));
+    const second = project.run();
+    await project.reached('check');
+    project.write({ 'mine.txt': '' });
+    project.open('check');
+    assert.deepEqual([(await second).by.a.status, project.called, project.has('a.txt')], ['failed', ['a'], false]);
+  });
+
+  it('see what the setup of a patch ahead in line installs', async () => {
+    const project = new Project({
+      files: { '.gitignore': 'installed\n' },
+      agent: async ({ unit, gate, work }) => {
+        if (unit === 'b') await gate('b');
+        work();
+      },
+    });
+    const waits = `if [ -f a.txt ]; then ${project.gateCommand('check')}; fi`;
+    const check = noting(project, `${waits}; [ ! -f a.txt ] || [ -f installed ]`);
+    await project.add([writer('a', { setup: 'touch installed' }), writer('b')], { checks: [check] });
+    const running = project.run();
+    await project.reached('check');
+    project.open('b');
+    await until(() => runsOf(project).includes('a.txt b.txt'));
+    project.open('check');
+    assert.deepEqual([(await running).status, project.calls.length], ['completed', 2]);
+  });
+
   it('spend no call on a flaky test, and reuse the last run at closeout', async () => {
     const project = new Project();
     const check = noting(project, `[ $(wc -l < "${project.folder}/runs") != 2 ]`);
@@ -103,10 +140,15 @@ describe("The project's checks", () => {
     assert.deepEqual(runsOf(project), ['', 'a.txt', 'a.txt', 'a.txt b.txt']);
   });
 
-  it('say "not judged" where an old failure could hide anything', async () => {
-    const run = await new Project().addAndRun([writer('a')], { checks: ['false', 'no-such-tool'] });
-    assert.deepEqual([run.status, statuses(run)], ['completed', ['false: fails, fails', 'no-such-tool: error, error']]);
-    assert.match(run.by.a.flags.join('\n'), /`false` was not judged[^]*`no-such-tool` was not judged: .*not found/);
+  it('say "not judged" where an old failure could hide anything, or a tool is missing', async () => {
+    const checks = ['false', 'no-such-tool', 'python3 -m no_such_module'];
+    const run = await new Project({ env: toolchainEnv() }).addAndRun([writer('a')], { checks });
+    assert.deepEqual([run.status, run.checks.map(({ now }) => now)], ['completed', ['fails', 'error', 'error']]);
+    assert.deepEqual(run.by.a.flags, [
+      'The check `false` was not judged: it failed before too, and names no test or line.',
+      'The check `no-such-tool` was not judged: no-such-tool is missing; install it, or change the checks.',
+      'The check `python3 -m no_such_module` was not judged: no_such_module is missing; install it, or change the checks.',
+    ]);
   });
 
   it('run a slow one before the review, find the unit to blame with no call, and add its fix', async () => {

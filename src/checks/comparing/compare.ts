@@ -68,10 +68,16 @@ ${now.error}`,
     ...unnamedFailures(before, now),
     ...now.unexplained.map((failure) => unexplainedSign(failure, before, now)),
   ];
-  if (unloadedNow.size > 0 && !now.report.tally?.passed) signs.push('no_test_runs');
+  if (stopsBeforeTests(now)) signs.push('no_test_runs');
   // It passed and now fails, whatever its report says: over warnings that it had before, say, or over coverage.
   if (before.status === 'passes' && !signs.some(isFailure)) return [commandFailure(now)];
   return signs;
+}
+
+/** It fails to compile, or a lint step that comes first ends it. */
+function stopsBeforeTests({ command, mayRunTests, report }: CheckRun): boolean {
+  if (report.unloaded.length > 0) return !report.tally?.passed;
+  return mayRunTests && /\btest/.test(command) && !report.tally && report.tests.length === 0;
 }
 
 function unexplainedSign(failure: Unexplained, before: CheckRun, now: CheckRun): Sign {

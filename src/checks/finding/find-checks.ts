@@ -20,7 +20,8 @@ export async function findChecks(root: string, env: NodeJS.ProcessEnv): Promise<
   const parts: string[] = [];
   for (const folder of files.folders(PART_DEPTH).slice(1)) {
     const needsQuoting = !/^\w[\w./@-]*$/.test(folder);
-    if (needsQuoting || parts.some((part) => folder.startsWith(`${part}/`))) continue;
+    const isPythonPackage = files.has(`${folder}/__init__.py`);
+    if (needsQuoting || isPythonPackage || parts.some((part) => folder.startsWith(`${part}/`))) continue;
     const inside = await checksOf(new ProjectFiles(path.join(root, folder)), env);
     if (inside.length > 0) parts.push(folder);
     checks.push(...inside.map((command) => `cd ${folder} && ${command}`));

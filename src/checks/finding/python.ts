@@ -2,7 +2,8 @@ import which from 'which';
 import { ownProgram, type Found } from './found';
 import type { ProjectFiles } from './project-files';
 
-const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'Pipfile', 'manage.py', 'tox.ini'];
+const SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
+const MANIFESTS = [...SETTINGS, 'setup.py', 'requirements.txt', 'Pipfile', 'manage.py'];
 const TEST_FILE = /^(test_.*|.*_test|tests)\.py$/;
 
 /** Tools that keep an environment outside the project, by the file that shows them to be in use. */
@@ -24,48 +25,61 @@ export function interpreterOf(files: ProjectFiles, env: NodeJS.ProcessEnv): stri
   return process.platform !== 'win32' && isOnPath('python3', env) ? 'python3' : 'python';
 }
 
+interface Project {
+  files: ProjectFiles;
+  env: NodeJS.ProcessEnv;
+  python: string;
+}
+
 export function findPython(files: ProjectFiles, env: NodeJS.ProcessEnv): Found {
   const python = interpreterOf(files, env);
   if (!python) return {};
-  const settings = files.read('pyproject.toml', 'setup.cfg', 'tox.ini');
-  const requirements = files.read(...files.namesIn('.').filter((name) => /requirements.*\.txt$/.test(name)), 'Pipfile');
+  const project = { files, env, python };
+  return { test: testCommand(project), types: mypyCommand(project), lint: ruffCommand(project) };
+}
+
+function testCommand({ files, env, python }: Project): string | undefined {
+  const pytest = `${python} -m pytest`;
+  if (files.has('pytest.ini', 'conftest.py', 'tests/conftest.py') || isNamed(files, 'pytest')) return pytest;
+  if (files.has('manage.py')) return `${python} manage.py test --noinput`;
+  const folder = testFolderOf(files);
+  if (folder === undefined) return undefined;
+
+  // pytest runs unittest's tests too, and reports them better. It does not look in a file named `tests.py`.
+  const collected = files.namesIn(folder).filter((name) => TEST_FILE.test(name) && name !== 'tests.py');
+  const sample = files.read(...collected.slice(0, 10).map((name) => `${folder}/${name}`));
+  const hasPytest = virtualEnvironmentOf(files) ? isInOwnEnvironment(files, 'pytest') : isOnPath('pytest', env);
+  if (collected.length > 0 && (hasPytest || !sample.includes('TestCase'))) return pytest;
+  const isFoundByDefault = folder === '.' || files.has(`${folder}/__init__.py`);
+  return isFoundByDefault ? `${python} -m unittest` : `${python} -m unittest discover -s ${folder}`;
+}
+
+function mypyCommand({ files, python }: Project): string | undefined {
+  if (!files.has('mypy.ini', '.mypy.ini') && !isNamed(files, 'mypy')) return undefined;
+  const sections = files.read('mypy.ini', '.mypy.ini', ...SETTINGS).split(/^(?=\[)/m);
+  const settings = sections.find((section) => /^\[(tool\.)?mypy\]/.test(section)) ?? '';
+  if (/^(files|packages|modules)\s*=/m.test(settings)) return `${python} -m mypy`;
+  return `${python} -m mypy ${files.has('src') ? 'src' : '.'}`;
+}
+
+function ruffCommand({ files, env, python }: Project): string | undefined {
+  if (!files.has('ruff.toml', '.ruff.toml') && !isNamed(files, 'ruff')) return undefined;
+  // Ruff is one program, which many install for the whole machine. A setting can make it fix what it finds.
+  const isGlobal = !isInOwnEnvironment(files, 'ruff') && !python.includes(' run ') && isOnPath('ruff', env);
+  return `${isGlobal ? 'ruff' : `${python} -m ruff`} check --no-fix`;
+}
+
+/** Whether a tool has a section in the project's settings, or is among its dependencies. */
+function isNamed(files: ProjectFiles, tool: string): boolean {
+  const requirements = files.namesIn('.').filter((name) => /requirements.*\.txt$/.test(name));
+  const startsLine = String.raw`^(\[(tool[.:])?|\s*["']?)${tool}(?![\w-])`;
+  const isInList = `["']${tool}["'=<>~[]`;
+  return new RegExp(`${startsLine}|${isInList}`, 'm').test(files.read(...SETTINGS, ...requirements, 'Pipfile'));
+}
+
+function isInOwnEnvironment(files: ProjectFiles, tool: string): boolean {
   const own = virtualEnvironmentOf(files);
-  const isInOwn = (tool: string) => files.has(`${own}/bin/${tool}`, `${own}/Scripts/${tool}.exe`);
-  const isInstalled = (tool: string) => (own ? isInOwn(tool) : isOnPath(tool, env));
-  const isWanted = (tool: string, ...ownFiles: string[]) =>
-    files.has(...ownFiles) ||
-    new RegExp(`^(\\[(tool[.:])?|\\s*["']?)${tool}(?![\\w-])|["']${tool}["'=<>~[]`, 'm').test(
-      `${settings}\n${requirements}`,
-    );
-
-  const found: Found = {};
-  const tests = testFolderOf(files);
-  if (isWanted('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py')) found.test = `${python} -m pytest`;
-  else if (files.has('manage.py')) found.test = `${python} manage.py test --noinput`;
-  else if (tests && (isInstalled('pytest') || !usesUnittest(files, tests))) found.test = `${python} -m pytest`;
-  else if (tests)
-    found.test = `${python} -m unittest${tests === '.' || files.has(`${tests}/__init__.py`) ? '' : ` discover -s ${tests}`}`;
-
-  if (isWanted('mypy', 'mypy.ini', '.mypy.ini')) {
-    const namesFiles = /^(files|packages|modules)\s*=/m.test(mypySettings(files, settings));
-    found.types = `${python} -m mypy${namesFiles ? '' : files.has('src') ? ' src' : ' .'}`;
-  }
-  if (isWanted('ruff', 'ruff.toml', '.ruff.toml')) {
-    // Ruff is one program, which many install for the whole machine. A setting can make it fix what it finds.
-    const isGlobal = !isInOwn('ruff') && !python.includes(' run ') && isOnPath('ruff', env);
-    found.lint = `${isGlobal ? 'ruff' : `${python} -m ruff`} check --no-fix`;
-  }
-  return found;
-}
-
-function usesUnittest(files: ProjectFiles, folder: string): boolean {
-  const names = files.namesIn(folder).filter((name) => TEST_FILE.test(name));
-  return /\bTestCase\b/.test(files.read(...names.slice(0, 10).map((name) => `${folder}/${name}`)));
-}
-
-function mypySettings(files: ProjectFiles, settings: string): string {
-  const sections = `${files.read('mypy.ini', '.mypy.ini')}\n${settings}`.split(/^(?=\[)/m);
-  return sections.filter((section) => /^\[(tool\.)?mypy\]/.test(section)).join('\n');
+  return own !== undefined && files.has(`${own}/bin/${tool}`, `${own}/Scripts/${tool}.exe`);
 }
 
 function isOnPath(program: string, env: NodeJS.ProcessEnv): boolean {

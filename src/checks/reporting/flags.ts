@@ -6,6 +6,7 @@ const ADDITIONS = [
   { runner: /^\S*python\S* \S*manage\.py test\b/, flag: '-v 2', unless: /\s(-v|--verbosity)/ },
   { runner: /^\S*mvnw?(?:\.cmd)?(?= )/, flag: '--fail-at-end', unless: /\s(-f[afn]|--fail-)/ },
   { runner: /^\S*gradlew?(?:\.bat)?(?= )/, flag: '--continue', unless: /\s--continue\b/ },
+  { runner: /^make(?= |$)/, flag: '-k', unless: /\s(-k|--keep-going)\b/ },
 ];
 
 /** The same command, asking its runner for all results. One whose output may feed another program is left alone. */

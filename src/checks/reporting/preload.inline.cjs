@@ -32,7 +32,14 @@ const TOOLS = {
   mocha: (args) => [...args, `--require=${path.join(__dirname, 'mocha-listener.cjs')}`],
   // Biome shows twenty diagnostics, and a new one could be the twenty-first.
   '@biomejs/biome': (args) => (has(args, /^--max-diagnostics/) ? args : [...args, '--max-diagnostics=10000']),
+  // In a workspace, pnpm stops at the first package that fails.
+  pnpm: (args) => (has(args, /^(-r|--recursive)$/) ? ['--no-bail', ...args] : args),
 };
+
+function rewriteArguments(rewrite) {
+  const end = process.argv.includes('--') ? process.argv.indexOf('--') : process.argv.length;
+  process.argv.splice(2, end - 2, ...rewrite(process.argv.slice(2, end)));
+}
 
 /** The package that this process runs, or else its script's name. */
 function programName() {
@@ -47,9 +54,5 @@ if (isMainThread && !LAUNCHERS.test(program)) {
   const others = (process.env.NODE_OPTIONS ?? '').replace(/ ?--require "[^"]*baton-preload\.cjs"/, '');
   if (others) process.env.NODE_OPTIONS = others;
   else delete process.env.NODE_OPTIONS;
-
-  if (Object.hasOwn(TOOLS, program)) {
-    const end = process.argv.includes('--') ? process.argv.indexOf('--') : process.argv.length;
-    process.argv.splice(2, end - 2, ...TOOLS[program](process.argv.slice(2, end)));
-  }
 }
+if (isMainThread && Object.hasOwn(TOOLS, program)) rewriteArguments(TOOLS[program]);

@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { withTexts } from '../../checks/report';
+import { hasFailures, withTexts } from '../../checks/report';
 import { runCheck, type CheckRun, type CheckSite } from '../../checks/run-check';
 import type { Workspace } from '../../lanes/workspace';
 import { Excerpt } from '../../process/excerpt';
 import { executor, testEnv } from '../commands/execute';
+import { missingIn } from '../commands/missing-program';
 import type { RunContext } from '../run-context';
 
 interface Options {
@@ -29,10 +30,18 @@ export async function runCheckIn(
     execute: (runAs, { env, writable, onOutput }) =>
       executor(run, workspace, { runAs, env, writable: [writable], onOutput, timeoutMs })(command),
   };
-  const once = async () => masked(run, await runCheck(command, site));
+  const once = async () => masked(run, namingWhatIsMissing(await runCheck(command, site)));
   if (company === 'none') return run.turns.alone(once);
   const { value, crowded } = await run.turns.shared(once);
   return company === 'none_if_it_fails' && crowded && value.status === 'fails' ? run.turns.alone(once) : value;
+}
+
+/** A tool that is not installed says nothing about the project, whatever its launcher's exit code. */
+function namingWhatIsMissing(ran: CheckRun): CheckRun {
+  const hasReported = ran.report.tally !== undefined || hasFailures(ran.report);
+  const missing = hasReported ? undefined : missingIn(ran, ran.output);
+  if (missing === undefined) return ran;
+  return { ...ran, status: 'error', error: `${missing} is missing; install it, or change the checks` };
 }
 
 function masked({ mask }: RunContext, ran: CheckRun): CheckRun {

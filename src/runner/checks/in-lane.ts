@@ -91,7 +91,7 @@ class Trial {
       this.lane.path,
       this.candidate.toWrite.map(({ path }) => path),
     );
-    const known = await knownRun(this.run, this.forecast.base, command);
+    const known = await this.knownBefore(command);
     const judged = await judge(known ?? (await this.runUnpatched(command)), now, change, async () => {
       await this.hold(this.candidate.toWrite);
       return this.runPatched(command, 'none');
@@ -102,6 +102,12 @@ class Trial {
     const before = await this.runUnpatched(command);
     const comparison = confirmed(judged.comparison.failures, compareRuns(before, judged.now, change));
     return { before, now: judged.now, comparison };
+  }
+
+  /** A run that failed without the unit's setup may have lacked only what that installs. */
+  private async knownBefore(command: string): Promise<CheckRun | undefined> {
+    const known = await knownRun(this.run, this.forecast.base, command);
+    return known?.status === 'passes' || this.candidate.spec.setup === undefined ? known : undefined;
   }
 
   private runPatched(command: string, company?: 'none'): Promise<CheckRun> {
