@@ -89,6 +89,9 @@ async function commit(
     });
   try {
     // Exit codes do not matter: there may be nothing to commit, and a Git that fails here fails the agent too.
+    // Every file is new to the copied index. Without a refresh `add` would touch the object of each, which under a
+    // mount means copying it.
+    await git(['update-index', '-q', '--unmerged', '--refresh']);
     await git(['add', '--all', '--ignore-errors', '.']);
     if (named.length > 0) await git(['update-index', '--add', '-z', '--stdin'], named.join('\0'));
     await git(['commit', '--quiet', '--untracked-files=no', '--message', MESSAGE]);
