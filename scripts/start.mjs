@@ -64,7 +64,7 @@ async function showInEditor(editor) {
   const profile = await createProfile(editor, {
     vsix: vsixPath,
     inherited: env,
-    env: { BATON_REVEAL: 'graph' },
+    opening: ['baton.workflows.focus', 'baton.showGraph'],
   });
   try {
     await (editor.kind === 'desktop' ? showDesktop : showServer)(editor, profile);

@@ -8,6 +8,7 @@ const EDITOR_SUITES = ['test/editor/', 'test/platforms/electron'].map((start) =>
 
 let passed = 0;
 let failed = 0;
+let skipped = 0;
 const failedSteps = [];
 
 function step(title, action) {
@@ -36,9 +37,10 @@ function mocha(files, args) {
       env: { ...process.env, BATON_TEST_TALLY: tally },
     });
     if (!fs.existsSync(tally)) return false;
-    const { passes, failures } = readJson(tally);
+    const { passes, failures, pending } = readJson(tally);
     passed += passes;
     failed += failures;
+    skipped += pending;
     // Failed tests are counted above. The step itself fails only if Mocha broke in some other way.
     return succeeded || failures > 0;
   } finally {
@@ -85,11 +87,11 @@ function runAll(parts) {
 
   const jobs = Math.min(os.availableParallelism(), 4);
   if (others.length > 0) step('Tests', () => mocha(others, ['--parallel', `--jobs=${jobs}`]));
-  // One editor keeps two cores busy by itself. VS Code may redraw a row under a click, so a test gets a second try.
-  if (inEditor.length > 0) step('Editor tests', () => mocha(inEditor, ['--retries=1']));
+  // One editor keeps two cores busy by itself.
+  if (inEditor.length > 0) step('Editor tests', () => mocha(inEditor, []));
 }
 
 runAll(process.argv.slice(2));
 if (failedSteps.length > 0) console.log(`\nFailed steps: ${failedSteps.join(', ')}`);
-console.log(`\n${passed} passed, ${failed} failed`);
+console.log(`\n${passed} passed, ${failed} failed, ${skipped} skipped`);
 process.exitCode = failed > 0 ? 1 : 0;

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { root } from '../lib/project.mjs';
 
 // No welcome pages and no requests to the network.
 const QUIET_SETTINGS = {
@@ -29,8 +30,14 @@ const QUIET_SETTINGS = {
 // An editor's terminal sets these, and they would send the new editor to that window or override its password.
 const INHERITED = /^(VSCODE_|CODE_SERVER_|(ELECTRON_RUN_AS_NODE|PORT|PASSWORD|HASHED_PASSWORD)$)/;
 
-/** Returns the `args` and `env` that start the editor on a new profile, with these settings and packages. */
-export async function createProfile(editor, { vsix = [], settings = {}, env = {}, inherited = process.env }) {
+/**
+ * Returns the `args` and `env` that start the editor on a new profile, with these settings and packages.
+ * Its window runs the commands in `opening` when it opens.
+ */
+export async function createProfile(
+  editor,
+  { vsix = [], settings = {}, env = {}, opening = [], inherited = process.env },
+) {
   // A short name, because the editor puts a socket in here and macOS limits its path to 103 bytes.
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'code-'));
   const kept = Object.entries(inherited).filter(([name]) => !INHERITED.test(name));
@@ -43,6 +50,12 @@ export async function createProfile(editor, { vsix = [], settings = {}, env = {}
   };
   fs.mkdirSync(path.join(folder, 'User'));
   fs.writeFileSync(path.join(folder, 'User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
+
+  if (opening.length > 0) {
+    // A new profile takes up the extensions that it finds in its folder.
+    fs.cpSync(path.join(root, 'scripts/editor/opener'), path.join(folder, 'extensions/opener'), { recursive: true });
+    profile.env.OPENING_COMMANDS = opening.join(' ');
+  }
 
   if (editor.kind === 'server') {
     const config = path.join(folder, 'config.yaml');

@@ -22,6 +22,7 @@ export { accept } from './settle/accept';
 export { apply } from './settle/apply';
 export { automate, tick } from './settle/checklist';
 export { markDone } from './settle/mark-done';
+export { conflicts } from './settle/merge-copies';
 export { answer, block, cancel, decide, setLimits, waiveReview } from './settle/needs';
 export { retry } from './settle/retry';
 export { previewUndo, undo } from './settle/undo';

@@ -1,6 +1,7 @@
+import type { MergeCopy } from '../actions/settle/merge-copies';
 import { findingText } from '../playbook/findings';
 import type { Listing } from '../store/summaries';
-import { approvalTerms, type ApprovalView } from '../view/approval-view';
+import { approvalTerms, commandUse, type ApprovalView } from '../view/approval-view';
 import type { CheckView } from '../view/checks';
 import { exactly } from '../view/escape';
 import type { HistoryEntry } from '../view/history';
@@ -89,7 +90,7 @@ const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string>> = {
   agree: (id, { decision }) => `decide ${id} ${decision} yes`,
   dismiss: (id, { decision }) => `decide ${id} ${decision} no`,
   mark_done: (id, { unit }) => `done ${id} ${unit}`,
-  conflicts: (id, { unit }) => `accept ${id} ${unit} --keep yours|agents`,
+  conflicts: (id, { unit }) => `conflicts ${id} ${unit}`,
 };
 const NAMED_ALIKE = new Set<Offer>([
   'retry',
@@ -131,7 +132,7 @@ export function approvalText(view: ApprovalView): string {
     view.other_units > 0 && titled('This also approves changes, by any unit, to', view.scopes.map(exactly)),
     titled(
       'Commands that Baton will run',
-      view.commands.map(({ command }) => `$ ${exactly(command)}`),
+      view.commands.flatMap((each) => [`# ${commandUse(each)}`, `$ ${exactly(each.command)}`]),
     ),
     columns(approvalTerms(view).map(([label, text]) => [`${label}:`, exactly(text)])),
     titled('Warnings', view.warnings),
@@ -207,4 +208,16 @@ export function listText(all: Listing[]): string {
   );
   const unreadable = all.flatMap((each) => ('error' in each ? `Cannot be read: ${each.error}` : []));
   return [columns(rows), ...unreadable].join('\n').trim() || 'No workflows yet. Start with: baton plan "what you want"';
+}
+
+export function conflictsText(id: string, unit: string, files: MergeCopy[]): string {
+  const rows = files.map((file) => {
+    if (file.state === 'whole_file') return [file.path, 'no lines to merge: choose a side'];
+    return [file.path, file.state === 'merged' ? `merged in ${file.copy}` : `${file.copy}:${file.line}`];
+  });
+  return blocks(
+    columns(rows),
+    `Merge the marked lines in each copy, then run: baton accept ${id} ${unit}\n` +
+      'With --keep yours or --keep agents, that side gets the lines that conflict in the files that you did not merge.',
+  );
 }

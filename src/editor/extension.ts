@@ -2,12 +2,14 @@ import * as vscode from 'vscode';
 import { setPatience } from '../process/identity';
 import { perform, registerCommands } from './commands/register';
 import { provideContents } from './documents/contents';
+import { followUnits } from './documents/edit-forms';
 import { Findings } from './documents/findings';
 import { LiveDocuments } from './documents/live-documents';
 import { PlanFiles } from './documents/plan-files';
 import { watchForms } from './documents/unit-forms';
 import { UntestedLines } from './documents/untested-lines';
 import { actOn, editorEngine } from './engine';
+import { announceLatePlans } from './late-plans';
 import { provideMcpServers } from './mcp-provider';
 import { Workflows } from './model/workflows';
 import { Notifications } from './notifications';
@@ -38,6 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
     onDidChange: workflows.onDidChange,
     select: (target) => void tree.reveal(target),
     perform: (offer, target) => perform(services, offer, target),
+    reviewAgain: (id, kind) => perform(services, kind === 'inline' ? 'approve_inline' : 'approve', { id }),
     openFile: (id, path, line) => perform(services, 'open_file', { id, path, line }),
   });
   const services: Services = { context, log, engine, act, workflows, tree, panel, findings, drafts, threads };
@@ -53,6 +56,7 @@ export function activate(context: vscode.ExtensionContext): void {
     panel,
     ...registerCommands(services),
     new StatusBar(workflows),
+    announceLatePlans(workflows, context.workspaceState),
     new Notifications(
       workflows,
       () => tree.view.visible,
@@ -63,11 +67,8 @@ export function activate(context: vscode.ExtensionContext): void {
     new UntestedLines(workflows, findings),
     provideContents(engine.store),
     watchForms(engine.store),
+    followUnits(engine.store, workflows),
     provideMcpServers(context),
   );
   syncTerminalPath(context);
-  // Set by `npm start`, whose window is there only to show Baton.
-  const { BATON_REVEAL } = process.env;
-  if (BATON_REVEAL) void vscode.commands.executeCommand('baton.workflows.focus');
-  if (BATON_REVEAL === 'graph') void perform(services, 'show_graph');
 }

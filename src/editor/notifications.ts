@@ -1,8 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { hasTasksToTick } from '../view/plan-file';
+import { changesInFolder } from '../workflow/changes';
 import { proofStatusOf } from '../workflow/proof-status';
-import { isOnlyAnswered } from '../workflow/state';
+import { isOnlyAnswered, type DatedPatch, type Workflow } from '../workflow/state';
 import { count, listed } from '../workflow/words';
 import { tell } from './commands/ask';
 import { settings } from './engine';
@@ -15,12 +16,13 @@ import type { Workflows } from './model/workflows';
 const REST_MS = 1500;
 
 interface Seen {
-  revision: number;
+  /** Its changes in the real folder. */
+  patches: DatedPatch[];
   isCompleted: boolean;
   needs: Set<string>;
 }
 
-/** Tells of completion, of new needs while the view is hidden, and of a landing under an unsaved editor. Each once. */
+/** Tells of completion, of new needs while the view is hidden, and of a landing or an undo under an unsaved editor. Each once. */
 export class Notifications extends Owner {
   private readonly openedAt = Date.now();
   private seen?: Map<string, Seen>;
@@ -42,14 +44,16 @@ export class Notifications extends Owner {
     const here = this.workflows.here();
     const before = this.seen;
     this.seen = new Map(
-      here.map(({ summary: { id, revision, status } }) => {
+      here.map(({ summary: { id, status }, state }) => {
         const own = needs.filter(({ workflow }) => workflow.id === id).map(({ need }) => need.id);
-        return [id, { revision, isCompleted: status === 'completed', needs: new Set(own) }];
+        const patches = [...state.units.values()].flatMap(changesInFolder);
+        return [id, { patches, isCompleted: status === 'completed', needs: new Set(own) }];
       }),
     );
     // How things stood when the window opened is in the view already.
     if (!before) return;
-    for (const workflow of here) warnOfUnsaved(workflow, before.get(workflow.state.id)?.revision ?? 0);
+    for (const { state } of here)
+      warnOfUnsaved(state, before.get(state.id)?.patches ?? [], this.seen.get(state.id)?.patches ?? []);
 
     // One that comes with a newly added folder may have been completed long ago.
     const justCompleted = ({ summary: { id, status, updated_at } }: LiveWorkflow) =>
@@ -87,16 +91,31 @@ function tellCompleted({ summary: { id, title, progress }, state, changesFiles }
 }
 
 /** VS Code keeps an unsaved editor as it is when its file changes, and would say so only at the next save. */
-function warnOfUnsaved({ state: { repo, units, revision } }: LiveWorkflow, since: number): void {
-  const unsaved = revision > since ? unsavedIn(repo) : [];
+function warnOfUnsaved({ repo, units }: Workflow, before: DatedPatch[], now: DatedPatch[]): void {
+  const unsaved = unsavedIn(repo);
   if (unsaved.length === 0) return;
-  const patches = [...units.values()].flatMap(({ landed }) => landed.filter((patch) => patch.revision > since));
-  const folder = projectUri(repo);
-  const landed = new Set(patches.flatMap(({ files }) => files.map((file) => vscode.Uri.joinPath(folder, file).fsPath)));
-  const [first, ...others] = unsaved.filter(({ uri }) => landed.has(uri.fsPath));
-  if (!first) return;
-  const names = listed([first, ...others].map(({ fileName }) => path.basename(fileName)));
-  tell('warning', `A proved change has landed in ${names}. Your unsaved edits are still in the editor, without it.`, {
-    Compare: ['workbench.files.action.compareWithSaved', first.uri],
-  });
+  const warn = (patches: DatedPatch[], text: (names: string) => string) => {
+    const folder = projectUri(repo);
+    const paths = new Set(
+      patches.flatMap(({ files }) => files.map((file) => vscode.Uri.joinPath(folder, file).fsPath)),
+    );
+    const documents = unsaved.filter(({ uri }) => paths.has(uri.fsPath));
+    const [first] = documents;
+    const names = listed(documents.map(({ fileName }) => path.basename(fileName)));
+    if (first) tell('warning', text(names), { Compare: ['workbench.files.action.compareWithSaved', first.uri] });
+  };
+  const notIn = (others: DatedPatch[]) => {
+    const revisions = new Set(others.map(({ revision }) => revision));
+    return ({ revision }: DatedPatch) => !revisions.has(revision);
+  };
+  const all = [...units.values()];
+  warn(
+    all.flatMap(({ landed }) => landed).filter(notIn(before)),
+    (names) => `A proved change has landed in ${names}. Your unsaved edits are still in the editor, without it.`,
+  );
+  if (!all.some(({ hold }) => hold?.kind === 'undone')) return;
+  warn(
+    before.filter(notIn(now)),
+    (names) => `A change was undone in ${names}. Your unsaved editor still has it, and saving would bring it back.`,
+  );
 }

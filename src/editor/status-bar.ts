@@ -26,10 +26,12 @@ export class StatusBar extends Owner {
     await workflows.loaded;
     const needs = (await workflows.needs()).length;
     const here = workflows.here();
-    const shown =
-      here.find(({ busy }) => busy) ??
-      here.find(({ isFinished, summary }) => !isFinished && !isTickedOff(summary)) ??
-      here.find(({ state }) => state.id === this.lastShown);
+    const candidates = here.filter(
+      ({ isFinished, summary }) => summary.id === this.lastShown || (!isFinished && !isTickedOff(summary)),
+    );
+    // So a run that has just completed stays in sight, and an old draft does not take its place.
+    const latest = candidates.toSorted((a, b) => b.summary.updated_at - a.summary.updated_at)[0];
+    const shown = here.find(({ busy }) => busy) ?? latest;
     this.lastShown = shown?.state.id;
     if (!shown) return item.hide();
 

@@ -16,6 +16,8 @@ export interface Estimate {
   /** Null when the profile of such a call has no multiplier. */
   premiumRequests: number | null;
   routes: Map<string, Route>;
+  /** Set if Baton will add the review. */
+  review?: { route?: Route };
 }
 
 /** What a request costs if every unit succeeds at once. */
@@ -56,5 +58,6 @@ export function estimate(workflow: Workflow, request: RunRequest, facts: Routing
     premiumCalls: multipliers.length,
     premiumRequests: Number.isNaN(premium) ? null : premium,
     routes,
+    review: review.map((routing) => ('route' in routing ? { route: routing.route } : {}))[0],
   };
 }

@@ -66,8 +66,19 @@ export interface MadeFinding extends Finding {
   openFix?: string;
 }
 
-/** All findings but the defects whose fixes are done. A test writer's findings are its checklist, and do not count. */
+/** Tells whether the last change to a file before some moment has been undone since. */
+function undoneCodeIn({ attempts }: Workflow): (path: string | undefined, at: number) => boolean {
+  const changes = attempts.some(({ undone }) => undone) ? attempts.filter(({ landed }) => landed) : [];
+  return (path = '', at) =>
+    changes.findLast(({ landed, end }) => end && end.at <= at && landed?.files.includes(path))?.undone !== undefined;
+}
+
+/**
+ * All findings but the defects whose fixes are done, and those about code that was undone. A test writer's findings
+ * are its checklist, and do not count.
+ */
 function unfixedFindings(workflow: Workflow): MadeFinding[] {
+  const isUndone = undoneCodeIn(workflow);
   const fixesByReview = new Map<string, UnitState[]>();
   for (const unit of workflow.units.values()) {
     const [review] = unit.spec.origin?.fixes ? unit.spec.origin.from : [];
@@ -80,6 +91,7 @@ function unfixedFindings(workflow: Workflow): MadeFinding[] {
     const openFix = fixes.find(({ resolution }) => !resolution)?.spec.unit;
     return findings.flatMap((finding, index) => {
       const made = { ...finding, key: findingKey(id, index), unit: id, madeAt: endedAt(unit) };
+      if (isUndone(finding.path, made.madeAt)) return [];
       if (finding.kind !== 'defect') return [made];
       return areFixed ? [] : [{ ...made, openFix }];
     });

@@ -4,6 +4,22 @@ import type { Sandbox } from '../workflow/sandbox';
 import { count, listed } from '../workflow/words';
 import { sandboxText } from './sandbox';
 
+export type CommandKind = 'setup' | 'proof' | 'negative_proof' | 'check';
+
+const COMMAND_KINDS: Record<CommandKind, string> = {
+  setup: 'setup',
+  proof: 'proof',
+  negative_proof: 'negative proof',
+  check: 'project check',
+};
+
+/** Such as "negative proof of store, index". */
+export function commandUse({ kinds, units }: ApprovalView['commands'][number]): string {
+  const ofUnits = kinds.filter((kind) => kind !== 'check').map((kind) => COMMAND_KINDS[kind]);
+  const uses = units.length > 0 ? [`${ofUnits.join(' and ')} of ${listed(units, 3)}`] : [];
+  return [...(kinds.includes('check') ? [COMMAND_KINDS.check] : []), ...uses].join(', and ');
+}
+
 /** What the user sees before anything runs. */
 export interface ApprovalView {
   id: string;
@@ -15,14 +31,16 @@ export interface ApprovalView {
   approval: Approval;
   /** False when all of it has been approved before. */
   needed: boolean;
-  /** The commands not approved before, each with the units that use it. */
-  commands: { command: string; units: string[] }[];
+  /** The commands not approved before, each with what it is run as and the units that use it. */
+  commands: { command: string; kinds: CommandKind[]; units: string[] }[];
   /** The project's checks, whether or not they are among those. */
   checks: string[];
   /** All the scopes not approved before, in a few lines. */
   scopes: string[];
   /** The units that will run, and where each would go. */
   units: { unit: string; role: string; goal: string; scope: string[]; host?: string; model?: string; held?: string }[];
+  /** The review that Baton will add after them, if it will. */
+  added_review?: { host?: string };
   /** How many units are still to do and will not run now. */
   other_units: number;
   /** The hosts that may get those units, with their programs in words. */
@@ -46,6 +64,7 @@ export function approvalTerms({
   approval,
   units,
   other_units,
+  added_review,
   hosts,
   estimate,
   call_cap,
@@ -85,9 +104,15 @@ export function approvalTerms({
     ? 'Open to proofs, checks and setup.'
     : `Closed to proofs and checks, but for one try of a command that seems to need it.${has_setup ? ' Open to setup.' : ''}`;
   const setupRights = has_setup ? ' After a unit lands, its setup also runs in your folder, with your own rights.' : '';
+  const reviewer = added_review?.host === undefined ? '' : `, on ${added_review.host}`;
+  const review: [string, string] = [
+    'Review',
+    `Baton adds a review of the whole change${reviewer}. Fixes for the defects that it finds are added too.`,
+  ];
   return [
     ...(other_units > 0 && !inline ? [only] : []),
     ...(approval.refining ? [refining] : []),
+    ...(added_review ? [review] : []),
     ['Hosts', hosts.map(({ text }) => text).join('; ') || 'None: the work is done inline.'],
     [
       'Folder',

@@ -20,7 +20,11 @@ const placeSchema = z.object({
   attempt: z.int().positive().optional(),
 });
 
-export const savedStateSchema = z.object({ place: placeSchema });
+/** Whose work a review is for. */
+const reviewKindSchema = z.enum(['agents', 'inline']);
+export type ReviewKind = z.output<typeof reviewKindSchema>;
+
+export const savedStateSchema = z.object({ place: placeSchema, review: reviewKindSchema.optional() });
 
 const runOptionsSchema = z.object({
   inPlace: z.boolean().optional(),

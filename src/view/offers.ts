@@ -1,6 +1,7 @@
 import { isCallerDriven } from '../agents/catalog';
 import { hasAcceptableWork } from '../workflow/kept-work';
 import { isReadyOnceApproved, type Standing } from '../workflow/readiness';
+import { requestedPaths } from '../workflow/reasons';
 import { isInlineOnly } from '../workflow/roles';
 import { isInlineClaim, openAttempt, type UnitState, type Workflow } from '../workflow/state';
 import { changesBeside, changesInFolder, keptChanges } from '../workflow/changes';
@@ -55,7 +56,7 @@ export function unitOffers(workflow: Workflow, unit: UnitState, standing: Standi
   if (last && !isCallerDriven(last.route.host)) views.push('log');
   const undo: Offer[] =
     !openAttempt(unit) && [...changesInFolder(unit), ...changesBeside(unit)].length > 0 ? ['undo'] : [];
-  return [...(workflow.phase === 'aborted' ? [] : nextSteps(unit, standing)), ...views, ...undo];
+  return [...new Set([...(workflow.phase === 'aborted' ? [] : nextSteps(unit, standing)), ...views, ...undo])];
 }
 
 function nextSteps(unit: UnitState, standing: Standing): Offer[] {
@@ -87,6 +88,9 @@ function nextSteps(unit: UnitState, standing: Standing): Offer[] {
       if (hold?.kind === 'already_built') return ['mark_done', 'edit', 'retry', 'cancel'];
       if (hold?.kind === 'needs_in_place') return ['approve', 'edit', 'cancel'];
       const accept: Offer[] = hasAcceptableWork(unit) ? ['accept'] : [];
+      // The user is asked to judge a change, so a look at it comes first.
+      const isToBeSeen = accept.length > 0 && (hold?.kind === 'patch_review' || requestedPaths(hold).length > 0);
+      if (isToBeSeen) return ['diff', 'accept', 'retry', 'edit', 'cancel'];
       const first: Offer[] =
         hold?.kind === 'conflict'
           ? ['conflicts', ...accept, 'retry']

@@ -1,9 +1,11 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { FromPanel, Place, ToPanel } from '../view/messages';
+import type { FromPanel, Place, Review, ReviewKind, ToPanel } from '../view/messages';
 
 /** What VS Code keeps across a reload. `kept` belongs to the workflow in `place`. */
 interface Saved {
   place?: Place;
+  /** Set while a plan waits for a yes. */
+  review?: ReviewKind;
   kept?: Record<string, unknown>;
 }
 
@@ -26,6 +28,10 @@ export function listen(receive: (message: ToPanel) => void): void {
 
 export function savePlace(place: Place): void {
   save({ place, kept: place.id === saved.place?.id ? saved.kept : {} });
+}
+
+export function saveReview(review: Review | undefined): void {
+  save({ review: review && (review.view.hosts.length > 0 ? 'agents' : 'inline') });
 }
 
 export const recall = <Value>(key: string) => saved.kept?.[key] as Value | undefined;

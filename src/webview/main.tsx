@@ -4,7 +4,7 @@ import './parts/controls.css';
 import './parts/blocks.css';
 import { render } from 'preact';
 import type { ToPanel } from '../view/messages';
-import { listen, savePlace, send } from './bridge';
+import { listen, savePlace, saveReview, send } from './bridge';
 import { App } from './frame/app';
 import { reduce, type Panel, type State } from './state';
 
@@ -17,6 +17,7 @@ function receive(message: ToPanel): void {
   render(<App state={state} go={go} />, root);
   // After drawing, since the page that is leaving saves its zoom, which another workflow must not inherit.
   if (message.type === 'show') savePlace(message.place);
+  if (message.type === 'review') saveReview(message.review);
 }
 
 /** The page moves at once and tells the extension afterwards, which may be a network away. */

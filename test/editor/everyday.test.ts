@@ -112,7 +112,9 @@ describe('The extension, running a scripted agent', function () {
     await code.row(/^Scope request: wide/).hover();
     await code.picture('needs');
 
-    await code.press(/^Scope request: wide/, 'Accept Work');
+    await code.press(/^Scope request: wide/, 'Show Changes');
+    await code.text('Wider').waitFor();
+    await code.toast('Outside the scope of wide: README.md').getByRole('button', { name: 'Accept' }).click();
     await code.picker.getByRole('button', { name: 'OK' }).click();
     await code.row(/^wide, done · proved/).waitFor();
     await code.press(/^Question: asks/, 'Answer Question');
@@ -172,6 +174,8 @@ describe('The extension, running a scripted agent', function () {
     await code.answer('Add the Proposed Units');
     await code.row(/^Decided, completed · 3\/3/).waitFor();
 
+    // Its report may open by itself, which would close a menu.
+    await code.page.locator('.tab').getByText('report.md').or(code.toast('is completed')).waitFor();
     await code.menu(/^wanted-checklist, done/, 'Automate Checks');
     await code.row(/^Needs refinement: wanted-checklist-tests/).waitFor();
     await code.command('Baton: Abort Workflow');
@@ -180,20 +184,23 @@ describe('The extension, running a scripted agent', function () {
     await code.picture('aborted');
   });
 
-  it('opens a conflict with both versions, lands the chosen one, and undoes it', async () => {
+  it('has a conflict merged in a copy with markers, lands that, and undoes it', async () => {
     await approved('Clash', [editing('clash')]);
     await run('Clash');
     await project.reached('clash');
     project.write({ 'clash.md': 'one\nmine\nthree\n' });
     project.open('clash');
     await code.press(/^Conflict: clash/, 'Open Conflicts');
-    await code.text('agent').waitFor();
-    await code.text('mine').waitFor();
+    await code.text('<<<<<<< Yours').waitFor();
+    const both = code.page.locator('.codelens-decoration').getByText('Accept Both Changes');
+    await both.waitFor();
     await code.picture('conflict');
-    await code.toast("agent's version is on the left").getByRole('button', { name: 'Settle Conflict' }).click();
-    await code.pick('Conflict in clash.md', "Take the agent's lines");
+    await both.click();
+    await code.text('<<<<<<< Yours').waitFor({ state: 'detached' });
+    assert.equal(project.read('clash.md'), 'one\nmine\nthree\n');
+    await code.toast('Merge the marked lines').getByRole('button', { name: 'Settle Conflict' }).click();
     await completed('Clash');
-    assert.equal(project.read('clash.md'), 'one\nagent\nthree\n');
+    assert.equal(project.read('clash.md'), 'one\nmine\nagent\nthree\n');
 
     await code.command('Baton: Undo Unit');
     await code.pick('Choose a unit to undo', 'clash');
@@ -238,6 +245,24 @@ describe('The extension, running a scripted agent', function () {
     await code.row(/^under, done · stale proof/).waitFor();
     await code.command('Baton: Run Proofs');
     await code.row(/^under, done · proved/).waitFor();
+
+    project.write({ 'under.md': 'one\nagent\nthree\n' });
+    await code.text('agent!').waitFor({ state: 'detached' });
+    await code.text('three').click();
+    await code.page.keyboard.type('?');
+    await project.do('undo', 'under');
+    await code.toast('A change was undone in under.md').waitFor();
+    await code.command('File: Revert File');
+  });
+
+  it('keeps a completed run in the status bar, though an older draft is open', async () => {
+    await project.add([writer('x'), writer('y'), writer('z')], { title: 'Old draft' });
+    await approved('Quick', [writer('quick')]);
+    await run('Quick');
+    await completed('Quick');
+    await code.status.getByText('Baton 1/1').waitFor();
+    await code.toast('is completed').waitFor();
+    assert.match(await code.status.innerText(), /Baton 1\/1/);
   });
 
   it('keeps hostile text as text in the tree, its tooltips, pickers and notifications', async () => {

@@ -24,7 +24,9 @@ describe('The extension, with no agent program', function () {
     await code.page.locator('.suggest-widget').getByText('review_waiver').first().waitFor();
     await code.page.keyboard.press('Escape');
     const lens = code.page.locator('.codelens-decoration').getByText('Review and Run');
-    await lens.click();
+    await lens.dblclick();
+    await code.dialog.waitFor();
+    assert.equal((await project.json('list')).length, 1);
     await code.answer('Cancel');
     project.write({ 'my.baton.json': plan(writer('other')) });
     await code.text('"other"').waitFor();
@@ -49,6 +51,34 @@ describe('The extension, with no agent program', function () {
     await replace({ depends_on: 'a', ...writer('b') });
     await code.row(/^b, waiting/).waitFor();
     await code.page.locator('.tab').getByText('edit-b').waitFor({ state: 'detached' });
+  });
+
+  it('keeps an open form in step with its unit, and saves only what was edited in it', async () => {
+    await project.add([writer('a')], { title: 'Form' });
+    await code.row(/^a, ready/).waitFor();
+    await code.command('Baton: Edit Unit');
+    await code.pick('Choose a unit to edit', /^a$/);
+    await code.text('Write a').waitFor();
+    await project.do('edit', 'a', 'goal=Second');
+    await code.text('Second').dblclick({ position: { x: 20, y: 8 } });
+    await code.page.keyboard.type('Typed');
+    await project.do('edit', 'a', 'goal=Third', 'acceptance=Later');
+    await code.command('File: Save');
+    await code.toast('goal is now "Third"').waitFor();
+    await code.page.locator('.codelens-decoration').getByText('Apply to Workflow').click();
+    await code.page.locator('.tab').getByText('edit-a').waitFor({ state: 'detached' });
+    const { goal, acceptance } = await project.do('show', 'a');
+    assert.deepEqual([goal, acceptance], ['Typed', ['Later']]);
+  });
+
+  it('leads from a missing program to a file picker, and uses the file that is chosen', async () => {
+    await code.command('Baton: Find Agents');
+    await code.answer('Set Up an Agent');
+    await code.picker.getByText('npm install -g @openai/codex').waitFor();
+    await code.pick('Set Up an Agent', 'Locate Codex');
+    await code.pick('Where is the codex program?', 'data.json');
+    await code.dialog.getByText(home('data.json')).waitFor();
+    await code.answer('Cancel');
   });
 
   it('asks which tag of a Task Master file to add, and offers no work where all is ticked off', async () => {
@@ -148,6 +178,34 @@ describe('The extension, with no agent program', function () {
       [standings(view), view.by.inline.files_changed],
       [{ inline: 'done/proved', look: 'done' }, ['inline.txt']],
     );
+  });
+
+  it('has a chat do a unit from its brief, and keeps the claim when the first try is refused', async () => {
+    await project.add([writer('chat', { proof: { positive: 'grep -q right chat.txt' } })], { title: 'Chat' });
+    await project.do('approve', '--yes', '--inline');
+    await code.command('Fixture: Offer a Model');
+    await code.row(/^chat, ready/).waitFor();
+    await code.command('Baton: Work on Unit Here');
+    await code.pick('Choose a unit to work on', 'chat');
+    await code.pick('Work on chat', 'In Copilot Chat');
+    await code.page.locator('.interactive-input-part .view-lines').getByText(/\w/).first().click();
+    await code.page.keyboard.press('ControlOrMeta+Home');
+    await code.page.keyboard.insertText('@worker ');
+    await code.page.keyboard.press('Enter');
+    await code.page.getByRole('list', { name: 'Chat' }).getByText('I wrote chat.txt').waitFor();
+    await code.picture('chat at work');
+
+    const finish = () => code.picker.getByRole('button', { name: 'OK' }).click();
+    await code.press(/^Claimed inline: chat/, 'Finish Unit');
+    await finish();
+    const refusal = code.toast('stays claimed');
+    await refusal.waitFor();
+    project.write({ 'chat.txt': 'right\n' });
+    await refusal.getByRole('button', { name: 'Finish Again' }).click();
+    await finish();
+    await code.row(/^Chat, completed/).waitFor();
+    const { proof, attempts } = await project.do('show', 'chat');
+    assert.deepEqual([proof, attempts], ['proved', 1]);
   });
 
   it('puts baton on the PATH of new terminals, and takes it off again', async () => {

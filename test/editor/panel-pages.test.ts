@@ -72,6 +72,9 @@ describe("The panel's pages", function () {
     await code.panel.getByLabel('Attempt shown').selectOption('1');
     await section('Proof').getByText('read wrong 1').waitFor();
     assert.equal(await brief(), sent[0]);
+    await section('Unit cheat').getByRole('button', { name: 'Show Log' }).click();
+    await code.text('read wrong 1').waitFor();
+    await code.command('View: Close Editor');
   });
 
   it('shows both sets of scores against their thresholds', async () => {
@@ -162,6 +165,7 @@ describe("The panel's pages", function () {
     await addUnit(writer('slow', { proof: { positive: 'test -f slow.txt', negative: SLY_COMMAND } }));
     await button('Review and Approve').click();
     await section('Commands that Baton will run').getByText('true # \\u001b[8m<b>hidden</b> ⏎ fal\\u200bse').waitFor();
+    assert.match(await textOf('Commands that Baton will run'), /proof of slow test -f .* negative proof of slow true/);
     await button('Cancel').click();
     await code.panel.getByRole('application').waitFor();
     assert.equal(approvals(), 1);
@@ -205,6 +209,15 @@ describe("The panel's pages", function () {
     await section('Activity').getByText('Writing slow.txt').waitFor();
     await button('Stop').click();
     await section('Attempts').getByText('interrupted').first().waitFor();
+  });
+
+  it('moves on from an earlier attempt to the one that Retry starts', async () => {
+    await openUnit('cheat');
+    await code.panel.getByLabel('Attempt shown').selectOption('1');
+    await section('Proof').getByText('read wrong 1').waitFor();
+    await project.do('retry', 'cheat', '--note', 'Once more');
+    await project.run('--unit', 'cheat');
+    await section('Proof').getByText('read wrong 4').waitFor();
   });
 
   it('shows that a plan is being made, and says so when the workflow is deleted', async () => {

@@ -19,13 +19,22 @@ export class Workbench {
     this.env = options.env;
     const editor = await launchEditor({
       vsix: vsixPath,
+      opening: ['baton.workflows.focus'],
       ...options,
       settings: { 'files.autoSave': 'off', ...options.settings },
       // VSCODE_CLI keeps the editor from replacing PATH with that of a login shell.
-      env: { BATON_REVEAL: '1', VSCODE_CLI: '1', ...options.env },
+      env: { VSCODE_CLI: '1', ...options.env },
     });
     Object.assign(this, editor);
     this.page.setDefaultTimeout(30_000);
+  }
+
+  /** Another window on the same workspace, with an extension host of its own. */
+  async secondWindow() {
+    const page = await this.page.context().newPage();
+    page.setDefaultTimeout(60_000);
+    await page.goto(this.page.url());
+    return Object.assign(new Workbench(), { page });
   }
 
   /** Runners outlive the window, so they are stopped first. */

@@ -23,9 +23,10 @@ const DRIVABLE_SETTINGS = {
 };
 
 /** A profile whose extension sees a scratch store, unless `env` names another. */
-export function testProfile(editor, { vsix, settings, env }) {
+export function testProfile(editor, { vsix, settings, env, opening }) {
   return createProfile(editor, {
     vsix,
+    opening,
     settings: { ...DRIVABLE_SETTINGS, ...settings },
     env: { BATON_HOME: scratch(), ...env },
   });
@@ -80,6 +81,7 @@ async function openServer(editor, profile, { workspace, developmentPath, testsPa
  * - `workspace`: a folder or a `.code-workspace` file
  * - `vsix`: one or more packages to install; `developmentPath`: an unpacked extension to load
  * - `settings`: user settings; `env`: extra environment for the extension host
+ * - `opening`: commands to run when the window opens
  * - `editor`: another than the one that `findEditor` gives
  * - `trusted: false` leaves Workspace Trust switched on
  */

@@ -10,7 +10,7 @@ import { isNetworkUsuallyOpen, networkQuestion } from '../../runner/project/netw
 import { NO_SANDBOX } from '../../workflow/sandbox';
 import { missingSkills } from '../../runner/project/playbook';
 import type { RunContext } from '../../runner/run-context';
-import type { ApprovalView } from '../../view/approval-view';
+import type { ApprovalView, CommandKind } from '../../view/approval-view';
 import { reasonText } from '../../view/reasons';
 import { summariseScopes } from '../../view/scope-summary';
 import type { Approval } from '../../workflow/events';
@@ -65,6 +65,7 @@ export async function termsOf(run: RunContext, asked: PendingRequest | undefined
     checks: checksInUse(workflow).map(({ command }) => command),
     scopes: summariseScopes(approval.scopes),
     units: toRun.map((spec) => unitTerms(run, spec, request, costs)),
+    added_review: costs.review && { host: costs.review.route && labelOf(costs.review.route.host, request.agent) },
     other_units: open.length - toRun.length,
     hosts: hosts.map((host) => ({ host, text: describeHost(run, request.agent, host) })),
     other_hosts: problems.length > 0 ? (await run.hosts.usableOf(AGENT_PROGRAMS)).usable.filter(isProgram) : [],
@@ -174,18 +175,25 @@ function unitTerms(run: RunContext, spec: UnitSpec, { agent }: RunRequest, costs
 
 /** Done units count too, since closeout runs their proofs. */
 function newCommands(workflow: Workflow): ApprovalView['commands'] {
-  const { units, approval } = workflow;
-  const users = new Map<string, string[]>();
-  for (const { spec, resolution, inheritedProof } of units.values()) {
+  const uses = new Map<string, { kinds: Set<CommandKind>; units: Set<string> }>();
+  const note = (command: string, kind: CommandKind, unit?: string) => {
+    if (workflow.approval?.commands.has(command)) return;
+    const use = uses.get(command) ?? { kinds: new Set(), units: new Set() };
+    use.kinds.add(kind);
+    if (unit !== undefined) use.units.add(unit);
+    uses.set(command, use);
+  };
+  for (const { spec, resolution, inheritedProof } of workflow.units.values()) {
     if (resolution === 'cancelled' || inheritedProof === 'claimed') continue;
-    for (const command of commandsOf(spec).filter((each) => !approval?.commands.has(each))) {
-      if (!users.get(command)?.push(spec.unit)) users.set(command, [spec.unit]);
-    }
+    for (const command of commandsOf(spec)) note(command, kindIn(spec, command), spec.unit);
   }
-  for (const { command } of checksInUse(workflow)) {
-    if (!users.has(command) && !approval?.commands.has(command)) users.set(command, []);
-  }
-  return Array.from(users, ([command, ids]) => ({ command, units: ids }));
+  for (const { command } of checksInUse(workflow)) note(command, 'check');
+  return Array.from(uses, ([command, { kinds, units }]) => ({ command, kinds: [...kinds], units: [...units] }));
+}
+
+function kindIn({ setup, proof }: UnitSpec, command: string): CommandKind {
+  if (command === setup) return 'setup';
+  return command === proof?.positive ? 'proof' : 'negative_proof';
 }
 
 function newScopes({ units, approval }: Workflow): string[] {

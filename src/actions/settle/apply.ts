@@ -20,14 +20,11 @@ export const apply = action(
         throw new Refusal(`${unit === undefined ? `Workflow ${id}` : `Unit "${unit}"`} has landed no change to apply.`);
       await refuseIfFolderInUse(run, 'applied');
       // To apply changes is to take their opposites out.
-      const rebased = await reversalOf(
-        run.project.root,
-        netChanges(patches, run.content)
-          .map((change) => invertPatch([change]))
-          .reverse(),
-        run.content,
-      );
-      const files = await changeFolder(run, rebased, 'applied', (_, landing) => [
+      const opposites = netChanges(patches, run.content)
+        .map((change) => invertPatch([change]))
+        .reverse();
+      const rebased = await reversalOf(run.project.root, opposites, run.content);
+      const files = await changeFolder(run, rebased, opposites, 'applied', (_, landing) => [
         { type: 'applied_again', landing, unit },
       ]);
       return { id, files };

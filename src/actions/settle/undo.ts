@@ -72,15 +72,12 @@ export const undo = action(
       const refs = [...units.flatMap(changesInFolder), ...(outside ? beside : [])].sort(
         (a, b) => a.revision - b.revision,
       );
-      const reversal = await reversalOf(
-        run.project.root,
-        refs.map((ref) => run.content.getPatch(ref)),
-        run.content,
-      );
+      const patches = refs.map((ref) => run.content.getPatch(ref));
+      const reversal = await reversalOf(run.project.root, patches, run.content);
       await refuseOnBranchWithout(run, refs, reversal);
 
       const ids = idsOf(units);
-      const files = await changeFolder(run, reversal, 'undone', (workflow, landing) => {
+      const files = await changeFolder(run, reversal, patches, 'undone', (workflow, landing) => {
         if (idsOf(unitsToUndo(workflow, unit)).join() !== ids.join())
           throw new Refusal('Nothing was undone: the workflow changed meanwhile. Try again.');
         return ids.map((each): WorkflowEvent => ({ type: 'unit_undone', unit: each, landing, outside }));

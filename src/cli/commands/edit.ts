@@ -5,6 +5,7 @@ import type { Engine } from '../../runner/engine';
 import { InputError, Refusal } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
 import { tell } from '../output';
+import { conflictsText } from '../render';
 import { inForeground, isDone, showStatus } from '../status';
 import { readInput } from '../../actions/inputs/read-input';
 import { agentInput, amountIn, handle, wholeNumber, withAgentFlags, type AgentFlags, type Terminal } from '../terminal';
@@ -47,6 +48,16 @@ export function editCommands(program: Command): void {
   )
     .option('--note <text>', 'guidance for its next brief')
     .option('--afresh', 'set its last patch and its conversation aside');
+
+  program
+    .command('conflicts <id> <unit>')
+    .description('write a copy of each conflicting file with markers, to merge by hand before accept')
+    .action(
+      handle(async (terminal, id: string, unit: string) => {
+        const files = await actions.conflicts(terminal.engine, { id, unit });
+        terminal.answer(files, () => conflictsText(id, unit, files));
+      }),
+    );
 
   program
     .command('accept <id> <unit>')

@@ -101,10 +101,15 @@ async function add(
   return { id, outcome };
 }
 
+/** The files that are being read now. The second click of a double click would make a second draft. */
+const adding = new Set<string>();
+
 /** Runs the plan in a file. If it has a workflow already, that goes on, with whatever the file has changed. */
 export async function runPlan(services: Services, given: unknown): Promise<void> {
   const uri = documentOf(given);
-  const { id, outcome } = await addFile(services, uri, true);
+  if (adding.has(uri.fsPath)) return;
+  adding.add(uri.fsPath);
+  const { id, outcome } = await addFile(services, uri, true).finally(() => adding.delete(uri.fsPath));
   if (outcome !== 'finished') return start(services, { id });
   await showDraft(services, { id });
   const detail =

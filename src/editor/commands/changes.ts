@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
-import { Refusal } from '../../workflow/errors';
-import { conflictsOf } from '../../workflow/reasons';
+import { requestedPaths } from '../../workflow/reasons';
 import { unitOf } from '../../workflow/state';
 import { count, listed } from '../../workflow/words';
 import { contentUri, reviewedUri } from '../documents/contents';
-import { projectFile, projectUri } from '../model/folders';
+import { projectUri } from '../model/folders';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
 import { inertLine } from '../text';
@@ -29,26 +28,12 @@ export async function showChanges({ act, workflows }: Services, { id, unit }: Ta
     inertLine(`${name}: ${landed ? 'Landed' : 'Not Landed'}`),
     files,
   );
-  if (unit !== undefined && unitOf(state, unit).hold?.kind === 'patch_review')
-    tell('info', `The patch of ${unit} is proved, and waits for you.`, { Accept: ['baton.accept', { id, unit }] });
-}
-
-/** The agent's version beside the user's own file, into which changes can be copied. */
-export async function showConflicts({ workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
-  const { state } = workflows.get(id);
-  const conflicts = conflictsOf(unitOf(state, unit).hold);
-  const files = conflicts.map(({ path, yours, agents }) => {
-    const own = projectFile(state.repo, path) ?? contentUri(id, path, yours);
-    return [own, contentUri(id, path, agents), own];
-  });
-  const [first, second] = files;
-  if (!first) throw new Refusal(`Unit "${unit}" has no conflict.`);
-  const title = inertLine(`${second ? unit : conflicts[0]?.path}: Agent's ↔ Yours`);
-  if (second) await vscode.commands.executeCommand('vscode.changes', title, files);
-  else await vscode.commands.executeCommand('vscode.diff', first[1], first[2], title);
-  tell('info', "The agent's version is on the left. Yours, on the right, can be edited.", {
-    'Settle Conflict': ['baton.accept', { id, unit }],
-  });
+  const hold = unit === undefined ? undefined : unitOf(state, unit).hold;
+  const accept: [string, Target] = ['baton.accept', { id, unit }];
+  const outside = requestedPaths(hold);
+  if (hold?.kind === 'patch_review')
+    tell('info', `The patch of ${unit} is proved, and waits for you.`, { Accept: accept });
+  if (outside.length > 0) tell('info', `Outside the scope of ${unit}: ${listed(outside)}.`, { Accept: accept });
 }
 
 export async function undo({ act, workflows }: Services, { id, unit }: UnitTarget): Promise<void> {

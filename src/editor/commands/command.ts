@@ -12,7 +12,7 @@ export interface Command {
   run(services: Services, given: unknown, name: string): unknown;
 }
 
-export type UnitTarget = Target & { unit: string; attempt?: number };
+export type UnitTarget = Target & { unit: string };
 
 const targetSchema = z.object({
   id: z.string(),

@@ -3,8 +3,8 @@ import { readJson } from '../../formats/json-document';
 import { isRecord } from '../../formats/document';
 import { editableUnit } from '../../workflow/edits';
 import { InputError } from '../../workflow/errors';
-import { planKeys } from '../../workflow/plan';
-import { closeForm, formOf, openForm } from '../documents/unit-forms';
+import { editText, withEdits } from '../documents/edit-forms';
+import { closeForm, formOf, formText, openForm } from '../documents/unit-forms';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
 import { answered } from './ask';
@@ -12,7 +12,7 @@ import type { UnitTarget } from './command';
 
 export function editUnit({ engine, workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
   const { spec } = editableUnit(workflows.get(id).state, unit);
-  return openForm(engine.store, { id, kind: 'edit', unit }, `Editing ${unit}.`, planKeys(spec));
+  return openForm(engine.store, { id, kind: 'edit', unit }, editText(spec));
 }
 
 /** From a decision, the new unit follows the one that raised it. */
@@ -25,7 +25,7 @@ export function addUnit({ engine }: Services, { id, unit }: Target): Promise<voi
     depends_on: unit ? [unit] : [],
     proof: { positive: '' },
   };
-  return openForm(engine.store, { id, kind: 'add', unit: 'unit' }, 'A new unit, or a list of them.', blank);
+  return openForm(engine.store, { id, kind: 'add', unit: 'unit' }, formText('A new unit, or a list of them.', blank));
 }
 
 export function splitByHand({ engine, workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
@@ -34,15 +34,14 @@ export function splitByHand({ engine, workflows }: Services, { id, unit }: UnitT
   return openForm(
     engine.store,
     { id, kind: 'split', unit },
-    `The parts of ${unit}. Each criterion must stay with some part.`,
-    parts,
+    formText(`The parts of ${unit}. Each criterion must stay with some part.`, parts),
   );
 }
 
 const applying = new WeakSet<vscode.TextDocument>();
 
 /** A form that is refused stays open, to be put right. */
-export async function applyForm({ engine, act }: Services, given: unknown): Promise<void> {
+export async function applyForm({ engine, act, workflows }: Services, given: unknown): Promise<void> {
   const uri = given instanceof vscode.Uri ? given : answered(vscode.window.activeTextEditor).document.uri;
   const form = formOf(engine.store, uri);
   if (!form) throw new InputError('This file belongs to no workflow. Use "Baton: Add Unit" or "Baton: Edit Unit".');
@@ -56,8 +55,10 @@ export async function applyForm({ engine, act }: Services, given: unknown): Prom
   try {
     if (kind === 'add') await act('addUnit', { id, units: value });
     else if (kind === 'split') await act('splitInto', { id, unit, units: value });
-    else if (isRecord(value)) await act('editUnit', { id, unit, keys: value, whole: true });
-    else throw new InputError('Write one unit here. To make several of it, use "Baton: Split Unit".');
+    else if (isRecord(value)) {
+      const keys = withEdits(editableUnit(workflows.get(id).state, unit).spec, uri.fsPath, value);
+      await act('editUnit', { id, unit, keys, whole: true });
+    } else throw new InputError('Write one unit here. To make several of it, use "Baton: Split Unit".');
     await closeForm(document);
   } finally {
     applying.delete(document);

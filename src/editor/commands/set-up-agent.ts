@@ -1,3 +1,4 @@
+import os from 'node:os';
 import * as vscode from 'vscode';
 import { AGENT_PROGRAMS, installCommand, pathSetting, PROGRAMS, type AgentProgram } from '../../agents/catalog';
 import { settings } from '../engine';
@@ -33,7 +34,10 @@ function offerInstall(program: AgentProgram): void {
 
 /** Writes the setting itself, since in a remote window the Settings page opens on a tab that does not have it. */
 async function locate(program: AgentProgram): Promise<void> {
-  const chosen = await vscode.window.showOpenDialog({ title: `Where is the ${program} program?` });
+  const chosen = await vscode.window.showOpenDialog({
+    title: `Where is the ${program} program?`,
+    defaultUri: vscode.Uri.file(os.homedir()),
+  });
   await settings().update(pathSetting(program), answered(chosen?.[0]).fsPath, vscode.ConfigurationTarget.Global);
   await vscode.commands.executeCommand('baton.findAgents');
 }

@@ -10,16 +10,16 @@ import { costOf } from '../../workflow/cost';
 import { reachable } from '../../workflow/graph';
 import { Refusal } from '../../workflow/errors';
 import { shapeOf } from '../../workflow/readiness';
-import { conflictsOf, requestedPaths, type Reason } from '../../workflow/reasons';
+import { requestedPaths } from '../../workflow/reasons';
 import { unitOf } from '../../workflow/state';
 import { listed } from '../../workflow/words';
 import { commandId } from '../model/available';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
 import { inert, inertLine } from '../text';
-import { answered, askText, confirm, pick, pickItem } from './ask';
+import { answered, askText, confirm, pickItem } from './ask';
 import type { UnitTarget } from './command';
-import { offerToSave } from './run';
+import { acceptConflicts } from './conflicts';
 
 const needSchema = z.object({ id: z.string(), need: z.string() });
 
@@ -48,40 +48,14 @@ export async function retry(services: Services, { id, unit }: UnitTarget, afresh
 }
 
 export async function accept(services: Services, { id, unit }: UnitTarget): Promise<void> {
-  const terms = await acceptanceTerms(unit, unitOf(services.workflows.get(id).state, unit).hold);
-  // A merge by hand counts only once it is saved.
-  if ('keep' in terms) await offerToSave(services.workflows.get(id).state.repo);
-  await services.act('accept', { id, unit, ...terms, background: true });
-}
-
-async function acceptanceTerms(unit: string, hold: Reason | undefined) {
+  const { hold } = unitOf(services.workflows.get(id).state, unit);
+  if (hold?.kind === 'conflict') return acceptConflicts(services, { id, unit });
   if (hold?.kind === 'proof_disputed')
     await confirm(`Prove ${unit} with this command instead?`, exactly(hold.proposed), 'Approve It');
-  const conflicts = conflictsOf(hold);
-  const paths = requestedPaths(hold);
-  if (conflicts.length > 0) {
-    const keep = await pick<'yours' | 'agents' | undefined>(
-      `Conflict in ${listed(conflicts.map(({ path }) => path))}`,
-      [
-        {
-          value: 'agents',
-          label: "Take the agent's lines",
-          detail: 'Your other edits stay, and Undo brings your lines back',
-        },
-        {
-          value: 'yours',
-          label: 'Keep my lines',
-          detail: "The agent's other changes land, if the proof holds with your lines",
-        },
-        {
-          value: undefined,
-          label: 'Merge again',
-          detail: 'For when you have merged those lines by hand, or taken your edit back',
-        },
-      ],
-    );
-    return { keep };
-  }
+  await services.act('accept', { id, unit, ...(await scopeTerms(unit, requestedPaths(hold))), background: true });
+}
+
+async function scopeTerms(unit: string, paths: string[]) {
   if (paths.length === 0) return {};
   const items = paths.map((path) => ({ ...pickItem({ value: path, label: path }), picked: true }));
   const allowed = await vscode.window.showQuickPick(items, {

@@ -2,11 +2,12 @@ import { forEachProgram } from '../../agents/catalog';
 import type { TargetCommand } from '../model/available';
 import { addPlan, runPlan } from './add-plan';
 import { busy } from './ask';
-import { apply, prove, showChanges, showConflicts, undo } from './changes';
+import { apply, prove, showChanges, undo } from './changes';
 import { editChecks } from './checks';
 import { command, onNeed, onUnit, onUnitOrAll, onWorkflow, viewing, type Command } from './command';
 import * as comments from './comments';
 import { commit } from './commit';
+import { showConflicts } from './conflicts';
 import { addNote, followUp } from './follow-up';
 import { addUnit, applyForm, editUnit } from './forms';
 import { claim, finish } from './inline';
@@ -120,6 +121,7 @@ export const COMMANDS = {
   resolve_thread: command(comments.closeThread),
 
   // For rows, lenses and the panel
+  approve_inline: onWorkflow('approve', ({ act }, { id }) => act('approve', { id, inline: true })),
   apply_units: command(applyForm),
   tick: command(tick),
   settle: viewing(command(openNeed)),

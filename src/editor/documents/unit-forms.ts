@@ -24,16 +24,21 @@ export function formOf(store: Store, { fsPath }: vscode.Uri): Form | undefined {
   return kind && path.relative(fileOf(store, form), fsPath) === '' ? form : undefined;
 }
 
-export async function openForm(store: Store, form: Form, heading: string, value: unknown): Promise<void> {
+export const formText = (heading: string, value: unknown) =>
+  `// ${heading} Save to apply, or close to discard.\n${JSON.stringify(value, null, 2)}\n`;
+
+/** Holds a form's text as it was before the user typed in it. */
+export const startFileOf = (file: string) => `${file}.start`;
+
+export function writeForm(file: string, text: string): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  for (const each of [startFileOf(file), file]) fs.writeFileSync(each, text);
+}
+
+export async function openForm(store: Store, form: Form, text: string): Promise<void> {
   const uri = vscode.Uri.file(fileOf(store, form));
   // One that is open may hold changes that have not been applied.
-  if (tabsOf(uri).length === 0) {
-    fs.mkdirSync(path.dirname(uri.fsPath), { recursive: true });
-    fs.writeFileSync(
-      uri.fsPath,
-      `// ${heading} Save to apply, or close to discard.\n${JSON.stringify(value, null, 2)}\n`,
-    );
-  }
+  if (tabsOf(uri).length === 0) writeForm(uri.fsPath, text);
   await vscode.window.showTextDocument(uri, { preview: false });
 }
 

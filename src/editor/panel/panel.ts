@@ -2,7 +2,14 @@ import * as vscode from 'vscode';
 import { actions } from '../../actions';
 import type { Reply } from '../../runner/engine';
 import type { ApprovalView } from '../../view/approval-view';
-import { fromPanelSchema, savedStateSchema, type FromPanel, type Place, type ToPanel } from '../../view/messages';
+import {
+  fromPanelSchema,
+  savedStateSchema,
+  type FromPanel,
+  type Place,
+  type ReviewKind,
+  type ToPanel,
+} from '../../view/messages';
 import { messageOf } from '../../workflow/errors';
 import { clip, oneLine } from '../../workflow/words';
 import { Feed } from './feed';
@@ -112,11 +119,18 @@ export class WorkflowPanel implements vscode.Disposable {
   }
 
   private restore(panel: vscode.WebviewPanel, state: unknown): void {
-    const place = savedStateSchema.safeParse(state).data?.place;
+    const { place, review } = savedStateSchema.safeParse(state).data ?? {};
     // A tab in the background is restored only when it is first shown, and by then there may be another.
     if (!place || this.panel) return void panel.dispose();
     this.attach(panel);
     this.go(place.page === 'review' ? { ...place, page: 'graph' } : place);
+    if (review && vscode.workspace.isTrusted) void this.reviewAgain(place.id, review);
+  }
+
+  /** The command that waited for a yes ended with its window, so the terms are worked out anew. */
+  private async reviewAgain(id: string, kind: ReviewKind): Promise<void> {
+    const view = await this.host.view(id);
+    if (view?.needs.some(({ offers }) => offers.includes('approve'))) await this.host.reviewAgain(id, kind);
   }
 
   private attach(panel: vscode.WebviewPanel): void {
@@ -197,8 +211,11 @@ export class WorkflowPanel implements vscode.Disposable {
         }
         return this.refresh();
       }
-      case 'perform':
-        return host.perform(message.offer, { id: message.id, unit: message.unit, decision: message.decision });
+      case 'perform': {
+        const { offer, id, unit, decision } = message;
+        const attempt = place.page === 'unit' && place.unit === unit ? place.attempt : undefined;
+        return host.perform(offer, { id, unit, decision, attempt });
+      }
       case 'open':
         return host.openFile(message.id, message.path, message.line);
       case 'tick':

@@ -1,11 +1,11 @@
 import './review.css';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { HOSTS, labelsOf } from '../../agents/catalog';
-import { approvalTerms, type ApprovalView } from '../../view/approval-view';
+import { approvalTerms, commandUse, type ApprovalView } from '../../view/approval-view';
 import { exactly, printable } from '../../view/escape';
 import { roleLabel } from '../../view/labels';
 import type { Review, RunOptions } from '../../view/messages';
-import { count, listed } from '../../view/words';
+import { count } from '../../view/words';
 import type { WorkflowView } from '../../view/workflow-view';
 import { send } from '../bridge';
 import { Facts, Notice, Section, useFirst } from '../parts/blocks';
@@ -132,10 +132,10 @@ function Commands({ commands }: Pick<ApprovalView, 'commands'>) {
     <Section title="Commands that Baton will run">
       {commands.length === 0 && <p class="muted">No new ones.</p>}
       <ul class="rows commands">
-        {commands.map(({ command, units }) => (
-          <li key={command}>
-            <span class="muted">{listed(units, 3) || 'check'}</span>
-            <code>{exactly(command)}</code>
+        {commands.map((each) => (
+          <li key={each.command}>
+            <span class="muted">{commandUse(each)}</span>
+            <code>{exactly(each.command)}</code>
           </li>
         ))}
       </ul>
