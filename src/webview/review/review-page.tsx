@@ -9,7 +9,7 @@ import { count } from '../../view/words';
 import type { WorkflowView } from '../../view/workflow-view';
 import { send } from '../bridge';
 import { Facts, Notice, Section, useFirst } from '../parts/blocks';
-import { UnitLink } from '../parts/buttons';
+import { Offers, UnitLink } from '../parts/buttons';
 import { Scroller } from '../parts/scroller';
 import { usePanel } from '../state';
 
@@ -83,7 +83,10 @@ export function ReviewPage({ review, workflow }: { review: Review; workflow: Wor
               />
             )}
           </Section>
-          <Commands commands={view.commands} />
+          <Commands
+            commands={view.commands}
+            canEditChecks={!workflow.busy && view.units.some(({ scope }) => scope.length > 0)}
+          />
           {view.scopes.length > 0 && <Scopes scopes={view.scopes} />}
           {view.units.length > 0 && <Units units={view.units} />}
         </div>
@@ -127,9 +130,9 @@ function Option({ label, hint, checked, onChange }: OptionProps) {
 }
 
 /** Every command is on the page, however many there are: a yes covers them all. */
-function Commands({ commands }: Pick<ApprovalView, 'commands'>) {
+function Commands({ commands, canEditChecks }: Pick<ApprovalView, 'commands'> & { canEditChecks: boolean }) {
   return (
-    <Section title="Commands that Baton will run">
+    <Section title="Commands that Baton will run" aside={canEditChecks && <Offers offers={['edit_checks']} />}>
       {commands.length === 0 && <p class="muted">No new ones.</p>}
       <ul class="rows commands">
         {commands.map((each) => (
