@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { version } from '../../package.json';
 import { chat } from '../mcp/hosts';
+import { WASM_FILES } from '../../src/probes/syntax/parsers';
 import { dist, Project, standings, treeOf, writer } from '../support/project';
 import { scratch, writeFiles } from '../support/scratch';
 import { startScriptedModel } from '../support/scripted-model';

@@ -1,15 +1,8 @@
 import { insert, wrap } from '../syntax/edits';
 import type { SyntaxNode } from '../syntax/node';
-import { endsFunction, hasType, isConditionInParentheses, type Language } from './language';
+import { endsFunction, hasType, isConditionInParentheses, isSimpleStatement, type Language } from './language';
 
 const isFunction = hasType('method_declaration', 'constructor_declaration');
-const isSimpleStatement = hasType(
-  'expression_statement',
-  'return_statement',
-  'throw_statement',
-  'break_statement',
-  'continue_statement',
-);
 
 function defaultResult(fn: SyntaxNode): string {
   const type = fn.child('type');

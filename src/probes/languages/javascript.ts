@@ -1,6 +1,6 @@
 import { insert, wrap } from '../syntax/edits';
 import type { SyntaxNode } from '../syntax/node';
-import { endsFunction, hasType, isConditionInParentheses, type Language } from './language';
+import { endsFunction, hasType, isConditionInParentheses, isSimpleStatement, type Language } from './language';
 
 const isAnyFunction = hasType(
   'function_declaration',
@@ -9,13 +9,6 @@ const isAnyFunction = hasType(
   'generator_function_declaration',
   'arrow_function',
   'method_definition',
-);
-const isSimpleStatement = hasType(
-  'expression_statement',
-  'return_statement',
-  'throw_statement',
-  'break_statement',
-  'continue_statement',
 );
 const isParenthesized = hasType('parenthesized_expression');
 

@@ -45,7 +45,17 @@ export function endsFunction(statement: SyntaxNode, isFunction: Language['isFunc
   return isBody && block?.parts.at(-1) === statement;
 }
 
-/** For languages that write `if (condition)`. The parentheses belong to the `if`, so the condition is what they hold. */
+// Java's grammar and JavaScript's agree on the following.
+
+export const isSimpleStatement = hasType(
+  'expression_statement',
+  'return_statement',
+  'throw_statement',
+  'break_statement',
+  'continue_statement',
+);
+
+/** In `if (condition)` the parentheses belong to the `if`, so the condition is what they hold. */
 export function isConditionInParentheses(node: SyntaxNode): boolean {
   if (!node.isNamed || hasType('parenthesized_expression', 'empty_statement')(node)) return false;
   const holder = node.parent?.type === 'parenthesized_expression' ? node.parent : node;
