@@ -12,7 +12,7 @@ import { setupCommands } from './commands/setup';
 import { EXIT, say, tell } from './output';
 
 const program = new Command('baton')
-  .description('Hand a graph of small units to coding agents, and land only what is proved.')
+  .description('Hand a graph of small units to coding agents, and land only what passes its tests.')
   .version(version)
   .option('--json', 'print one JSON value on stdout, and progress on stderr')
   .configureHelp({ showGlobalOptions: true })

@@ -111,7 +111,7 @@ function warnOfUnsaved({ repo, units }: Workflow, before: DatedPatch[], now: Dat
   const all = [...units.values()];
   warn(
     all.flatMap(({ landed }) => landed).filter(notIn(before)),
-    (names) => `A proved change has landed in ${names}. Your unsaved edits are still in the editor, without it.`,
+    (names) => `A change has landed in ${names}. Your unsaved edits are still in the editor, without it.`,
   );
   if (!all.some(({ hold }) => hold?.kind === 'undone')) return;
   warn(

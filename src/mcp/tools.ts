@@ -210,7 +210,7 @@ export const TOOLS: Record<string, Tool> = {
     {
       title: 'Run in the background',
       description:
-        "Starts or resumes a workflow on the agents that the user has approved, which spends the user's quota and lands proved changes in their folder. It returns at once, and the run outlives this conversation: follow it with status and wait_s, and end it with stop. To do the work yourself, use claim instead.",
+        "Starts or resumes a workflow on the agents that the user has approved, which spends the user's quota and lands changes in their folder. It returns at once, and the run outlives this conversation: follow it with status and wait_s, and end it with stop. To do the work yourself, use claim instead.",
       annotations: { ...RUNS, idempotentHint: true },
     },
     act.run.input.pick({ id: true, unit: true }).shape,

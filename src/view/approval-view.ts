@@ -102,7 +102,7 @@ export function approvalTerms({
   const isConfined = sandbox.kind !== 'none' && !inPlace;
   const commandNetwork = options.network
     ? 'Open to proofs, checks and setup.'
-    : `Closed to proofs and checks, but for one try of a command that seems to need it.${has_setup ? ' Open to setup.' : ''}`;
+    : `Closed to proofs and checks. If one seems to need it, Baton tries that once on your unchanged code, then asks.${has_setup ? ' Open to setup.' : ''}`;
   const setupRights = has_setup ? ' After a unit lands, its setup also runs in your folder, with your own rights.' : '';
   const reviewer = added_review?.host === undefined ? '' : `, on ${added_review.host}`;
   const review: [string, string] = [
@@ -118,10 +118,10 @@ export function approvalTerms({
       'Folder',
       inPlace
         ? `${repo}, changed in place, one unit at a time`
-        : `Private copies of ${repo}; ${onlyReads ? 'these units change nothing there' : 'proved changes land there'}`,
+        : `Private copies of ${repo}; ${onlyReads ? 'these units change nothing there' : 'changes land there once they pass'}`,
     ],
     ...(onlyReads ? [] : [checksTerm(checks)]),
-    ['Network', [isConfined && commandNetwork, ...network, researches].filter(Boolean).join(' ') || 'As you have it.'],
+    ['Network', [isConfined && commandNetwork, ...network, researches].filter(Boolean).join(' ') || 'Not restricted.'],
     [
       'Cost',
       inline ? 'No agent call.' : `About ${count(calls, 'agent call')}${premium}. New calls stop at ${call_cap}.`,
@@ -133,6 +133,6 @@ export function approvalTerms({
 }
 
 function checksTerm(checks: string[]): [label: string, text: string] {
-  if (checks.length === 0) return ['Checks', "None, so only each unit's own proof judges its patch."];
+  if (checks.length === 0) return ['Checks', 'None, so each patch is tested only by its own proof.'];
   return ['Checks', `No patch lands that adds a failure to: ${checks.join(' · ')}`];
 }

@@ -141,9 +141,9 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'taken_over':
       return 'taken over from a runner that had ended';
     case 'attempt_excused':
-      return 'does not count, since other calls failed alike';
+      return 'does not count, since other calls on this host failed in the same way';
     case 'attempt_reopened':
-      return 'judging the kept work';
+      return 'testing the kept work again';
     case 'proof_ran':
       return proofText(event.run) ?? (event.run.positive ? 'proof holds' : 'exempt from proof');
     case 'checks_set':
@@ -164,7 +164,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'doubt_raised':
       return `weak proof: ${reasonText(event.doubt)}`;
     case 'verified':
-      return 'passed every gate';
+      return 'ready to land';
     case 'candidate_outdated':
       return event.by === 'edit' ? 'its files changed, so it is judged again' : 'judged again after a restart';
     case 'reproved':

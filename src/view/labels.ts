@@ -43,15 +43,15 @@ export const PROOF_LOOKS: Record<ProofStatus, Look & { meaning: string }> = {
   proved: { ...look('proved', 'pass-filled', 'proved'), meaning: 'Its proof fails on the old code, and holds now.' },
   preserved: {
     ...look('preserved', 'pass-filled', 'proved'),
-    meaning: 'Its proof held before the work and holds now, on tests that are no weaker.',
+    meaning: 'Its proof held before the work and holds now, and no test was weakened.',
   },
   weak: {
     ...look('weak proof', 'warning', 'attention'),
-    meaning: 'Its proof holds, but does not show that the change works.',
+    meaning: 'Its proof passes, but it might pass even if the change were wrong.',
   },
   stale: { ...look('stale proof', 'history', 'attention'), meaning: 'The project has changed since its proof held.' },
   exempt: { ...look('exempt', 'law', 'quiet'), meaning: 'It comes from a document that predates proofs.' },
-  claimed: { ...look('claimed', 'comment', 'quiet'), meaning: 'It was ticked off elsewhere; Baton saw no proof.' },
+  claimed: { ...look('claimed', 'comment', 'quiet'), meaning: 'It was marked as done, and Baton ran no proof.' },
 };
 
 export const WORKFLOW_LOOKS: Record<WorkflowStatus, Look> = {

@@ -45,9 +45,9 @@ const HOLD_TITLES: Partial<Record<Reason['kind'], string>> = {
   undone: 'Undone',
   missing_skills: 'Missing skill',
   already_built: 'Already built?',
-  needs_in_place: 'A copy will not do',
+  needs_in_place: 'Cannot run in a copy',
   edited_real_folder: 'Your folder was edited',
-  proof_disputed: 'Another proof',
+  proof_disputed: 'Proof disputed',
   cannot_run: 'Cannot run',
   proof_never_ends: 'Proof never ends',
   patch_review: 'Patch to look at',
@@ -81,7 +81,7 @@ function* interruption(workflow: Workflow, seen: Observations): Generator<Need> 
   if (seen.runnerAlive) return;
   const hasOrphans = [...workflow.open].some((attempt) => isOrphaned(attempt, seen));
   if (!hasOrphans && workflow.phase !== 'running' && openJobs(workflow).length === 0) return;
-  const text = 'The run was interrupted. Nothing finished runs again.';
+  const text = 'The run was interrupted. Resuming repeats no finished work.';
   yield { id: 'interrupted', title: 'Interrupted', text, offers: ['resume'] };
 }
 
@@ -170,13 +170,13 @@ function unitNeed(workflow: Workflow, { unit, status, reason }: OpenUnit): Need 
       return reason?.kind === 'open_question' ? need('Question', reason.question) : undefined;
     case 'ready':
       return isInlineOnly(spec) && workflow.approval
-        ? need('Yours to do', 'Version control work is only done inline.')
+        ? need('Yours to do', 'Baton gives no Git work to an agent. Claim this unit, and do it yourself.')
         : undefined;
     case 'running': {
       const attempt = openAttempt(unit);
       if (!attempt || !isInlineClaim(attempt)) return undefined;
       const text = attempt.refusal
-        ? `${reasonText(attempt.refusal)} Put that right, and finish it again.`
+        ? `${reasonText(attempt.refusal)} Fix that, and finish it again.`
         : 'Finish it when the work is done.';
       return { ...need('Claimed inline', text), expected: true };
     }
@@ -262,10 +262,10 @@ export function closeoutText({ checks }: Workflow, { kind, ids }: CloseoutProble
         .map((now) => `In your folder, ${commandName(now.command)} has ${outcomeOf(now).summary}.`)
         .join(' ');
     case 'checks_due':
-      return `These checks have yet to see the finished work: ${listed(ids.map(commandName))}.`;
+      return `These checks have not yet run on the finished work: ${listed(ids.map(commandName))}.`;
     case 'requirements_unserved':
       return `No done unit serves these requirements: ${listed(ids)}.`;
     case 'review_missing':
-      return `No review or waiver covers ${listed(ids)}.`;
+      return `These units still need a review, unless you waive it: ${listed(ids)}.`;
   }
 }

@@ -17,7 +17,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'no_result':
       return reason.resultProblem ?? 'The agent gave no result.';
     case 'groundless':
-      return `None of the files that it cites exists: ${listed(reason.citations)}.`;
+      return `None of the files that the agent cites exists: ${listed(reason.citations)}.`;
     case 'proof_failed':
       return failureText(reason.failure);
     case 'checks_failed':
@@ -29,7 +29,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
         .join(' ');
     case 'probes_unnoticed': {
       const places = reason.untested.map(({ path, line }) => `${path}:${line}`);
-      return `The proof still held each time that Baton broke the changed code: ${listed([...new Set(places)])}.`;
+      return `Baton broke the changed code on purpose, and the proof never noticed. These lines need a test: ${listed([...new Set(places)])}.`;
     }
     case 'answer_refused':
       return reason.problems;
@@ -46,7 +46,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'host_refused':
       return reason.message;
     case 'model_rejected':
-      return `The host rejected the model or effort, so its own is used: ${reason.message}`;
+      return `The host rejected the chosen model or effort, so it will use its default: ${reason.message}`;
     case 'conversation_gone':
       return `The earlier conversation could not go on, so a new one begins: ${reason.message}`;
     case 'hosts_unusable':
@@ -63,21 +63,21 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'proof_never_ends':
       return (
         `The proof ${commandName(reason.command)} timed out after ${reason.seconds} s, both before the work ` +
-        'and after it. If it watches for changes, edit it to run once; if it is slow, raise proof_s. Retry then judges the kept work.'
+        'and after it. If it watches for changes, edit it to run once; if it is slow, raise proof_s. Then retry: the work is kept.'
       );
     case 'not_judged':
-      return `Its work could not be judged: ${reason.error}`;
+      return `Baton could not test the work: ${reason.error}`;
     case 'cannot_land':
       return reason.problem;
     case 'files_kept_changing':
-      return 'Its files kept changing while it was being proved. Retry judges it again.';
+      return 'Its files kept changing while Baton tested the work. Retry to test it again.';
     case 'used_your_server':
       return (
-        `${failureText(reason.failure)} It went to port ${reason.port}, where a server runs from your own folder, without ` +
-        'the change. Have the proof start its own server, or stop yours, and Retry judges the work again. Or work in place.'
+        `${failureText(reason.failure)} It connected to port ${reason.port}, where a server runs from your own folder, ` +
+        'so it did not see the change. Stop that server or have the proof start its own, then retry. Or work in place.'
       );
     case 'setup_failed_after_landing':
-      return `Its patch has landed, but in your folder ${commandText(reason.setup)} Retry runs only that again.`;
+      return `Its patch has landed, but its setup then failed in your folder: ${commandText(reason.setup)} Retry runs the setup again, with no agent call.`;
     case 'runner_failed':
       return `The runner failed: ${reason.error}`;
 
@@ -93,9 +93,12 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'given_back':
       return givenBackText(reason);
     case 'blind_proof':
-      return `The proof holds even with the patch's code spoiled, so it does not see the lane. ${reason.sign} Retry it in place.`;
+      return (
+        'The proof seems to test your real folder: it still passed when Baton filled the changed files in the lane ' +
+        `with garbage. ${reason.sign} Retry it in place.`
+      );
     case 'already_built':
-      return 'Its proof held before the work, and the agent changed nothing. If it is built, mark it done; if not, give it a proof that fails without it.';
+      return 'Its proof held before the work, and the agent changed nothing. If the work already exists, mark the unit as done. If not, give it a proof that fails until the work is done.';
     case 'needs_in_place':
       return `${copyProblemText(reason.problem)} No agent was called. Work in place (--in-place), or use a sealed lane.`;
     case 'edited_real_folder':
@@ -104,7 +107,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
         "If that was not you, it followed the project's absolute path, and nothing has proved those edits. Look at them before you retry."
       );
     case 'proof_disputed':
-      return `The agent says that the proof is wrong${reason.why ? ` (${reason.why})` : ''}. Accept approves this one instead, and judges the work by it: ${exactly(reason.proposed)}`;
+      return `The agent says that the proof is wrong${reason.why ? ` (${reason.why})` : ''}. Accept to test the work with this command instead: ${exactly(reason.proposed)}`;
     case 'patch_review':
       return 'Its proof holds, and its patch waits for you to look at it.';
     case 'accepted_work_failed':
@@ -112,7 +115,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'blocked_by_user':
       return reason.text ?? 'You blocked it.';
     case 'undone':
-      return 'Its changes were undone. Retry does it again.';
+      return 'Its changes were undone. Retry to have it done again.';
     case 'missing_skills':
       return (
         `A required skill is missing (${reason.skills.join(', ')}). Baton looked in ${reason.folders.join(', ')} and ` +
@@ -127,7 +130,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'folder_in_use':
       return `Unit ${reason.unit} waits for ${holderText(reason.holder)}.`;
     case 'proofs_due':
-      return 'Run all proofs to close it out.';
+      return 'To complete the workflow, run all its proofs once more.';
     case 'imported':
       return reason.text ?? `It is ${reason.status} in the tool that it comes from.`;
     case 'recorded':
@@ -149,7 +152,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'agent_ended_from_outside':
       return 'The agent was ended from outside.';
     case 'agent_died_unwatched':
-      return 'The agent died while no runner was watching.';
+      return 'The agent died while Baton was not running.';
 
     // Doubts about a proof that holds
     case 'held_before':
@@ -157,9 +160,9 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'not_run_before':
       return 'The proof was not run before the work.';
     case 'only_tests_changed':
-      return 'The patch changes only tests and manifests, so the proof passes on the old code.';
+      return 'The patch changes no code, only tests or package manifests, so the proof passes on the old code.';
     case 'holds_without_code':
-      return "The proof passes with only the patch's tests applied, so they do not test the change.";
+      return "The patch's tests also pass on the old code, so they do not test the change.";
     case 'fix_without_test':
       return 'The proof already held just before this fix, so no test shows the defect.';
     case 'only_comments_changed':
@@ -173,13 +176,13 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'fails_in_copy':
       return 'The proof does not hold in a copy of the project, so Baton could not try it on old or broken code.';
     case 'no_probe_counted':
-      return 'No probe shows that the proof runs the changed functions: broken, they did not compile or load, or the proof objected only to their text.';
+      return 'Baton could not tell whether the proof runs the changed functions. When it broke them on purpose, they did not compile or load, or the proof only noticed that their text had changed.';
     case 'tests_weakened':
       return `It is meant to keep behaviour, but it changes, skips or removes what tests expect in ${listed(reason.paths)}.`;
     case 'fewer_tests_pass':
       return `It is meant to keep behaviour, but ${count(reason.before, 'test')} passed before the work and ${reason.now} after it.`;
     case 'holds_when_spoiled':
-      return 'The proof holds even with the changed files made unreadable, so it does not test them.';
+      return 'The proof still passed when Baton filled the changed files with garbage, so it does not test them.';
     case 'tests_gutted':
       return `Its proof no longer tests its change, since ${listed(reason.by)} changed ${listed(reason.paths)}.`;
     case 'dependencies_edited':
@@ -209,7 +212,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'dependencies_cancelled':
       return `It depends on cancelled work: ${listed(reason.units)}.`;
     case 'runner_gone':
-      return 'Its runner is gone. Resuming picks up where it was.';
+      return 'The run was interrupted. Resume to go on from where it was.';
   }
 }
 

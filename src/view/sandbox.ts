@@ -22,7 +22,7 @@ export function sandboxText(sandbox: Sandbox): string {
   switch (sandbox.kind) {
     case 'sealed':
       return sandbox.overlays
-        ? 'Sealed. Proofs, checks and setup keep nothing that they write outside their lane.'
+        ? 'Sealed. What proofs, checks and setup write outside their lane is thrown away.'
         : 'Sealed. Outside their lane, proofs, checks and setup can write only to package caches. ' +
             'Installed packages are copied; bubblewrap 0.11 on Linux 5.13 or later would mount them.';
     case 'confined':

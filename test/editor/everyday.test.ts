@@ -234,7 +234,7 @@ describe('The extension, running a scripted agent', function () {
     await run('Under');
     await code.answer('Go On Without Saving');
     project.open('under');
-    await code.toast('A proved change has landed in under.md').waitFor();
+    await code.toast('A change has landed in under.md').waitFor();
     await code.text('typedone').waitFor();
     await completed('Under');
     await code.command('File: Revert File');

@@ -110,7 +110,7 @@ describe('Green means proved', () => {
     const run = await project.addAndRun([held, tested('empty'), tested('real')], { review: true });
     assert.deepEqual(standings(run), { held: 'done/weak', empty: 'done/weak', real: 'done/proved', review: 'done' });
     assert.equal(project.read('empty.txt'), 'empty\n');
-    assert.match(project.briefOf('review'), /held: The proof already held.*\n- empty: The proof passes with only/);
+    assert.match(project.briefOf('review'), /held: The proof already held.*\n- empty: The patch's tests also pass/);
     assert.match(project.briefOf('review'), /existing tests.*test\/old\.sh/);
   });
 
@@ -358,7 +358,7 @@ describe('Green means proved', () => {
     const proof = { positive: `grep -q "x = 1" "$(cat "${site}/project.pth")/lib.py"` };
     const run = await project.addAndRun([writer('a', { scope: 'lib.py', proof })]);
     assert.deepEqual([run.by.a.status, project.read('lib.py')], ['blocked', 'x = 1\n']);
-    assert.match(run.by.a.reason, /does not see the lane.*in place/);
+    assert.match(run.by.a.reason, /seems to test your real folder.*in place/);
     assert.match(run.stderr, /consider --in-place/);
   });
 

@@ -61,7 +61,7 @@ export function editCommands(program: Command): void {
 
   program
     .command('accept <id> <unit>')
-    .description('waive what holds a unit, and judge its work again with no agent call')
+    .description("let a unit's held work land if it passes, with no agent call")
     .option('--without <paths...>', 'leave these paths out of the work')
     .addOption(
       new Option('--keep <whose>', 'whose version of the conflicting lines to take').choices(['yours', 'agents']),

@@ -32,7 +32,7 @@ export async function showChanges({ act, workflows }: Services, { id, unit }: Ta
   const accept: [string, Target] = ['baton.accept', { id, unit }];
   const outside = requestedPaths(hold);
   if (hold?.kind === 'patch_review')
-    tell('info', `The patch of ${unit} is proved, and waits for you.`, { Accept: accept });
+    tell('info', `The patch of ${unit} has passed its proof, and waits for you.`, { Accept: accept });
   if (outside.length > 0) tell('info', `Outside the scope of ${unit}: ${listed(outside)}.`, { Accept: accept });
 }
 
