@@ -16,7 +16,13 @@ describe('What agents are told', () => {
       writer('b', { requirements: 'R2' }),
     ];
     project = new Project({
-      files: { 'package.json': '{}', 'pnpm-lock.yaml': '', '.changeset/config.json': '{}', '.venv/bin/python': '' },
+      files: {
+        'package.json': '{}',
+        'pnpm-lock.yaml': '',
+        '.changeset/config.json': '{}',
+        'examples/a.js': '',
+        '.venv/bin/python': '',
+      },
       data: { title: 'Add both', requirements, units },
       agent: ({ unit, data, work, write }) => {
         if (unit === 'plan') return data;
@@ -39,9 +45,9 @@ describe('What agents are told', () => {
     }
   });
 
-  it('shows the planner dot-folders, but not what is installed', () => {
+  it('shows the planner dot-folders, but not examples or what is installed', () => {
     assert.match(project.briefOf('plan'), /^\.changeset\/config\.json$/m);
-    assert.doesNotMatch(project.briefOf('plan'), /^\.venv/m);
+    assert.doesNotMatch(project.briefOf('plan'), /^\.venv|^examples\/./m);
   });
 
   it('tells a writer which requirements are its own, with a short result block', () => {

@@ -111,7 +111,7 @@ describe('Green means proved', () => {
     assert.deepEqual(standings(run), { held: 'done/weak', empty: 'done/weak', real: 'done/proved', review: 'done' });
     assert.equal(project.read('empty.txt'), 'empty\n');
     assert.match(project.briefOf('review'), /held: The proof already held.*\n- empty: The patch's tests also pass/);
-    assert.match(project.briefOf('review'), /existing tests.*test\/old\.sh/);
+    assert.match(project.briefOf('review'), /existing test files.*test\/old\.sh/);
   });
 
   it('never passes a negative command that is mistyped, killed or too slow, or that exits 0', async () => {

@@ -14,7 +14,7 @@ export function unitLines(spec: UnitSpec): string {
     Goal: spec.goal,
     Scope: spec.scope.join(', '),
     Spec: spec.spec,
-    Acceptance: spec.acceptance.join(', '),
+    Acceptance: spec.acceptance.map((criterion) => criterion.replace(/\.$/, '')).join(', '),
     'Skills required': spec.skills_required.join(', '),
     Fallback: spec.fallback,
   });

@@ -15,6 +15,10 @@ import { resultFormat } from './result-format';
 import { skillsFor } from './skills';
 import { underReview } from './under-review';
 
+const INTRODUCTION =
+  'Baton is the program that hands out this work, in units. It keeps a change only if the proof of its unit holds: ' +
+  'a test command that Baton runs itself.';
+
 /** All that an agent is told about a unit. Each part bounds its own length, far below what any host accepts. */
 export function briefFor(workflow: Workflow, unit: UnitState, facts: BriefFacts): string {
   const { spec } = unit;
@@ -22,6 +26,7 @@ export function briefFor(workflow: Workflow, unit: UnitState, facts: BriefFacts)
   const revised = spec.origin?.revises;
   return `${paragraphs(
     roleText(spec.role, facts.playbook.roleAdditions),
+    INTRODUCTION,
     unitLines(spec),
     assignment(workflow, spec, facts),
     section('Acceptance criteria', acceptanceList(spec)),

@@ -51,7 +51,7 @@ export function underReview(workflow: Workflow, reviewer: UnitState, facts: Brie
       checksWith('not_judged', workflow),
     ),
     editedTests.length > 0 &&
-      `It edits or deletes existing tests. Check that none was weakened: ${listed(editedTests, 50)}`,
+      `It changes existing test files. Check that no test in them was weakened: ${listed(editedTests, 50)}`,
     list(
       'These new files lay outside their scope, so they were set aside and are not in your folder. Check that nothing needs them:',
       captures.flatMap(({ strays }) => strays?.files ?? []),

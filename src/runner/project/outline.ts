@@ -9,6 +9,9 @@ const INSTRUCTION_FILES = [...new Set(Object.values(PROGRAMS).flatMap(({ instruc
 const MOST_FILES = 400;
 /** Version control's own data, and what tools install or cache, whether or not the project ignores it. */
 const NEVER_LISTED = ['.git', '.hg', '.svn', '.jj', 'node_modules', '.yarn', '__pycache__', '.venv', '.tox', '.*cache'];
+/** Folders that are named, but whose many files would crowd out the code. */
+const NOT_OPENED =
+  /^(examples?|samples?|fixtures?|__fixtures__|__snapshots__|testdata|benchmarks?|vendor|third_party)$/i;
 
 /** What a planner would otherwise spend its first steps on. */
 export function outlineOf(root: string): ProjectOutline {
@@ -34,7 +37,7 @@ function shallowFiles(root: string): string[] {
       const name = `${folder}${entry.name}${entry.isDirectory() ? '/' : ''}`;
       if (ignored.ignores(name)) continue;
       if (found.push(name) === MOST_FILES) return found.sort();
-      if (entry.isDirectory()) folders.push(name);
+      if (entry.isDirectory() && !NOT_OPENED.test(entry.name)) folders.push(name);
     }
   }
   return found.sort();
