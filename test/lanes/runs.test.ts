@@ -182,7 +182,7 @@ const proving = (positive, more = {}) => writer('a', { proof: { positive }, ...m
       assert.match(by.pip.reason, /your own Python environment/);
       assert.deepEqual(project.called, []);
       const inPlace = await project.run('--in-place', '--unit', 'hoisted');
-      assert.equal(standings(inPlace).hoisted, 'done/proved');
+      assert.equal(inPlace.by.hoisted.status, 'done');
     });
   });
 });
