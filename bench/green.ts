@@ -66,8 +66,8 @@ async function replay(release, { files, proof }) {
   return { ...by.release, landed };
 }
 
-function summary({ landed, status, proof, probes }) {
-  return landed ? `${proof}, ${probes?.caught ?? 0} of ${probes?.tried ?? 0} probes` : `${status}, not landed`;
+function summary({ landed, reason, proof, probes }) {
+  return landed ? `${proof}, ${probes?.caught ?? 0} of ${probes?.tried ?? 0} probes` : `not landed: ${String(reason).slice(0, 70)}`;
 }
 
 function share(work, units, counts, word, target) {
