@@ -67,7 +67,9 @@ async function replay(release, { files, proof }) {
 }
 
 function summary({ landed, reason, proof, probes }) {
-  return landed ? `${proof}, ${probes?.caught ?? 0} of ${probes?.tried ?? 0} probes` : `not landed: ${String(reason).slice(0, 70)}`;
+  return landed
+    ? `${proof}, ${probes?.caught ?? 0} of ${probes?.tried ?? 0} probes`
+    : `not landed: ${String(reason).slice(0, 70)}`;
 }
 
 function share(work, units, counts, word, target) {

@@ -24,6 +24,9 @@ async function agent({ unit, attempt, brief, work, write, gate, data }) {
     await gate(unit);
     write(`${unit}.md`, 'one\nagent\nthree\n');
   }
+  if (unit === 'fee') {
+    write('fee.js', 'exports.fee = (total) => {\n  if (total > 50) {\n    return 0;\n  }\n  return 5;\n};\n');
+  }
   if (unit === 'wide') write('README.md', 'Wider\n');
   if (unit !== 'merged') work();
 }
@@ -284,6 +287,34 @@ describe('The extension, running a scripted agent', function () {
     await code.picture('hostile');
     for (const part of [code.sidebar, code.picker, code.toast('is completed')])
       assert.equal(await part.locator(markup).count(), 0);
+  });
+
+  it('marks an untested line in the diff and in its file, until the line is rewritten', async () => {
+    const proof = { positive: `node -e "assert.equal(require('./fee').fee(10), 5)"` };
+    await approved('Fees', [writer('fee', { scope: ['fee.js', 'fee.txt'], proof })]);
+    await project.run();
+    // A mark is the generated content of a span at the end of its line.
+    const marked = code.page.locator('.part.editor .view-line:has([class*="TextEditorDecorationType"])');
+    await code.expand(/^Fees, completed/);
+    await code.expand(/^fee, /);
+    await code.expand(/^2 of 3 probes caught/);
+    await code.press(/^Fees, completed/, 'Show Changes');
+    await marked.getByText('return').waitFor();
+    await code.picture('untested in the diff');
+    await code.command('View: Close All Editors');
+
+    await code.row(/^Write fee/).click();
+    await code.panel.getByRole('list', { name: 'Untested lines' }).getByText('dropped the statement').waitFor();
+    await code.picture('untested on the unit page');
+    await code.command('View: Close All Editors');
+
+    await code.row(/^fee\.js:3, untested: dropped the statement/).click();
+    await marked.waitFor();
+    assert.match(await marked.innerText(), /^\s*return\s0;\s*$/);
+    await code.picture('untested in the file');
+    await code.rewrite(project.read('fee.js').replace('return 0', 'return FREE'), 'FREE');
+    await marked.waitFor({ state: 'detached' });
+    await code.command('View: Close All Editors');
   });
 
   it('tells of a need that arises while the view is hidden', async () => {
