@@ -129,7 +129,7 @@ describe('an agent command', () => {
     assert.ok(grownKb < 40_000, `grew by ${grownKb} kB`);
     assert.deepEqual(
       [readActivity('command', request.folder), latestStep('command', request.folder)],
-      [[RESULT], RESULT],
+      [[RESULT], undefined],
     );
     fs.rmSync(request.folder, { recursive: true });
   });

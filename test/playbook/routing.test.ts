@@ -59,7 +59,8 @@ describe('Routing', () => {
       route({}, { down, requested: 'codex' }),
       route({ agent: 'codex' }, { down }),
     ];
-    for (const routing of refused) assert.deepEqual(routing, { unavailable: ['codex'], reason: 'codex is down.' });
+    const reason = { kind: 'hosts_unusable', hosts: ['codex'], problems: 'codex is down.' };
+    for (const routing of refused) assert.deepEqual(routing, { reason });
   });
 });
 

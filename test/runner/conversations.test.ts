@@ -28,13 +28,15 @@ describe("A unit's conversation", () => {
       model = await startScriptedModel((call) => scripts[model.calls.indexOf(call)]);
       // So that Claude Code's own sandbox is at work too.
       const project = new Project({
+        files: { 'a.txt': 'old\n' },
         env: { ...model.env, PATH: model.env.PATH + path.delimiter + findSandboxTools() },
       });
       writeFiles(project.home, { 'config.json': JSON.stringify({ roles: { code_reviewer: reviewer } }) });
       await project.add([writer('a', { agent: host, proof: { positive: 'grep -q right a.txt' } })], { review: true });
       const run = await project.do('run', '--yes');
 
-      assert.deepEqual([run.status, project.read('a.txt')], ['completed', 'right\n'], run.stderr);
+      assert.equal(run.status, 'completed', run.stderr);
+      assert.equal(project.read('a.txt'), 'right\n');
       assert.deepEqual(
         model.calls.map((call) => [call.host, ...call.earlier.map(unitIn), unitIn(call.prompt)].join(' ')),
         [`${host} a`, `${host} a a`, `${reviewer} review`, `${host} a a a-fix`, `${reviewer} review-2`],

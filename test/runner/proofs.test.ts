@@ -128,13 +128,13 @@ describe('Green means proved', () => {
     );
     const run = await project.addAndRun(units, { limits: { max_attempts: 1, proof_s: 1 } });
     assert.deepEqual(standings(run), {
-      typo: 'failed/failed',
+      typo: 'blocked/failed',
       killed: 'failed/failed',
       slow: 'failed/failed',
       zero: 'failed/failed',
       sound: 'done/proved',
     });
-    assert.match(run.by.typo.reason, /gerp.*not found/);
+    assert.match(run.by.typo.reason, /gerp is missing/);
   });
 
   it('fails closeout, naming the unit, when two units pass alone and fail together; Retry then mends it', async () => {

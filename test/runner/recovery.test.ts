@@ -202,7 +202,7 @@ describe('Nothing is paid for twice', () => {
 
     const second = project.startRun();
     await until(async () => (await project.do('status')).busy);
-    assert.match((await project.baton('status', project.id)).stdout, /Paused\n.* until \d.*Rate limit/);
+    assert.match((await project.baton('status', project.id)).stdout, /is paused until .*\d.*Rate limit/);
     const stopped = await project.do('stop');
     await second;
     assert.ok(stopped.paused_hosts[0].until > Date.now() + 30 * 60_000);
