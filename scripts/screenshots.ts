@@ -10,6 +10,7 @@ import { Project } from '../test/support/project';
 import { writeFiles } from '../test/support/scratch';
 
 const SIDEBAR_WIDTH = 430;
+const UNIT_PAGE_HEIGHT = 600;
 const SETTINGS = {
   'window.commandCenter': false,
   'workbench.layoutControl.enabled': false,
@@ -47,12 +48,17 @@ async function withExample(prepare, watch) {
   }
 }
 
-async function widenSidebar({ page: { mouse }, sidebar }) {
-  const { x, width } = await sidebar.boundingBox();
-  await mouse.move(x + width, 500);
+async function widenSidebar(code) {
+  const { x, width } = await code.sidebar.boundingBox();
+  await drag(code, [x + width, 500], [x + SIDEBAR_WIDTH, 500]);
+}
+
+async function drag({ page: { mouse } }, from, to) {
+  await mouse.move(...from);
   await mouse.down();
-  await mouse.move(x + SIDEBAR_WIDTH, 500, { steps: 4 });
+  await mouse.move(...to, { steps: 4 });
   await mouse.up();
+  await mouse.move(20, 700);
 }
 
 async function photograph(code, name) {
@@ -77,13 +83,12 @@ async function runAndGreen(code) {
   await useTheme(code.page, 'Light Modern', 'light');
   await card('store').dblclick();
   await code.panel.getByRole('list', { name: 'Untested lines' }).waitFor();
-  await code.expand(/^store, done/);
-  await code.expand(/^\d+ of \d+ probes caught/);
-
   await code.command('View: New Editor Group Below');
   await code.openFile('store.js');
-  await code.command('View: Decrease Editor Height');
-  await code.page.mouse.move(200, 800);
+  await code.page.keyboard.press('ControlOrMeta+b');
+  await code.sidebar.waitFor({ state: 'hidden' });
+  const { y } = await code.page.locator('.editor-group-container').last().boundingBox();
+  await drag(code, [700, y], [700, UNIT_PAGE_HEIGHT]);
   await photograph(code, 'green.png');
 }
 
