@@ -4,7 +4,7 @@ import { kindOfFile, type FileKind } from '../workflow/file-kinds';
 import type { FileChange, Patch } from '../workflow/patch';
 import { hunkProbes, type Intent } from './hunk-probes';
 import { isOtherProgram } from './languages';
-import { isGenerated } from './left-alone';
+import { isGenerated, isShowcase } from './left-alone';
 import type { ProbeGroup } from './probe';
 import { isInlineTest, linesOf, readText, sourceOf, type FileText, type Line, type Source } from './source';
 import type { Span } from './syntax/node';
@@ -51,6 +51,9 @@ export async function analysePatch(patch: Patch, options: AnalysisOptions): Prom
     files.push(await analyseFile(change, options));
     // Parsing blocks, and a runner must still hear Stop during a patch of thousands of files.
     await nextTurn();
+  }
+  if (files.some(({ change, probes }) => probes.length > 0 && !isShowcase(change.path))) {
+    for (const file of files) if (isShowcase(file.change.path)) file.probes = [];
   }
   const tests = files.filter((file) => file.changesTests).map((file) => ({ path: file.change.path, ...file.strength }));
   return { files, changes: mostChanged(files), weakenedTests: weakened(tests), silencesTests: silences(tests) };

@@ -49,3 +49,6 @@ export const removesFolders = ({ text }: SyntaxNode) =>
 /** A bundle or a generator's output. Its source is probed instead. */
 export const isGenerated = (path: string, text: string) =>
   /\.min\.\w+$/.test(path) || /@generated|generated.*do not (edit|modify)/i.test(text.slice(0, 500));
+
+/** Benchmarks and examples use the code, and tests do not run them. */
+export const isShowcase = (path: string) => /^(bench|benches|benchmarks?|examples?)\//.test(path);

@@ -158,7 +158,7 @@ export type Reopening =
   | 'judge_accepted';
 
 /** Why a done unit's proof has not seen the project as it is now. */
-export type ProofDue = 'edited_meanwhile' | 'later_landing';
+export type ProofDue = 'edited_meanwhile' | 'later_landing' | 'run_stopped';
 
 export type WorkflowEvent =
   // The workflow

@@ -22,6 +22,14 @@ describe('What a patch changes', () => {
     assert.deepEqual(scopes.map(isDocumentationScope), [true, true, true, false, false, false]);
   });
 
+  it('probes a benchmark only if the patch changes no other code', async () => {
+    const added = [null, 'function f() {\n  return g();\n}\n'];
+    const probed = async (files) =>
+      (await analyse(files)).files.filter(({ probes }) => probes.length > 0).map(({ change }) => change.path);
+    assert.deepEqual(await probed({ 'benches/a.js': added, 'src/a.js': added }), ['src/a.js']);
+    assert.deepEqual(await probed({ 'benches/a.js': added }), ['benches/a.js']);
+  });
+
   const cases = [
     ['comments', 'a new comment', 'a.js', 'exports.n = 1;\n', 'exports.n = 1; // fixed\n/* really */\n'],
     ['comments', 'a new file of one comment', 'note.ts', null, '// looked fine to me\n'],

@@ -209,7 +209,7 @@ describe('Evidence is current', () => {
     await project.reached('c');
     await project.do('stop');
     await running;
-    assert.deepEqual(standings(await project.do('status')), { a: 'done/stale', b: 'done/proved', c: 'ready/pending' });
+    assert.deepEqual(standings(await project.do('status')), { a: 'done/stale', b: 'done/stale', c: 'ready/pending' });
     project.open('c');
     assert.deepEqual(standings(await project.run()), { a: 'done/failed', b: 'done/proved', c: 'failed/pending' });
   });

@@ -103,9 +103,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
     case 'started':
       return start(workflow, event.phase);
     case 'paused':
-      workflow.resumes = 'when_asked';
-      if (wantsRunner(workflow)) halt(workflow, 'paused');
-      return;
+      return pause(workflow);
     case 'stopped':
       halt(workflow, 'stopped');
       workflow.obstacles = event.obstacles;
@@ -232,6 +230,14 @@ function start(workflow: Workflow, phase: 'running' | 'settling'): void {
   workflow.phase = phase;
   workflow.obstacles = [];
   if (phase === 'running') workflow.resumes = 'when_settled';
+}
+
+function pause(workflow: Workflow): void {
+  workflow.resumes = 'when_asked';
+  if (!wantsRunner(workflow)) return;
+  // Stop runs no proof, and the user may have edited any file that one depends on.
+  for (const unit of workflow.units.values()) if (unit.fingerprint) unit.proofDue ??= 'run_stopped';
+  halt(workflow, 'paused');
 }
 
 function halt(workflow: Workflow, phase: WorkflowPhase): void {
