@@ -177,8 +177,9 @@ describe('The extension, running a scripted agent', function () {
     await code.answer('Add the Proposed Units');
     await code.row(/^Decided, completed · 3\/3/).waitFor();
 
-    // Its report may open by itself, which would close a menu.
-    await code.page.locator('.tab').getByText('report.md').or(code.toast('is completed')).waitFor();
+    // Its report opens by itself and takes the focus once it is drawn, which would close a menu.
+    await code.page.locator('.tab.active').getByText('report.md').waitFor();
+    await code.panel.getByRole('heading', { name: 'Evidence' }).waitFor();
     await code.menu(/^wanted-checklist, done/, 'Automate Checks');
     await code.row(/^Needs refinement: wanted-checklist-tests/).waitFor();
     await code.command('Baton: Abort Workflow');

@@ -8,20 +8,12 @@ import { withBubblewrap } from './bubblewrap';
 import { scratch, writeFiles } from './scratch';
 import { until } from './until';
 
+export { reader, writer } from './units';
+
 export const dist = path.resolve(__dirname, '../../dist');
 
 /** The environment for a test that tells lanes by their path, or a proof by its pid. A sealed lane hides both. */
 export const IN_COPIES = { BATON_SANDBOX: 'off' };
-
-/** A unit that is done once `<id>.txt` exists. */
-export function writer(id, more = {}) {
-  const proof = { positive: `test -f ${id}.txt` };
-  return { unit: id, goal: `Write ${id}`, acceptance: `${id} is written`, scope: [`${id}.txt`], proof, ...more };
-}
-
-export function reader(id, more = {}) {
-  return { unit: id, goal: `Look into ${id}`, acceptance: `${id} is understood`, ...more };
-}
 
 /** Every file and link under a folder, with its content and mode. */
 export function treeOf(folder) {

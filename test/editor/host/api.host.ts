@@ -7,8 +7,8 @@ import { promisify } from 'node:util';
 import * as vscode from 'vscode';
 import { COMMANDS } from '../../../src/editor/commands/table';
 import { commandId } from '../../../src/editor/model/available';
-import { reader, writer } from '../../support/project';
 import { writeFiles } from '../../support/scratch';
+import { reader, writer } from '../../support/units';
 import { until } from '../../support/until';
 
 const { executeCommand: execute } = vscode.commands;
