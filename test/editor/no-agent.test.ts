@@ -188,7 +188,7 @@ describe('The extension, with no agent program', function () {
     await code.command('Baton: Work on Unit Here');
     await code.pick('Choose a unit to work on', 'chat');
     await code.pick('Work on chat', 'In Copilot Chat');
-    await code.page.locator('.interactive-input-part .view-lines').getByText(/\w/).first().click();
+    await code.page.locator('.interactive-input-part .view-lines').getByText('You are the implementer').click();
     await code.page.keyboard.press('ControlOrMeta+Home');
     await code.page.keyboard.insertText('@worker ');
     await code.page.keyboard.press('Enter');

@@ -81,7 +81,8 @@ describe('The graph', function () {
         return green > 1.2 * Math.max(red, blue) ? each.dataset.unit : [];
       }),
     );
-    assert.deepEqual(new Set(green), new Set(['store', 'index', 'store-fix']));
+    // The review's fix came without a failing test, so it is weak.
+    assert.deepEqual(new Set(green), new Set(['store', 'index']));
     assert.ok((await card('survey').innerText()).includes(HOSTILE.replace('\u202E', '\\u202e')));
     assert.equal(await code.panel.locator('img, a').count(), 0);
   });

@@ -116,7 +116,10 @@ describe("The panel's pages", function () {
       .getByRole('button', { name: /^survey, attempt 1, done/ })
       .waitFor();
     assert.equal(await code.panel.locator('.bar').count(), project.calls.length);
-    assert.match(await textOf('Where time and calls went'), /implementer [\d.]+ s 7 unknown/);
+    assert.match(
+      await textOf('Where time and calls went'),
+      /Time Agent Baton Waiting .* implementer ([\d.]+ s ){3}7 unknown/,
+    );
     const { revision } = await project.do('note', HOSTILE);
     await section('History').getByText(`Note: ${SPELLED_OUT}`).waitFor();
     await code.panel.getByLabel('Filter the history').fill('note:');
@@ -218,6 +221,7 @@ describe("The panel's pages", function () {
     await project.do('retry', 'cheat', '--note', 'Once more');
     await project.run('--unit', 'cheat');
     await section('Proof').getByText('read wrong 4').waitFor();
+    assert.equal(await code.panel.getByRole('complementary').count(), 1);
   });
 
   it('shows that a plan is being made, and says so when the workflow is deleted', async () => {

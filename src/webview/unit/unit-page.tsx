@@ -1,5 +1,4 @@
 import './unit.css';
-import { useEffect, useRef } from 'preact/hooks';
 import { printable } from '../../view/escape';
 import { attemptLook, proofLook, roleLabel, UNIT_LOOKS } from '../../view/labels';
 import type { LogView } from '../../view/log';
@@ -29,13 +28,6 @@ export function UnitPage({ view, detail, log }: { view: WorkflowView; detail: Un
   const proof = proofLook(detail);
   const kind =
     look.tone === 'failed' || proof?.tone === 'failed' ? 'error' : look.tone === 'attention' ? 'warning' : 'info';
-
-  // After Retry the page follows the new attempt, whichever one it showed.
-  const known = useRef(history.length);
-  useEffect(() => {
-    if (history.length > known.current) go({ attempt: undefined });
-    known.current = history.length;
-  }, [history.length]);
 
   const activity = log && attempt && (isLive || log.activity.length > 0) && (
     <Section title="Activity">
