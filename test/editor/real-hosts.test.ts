@@ -173,7 +173,8 @@ describe('The packaged extension, with the real agent programs on a scripted mod
         hello: 'done/proved',
         bye: 'done/proved',
         review: 'done',
-        'hello-fix': 'done/proved',
+        // It comes with no test that failed before it.
+        'hello-fix': 'done/weak',
         'review-2': 'done',
         [checklist]: 'done',
       });

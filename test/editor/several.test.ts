@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Project, writer } from '../support/project';
 import { writeFiles } from '../support/scratch';
+import { until } from '../support/until';
 import { Workbench } from './workbench';
 
 async function agent({ unit, role, work, gate }) {
@@ -74,9 +75,10 @@ describe('The extension, with several folders, windows and reloads', function ()
       await code.press(/^Shared, paused/, 'Run Workflow');
       await project.reached('slow');
       await other.press(/^Shared, running/, 'Stop');
-      await code.row(/^Shared, paused/).waitFor();
+      await code.row(/^slow, ready/).waitFor();
 
       await other.press(/^Shared, paused/, 'Run Workflow');
+      await until(() => project.called.filter((unit) => unit === 'slow').length === 2);
       await code.row(/^slow, running/).waitFor();
     } finally {
       await other.page.close();
