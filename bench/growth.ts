@@ -1,7 +1,8 @@
 // Every other feature at two sizes. Ten times the job may take ten times as long, and no more.
+import { COMMIT, must } from '../test/lanes/fixture';
 import { connect } from '../test/mcp/client';
 import { Project } from '../test/support/project';
-import { SHARED_FILES_AGENT, chainedUnits, layeredUnits, onSharedFiles, wideUnits } from './lib/inputs';
+import { SHARED_FILES_AGENT, chainedUnits, layeredUnits, onSharedFiles, shellAgent, wideUnits } from './lib/inputs';
 import { medians, row, timeBaton, timed } from './lib/measure';
 
 async function compare(sizes, measure) {
@@ -93,6 +94,35 @@ export async function shapes() {
       ...reads,
       ...stale,
       'baton undo of the whole chain': timeBaton(project, 'undo', project.id, 'u0'),
+    };
+  });
+}
+
+/** What follows a finished run, in a Git repository. */
+export async function handOver() {
+  await compare([30, 300], async (count) => {
+    const plan = { title: 'Plan', review_waiver: 'A benchmark', units: layeredUnits(count) };
+    const project = new Project({ files: { 'plan.baton.json': JSON.stringify(plan) } });
+    must(project.repo, `${COMMIT}; git config user.name Bench; git config user.email bench@example.com`);
+    const runFile = () => timeBaton(project, 'run', 'plan.baton.json', '--yes', ...shellAgent());
+    runFile();
+    const [{ id }] = await project.json('list');
+    const server = await connect(project);
+    const repeated = await medians(3, {
+      'baton run of a finished file': runFile,
+      'baton report --pr': () => timeBaton(project, 'report', id, '--pr'),
+      'MCP report': () => timed(() => server.text('report', { id })),
+      'baton apply after git clean'() {
+        must(project.repo, 'git clean -fq');
+        return timeBaton(project, 'apply', id);
+      },
+    });
+    await server.client.close();
+    const followUp = ['follow-up', id, 'Add a line', '--unit', 'u0', '--yes', '--agent-command', 'echo more >> u0.txt'];
+    return {
+      ...repeated,
+      'baton commit --each': timeBaton(project, 'commit', id, '--each'),
+      'baton follow-up on one unit': timeBaton(project, ...followUp),
     };
   });
 }

@@ -134,10 +134,10 @@ const COUNTED: Record<CheckVerdict, [one: string, several: string]> = {
   not_judged: ['not judged', 'not judged'],
   pending: ['pending', 'pending'],
   no_worse: ['no worse', 'no worse'],
-  passes: ['passes', 'pass'],
+  passes: ['passing', 'passing'],
 };
 
-/** All checks in one line, such as "1 newly fails, 2 pass", with the worst verdict among them. */
+/** All checks in one line, such as "1 newly fails, 2 passing", with the worst verdict among them. */
 export function checksAtAGlance(checks: CheckOutcome[]): { verdict: CheckVerdict; text: string } | undefined {
   const present = WORST_FIRST.map((verdict) => ({
     verdict,

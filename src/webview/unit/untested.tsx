@@ -12,10 +12,21 @@ export function Untested({ lines }: { lines: UnitDetail['unnoticed'] }) {
       <ul class="rows" aria-label="Untested lines">
         {lines.map((probe, index) => (
           <li key={index}>
-            <FileLink path={probe.path} line={probe.line} /> {printable(whatWasBroken(probe))}
+            <FileLink path={probe.path} line={probe.line} /> <WithCode text={printable(whatWasBroken(probe))} />
           </li>
         ))}
       </ul>
+    </>
+  );
+}
+
+/** The code in such a sentence is its end, in backticks, and may hold more of them. */
+function WithCode({ text }: { text: string }) {
+  const [, words = text, code] = /^([^`]*)`(.*)`$/s.exec(text) ?? [];
+  return (
+    <>
+      {words}
+      {code && <code>{code}</code>}
     </>
   );
 }
