@@ -1,6 +1,6 @@
 // Bundles the product into dist/.
 //   node scripts/build.mjs                  everything, with the plan's JSON Schema and the third-party notices
-//   node scripts/build.mjs baton launcher   only these bundles
+//   node scripts/build.mjs baton program    only these bundles
 //   node scripts/build.mjs --watch          rebuilds on each change, unminified and with source maps
 import * as esbuild from 'esbuild';
 import fs from 'node:fs';
@@ -23,7 +23,9 @@ const PLAIN_FS = {
 };
 
 const bundles = {
-  baton: { ...node, entry: 'src/cli/main.ts' },
+  // The rest of the command line is a bundle of its own, since just parsing it takes longer than `baton status` does.
+  baton: { ...node, entry: 'src/cli/main.ts', external: ['./program'], supported: { 'dynamic-import': false } },
+  program: { ...node, entry: 'src/cli/program.ts' },
   launcher: { ...node, entry: 'src/process/launcher.ts' },
   mcp: { ...node, entry: 'src/mcp/main.ts' },
   extension: { ...node, entry: 'src/editor/extension.ts', external: ['vscode'], alias: PLAIN_FS },

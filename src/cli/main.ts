@@ -6,6 +6,6 @@ import { answerQuickly } from './quick';
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 void answerQuickly(process.argv.slice(2)).then(async (answered) => {
-  // Baton's one lazy import. Building the rest, its schemas above all, takes longer than those answers do.
+  // Baton's one lazy import. Loading the rest takes longer than those answers do.
   if (!answered) await (await import('./program')).main();
 });

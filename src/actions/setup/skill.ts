@@ -12,7 +12,7 @@ import { Refusal } from '../../workflow/errors';
 import { action } from '../action';
 
 const PACKAGE_NAME = 'baton-skill';
-const BUNDLES = ['baton.js', 'launcher.js', 'mcp.js'];
+const BUNDLES = ['baton.js', 'program.js', 'launcher.js', 'mcp.js'];
 const NOTICES = 'THIRD-PARTY-NOTICES.txt';
 
 const manifestSchema = z.object({ name: z.literal(PACKAGE_NAME), version: z.string() });
