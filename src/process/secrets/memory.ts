@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { orElse } from '../../workflow/errors';
 
 /** `start` is the secret's first few characters, which tell where in a text to try the hash. */
