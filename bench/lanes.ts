@@ -13,7 +13,13 @@ import { median, medians, peakMemory, row, timeBaton, timed, timeProgram } from 
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 const SIZES = process.env.BENCH_FILES ? [Number(process.env.BENCH_FILES)] : [20_000, 200_000];
-const TARGETS = { sealed: { first: 0.5, between: 0.25, disk: 0.5 }, copy: { first: 1.7, between: 1, disk: 4.3 } };
+const DISK_TARGETS = { sealed: 0.5, copy: 4.2 };
+
+/** Copies must be no slower than they were before there were sealed lanes. */
+function timeTargets(kind, files) {
+  if (kind === 'sealed') return { first: 0.5, between: 0.25 };
+  return files < 200_000 ? { first: 1.7, between: 0.95 } : { first: 1.3, between: 0.6 };
+}
 
 const kilobytesIn = (folder) => parseInt(execFileSync('du', ['-sk', folder], { encoding: 'utf8' }), 10);
 
@@ -61,7 +67,7 @@ export async function lanes() {
     const compared = { baseline: median(copies), against: 'cp -a' };
     for (const [kind, samples] of Object.entries(chains)) {
       const what = `${kind}, ${count.toLocaleString('en-US')} files`;
-      const { first, between } = TARGETS[kind];
+      const { first, between } = timeTargets(kind, count);
       row(`To the first agent, ${what}`, median(samples.map((each) => each.first)), { ...compared, target: first });
       row(`From one agent to the next, ${what}`, median(samples.flatMap((each) => each.between)), {
         ...compared,
@@ -85,7 +91,7 @@ export async function laneDisk() {
       unit: 'MB',
       baseline: kilobytesIn(project.repo) / 1024,
       against: 'the project',
-      target: TARGETS[kind].disk,
+      target: DISK_TARGETS[kind],
     });
   }
 }

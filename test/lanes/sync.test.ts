@@ -24,6 +24,15 @@ const mtime = (folder, name) => fs.statSync(path.join(folder, name)).mtimeMs;
     assert.deepEqual(snapshot(lane.path), snapshot(root));
   });
 
+  it('copies the unchanged files of a folder that it must make anew', async () => {
+    const { root, lane } = fixture({ 'a/b/c': '1', 'a/d': '2', 'e/f': '3' });
+    await new Promise((resolve) => setTimeout(resolve, 40));
+    await lane.sync();
+    must(root, 'chmod 700 a; echo e > .gitignore');
+    await lane.sync();
+    assert.deepEqual(snapshot(lane.path), snapshot(root));
+  });
+
   it('leaves unchanged files alone', async () => {
     const { root, lane } = fixture({ a: '1', b: '2' });
     await new Promise((resolve) => setTimeout(resolve, 40));
@@ -185,11 +194,15 @@ const mtime = (folder, name) => fs.statSync(path.join(folder, name)).mtimeMs;
     await lane.sync().finally(() => process.kill(-Number(writer.pid), 'SIGKILL'));
     await once(writer, 'close');
 
-    let writes = 0;
-    const timer = setInterval(
-      () => exists(lane.path, 'first') && writes++ === 0 && writeFiles(root, { first: 'new' }),
-      0,
-    );
+    // One file that the lane has by now, and one that it has yet to get, change together.
+    const names = Object.keys(many(1500));
+    const changeTwo = () => {
+      const late = names.findLast((name) => !exists(lane.path, name));
+      if (!late || !exists(lane.path, 'first')) return;
+      writeFiles(root, { first: 'new', [late]: 'new' });
+      clearInterval(timer);
+    };
+    const timer = setInterval(changeTwo, 0);
     writeFiles(root, { first: 'old' });
     must(lane.path, 'rm -r d*');
     await lane.sync().finally(() => clearInterval(timer));

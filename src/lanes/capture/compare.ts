@@ -7,6 +7,7 @@ import { walk } from '../disk/walk';
 import { projectRules, readFolderRules, type FolderRules, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
 import type { ScopeFilter } from '../ignore/scope-filter';
 import type { Entry, Inventory } from '../snapshot/inventory';
+import { RollCall } from '../snapshot/roll-call';
 import type { Site } from '../sync/scan';
 
 /** A path whose stamp is not the inventory's. Its content may still be the same. */
@@ -29,11 +30,11 @@ export async function compare(site: Site, inventory: Inventory, scope: ScopeFilt
   const { entries } = inventory;
   const differences: Difference[] = [];
   const unlisted = new Set(inventory.unlisted);
-  const present = new Set<Entry>();
+  const present = new RollCall();
 
   const note = (path: string, stats: fs.Stats, rules: IgnoreRules) => {
     const was = entries.get(path);
-    if (was) present.add(was);
+    if (was) present.mark(was);
     if (was?.stamp === stampOf(stats)) return;
     const now = { kind: kindOf(stats), mode: modeOf(stats), size: stats.size };
     const isSwap = (was?.kind === 'folder') !== (now.kind === 'folder');
@@ -79,7 +80,7 @@ export async function compare(site: Site, inventory: Inventory, scope: ScopeFilt
     pace,
   );
 
-  if (present.size < entries.size) {
+  if (present.count < entries.size) {
     for (const [path, was] of entries) if (!present.has(was)) differences.push({ path, was, ignored: was.ignored });
   }
   return differences;

@@ -69,17 +69,30 @@ const scratch = Buffer.allocUnsafe(SMALL_FILE + 1);
 
 /** A small file's bytes, valid until the next call; undefined for a larger file. */
 export function borrowBytes(file: string): Buffer | undefined {
+  return whileOpen(file, borrowFrom);
+}
+
+/** The same, with the stamp that the file had once they were read. */
+export function borrowBytesAndStamp(file: string): { bytes?: Buffer; stamp: number } {
+  return whileOpen(file, (fd) => ({ bytes: borrowFrom(fd), stamp: stampOf(fs.fstatSync(fd)) }));
+}
+
+function whileOpen<Result>(file: string, use: (fd: number) => Result): Result {
   const fd = openToRead(file);
   try {
-    for (let size = 0; size < scratch.length;) {
-      const read = fs.readSync(fd, scratch, size, scratch.length - size, null);
-      if (read === 0) return scratch.subarray(0, size);
-      size += read;
-    }
-    return undefined;
+    return use(fd);
   } finally {
     fs.closeSync(fd);
   }
+}
+
+function borrowFrom(fd: number): Buffer | undefined {
+  for (let size = 0; size < scratch.length;) {
+    const read = fs.readSync(fd, scratch, size, scratch.length - size, null);
+    if (read === 0) return scratch.subarray(0, size);
+    size += read;
+  }
+  return undefined;
 }
 
 export type Chunks = Iterable<Buffer> | AsyncIterable<Buffer>;

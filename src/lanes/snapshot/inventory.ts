@@ -15,6 +15,8 @@ export interface Entry {
   stamp: number;
   /** Of the real file that it was copied from: negative if that was too recent to trust, 0 if it is no copy. */
   source: number;
+  /** Kept in memory only, by `RollCall`. */
+  lastRollCall?: number;
 }
 
 export type Mount = 'overlay' | 'read_only';
@@ -50,7 +52,7 @@ type Row = [path: string, kind: Kind, mode: number, ignored: IgnoredAt, value: s
 type Line =
   | Row[]
   | { rules: [string, FolderRules][]; unseen: string[]; sourceTime: number; kind?: string; mounts?: [string, Mount][] };
-const ROWS_PER_LINE = 2000;
+const ROWS_PER_LINE = 200;
 
 /** An inventory on disk, in lines short enough to read and write between turns of the event loop. */
 export class InventoryFile {
@@ -86,7 +88,7 @@ export class InventoryFile {
           return inventory;
         }
         for (const [path, kind, mode, ignored, value, stamp, source] of line) {
-          entries.set(path, { kind, mode, ignored, value, stamp, source });
+          entries.set(path, { kind, mode, ignored, value, stamp, source, lastRollCall: 0 });
         }
       }
     }

@@ -1,32 +1,19 @@
 import fs from 'node:fs';
-import { pipeline } from 'node:stream/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { hasCode } from '../../workflow/errors';
-import {
-  borrowBytes,
-  hashBytes,
-  hashChunks,
-  isDenied,
-  isGone,
-  lstatIfPresent,
-  setTime,
-  SMALL_FILE,
-  stampOf,
-  streamFile,
-} from '../disk/files';
+import { isDenied, isGone, lstatIfPresent, setTime, stampOf } from '../disk/files';
 import type { Pace } from '../disk/pace';
 import { ancestorsOf, parentOf } from '../disk/paths';
 import { walk } from '../disk/walk';
-import { createFile, forceAncestors, removeTree } from '../disk/writing';
+import { forceAncestors, removeTree } from '../disk/writing';
 import type { LaneKind } from '../kinds';
-import type { Entry, Inventory, Mounts } from '../snapshot/inventory';
+import type { Inventory, Mounts } from '../snapshot/inventory';
+import { RollCall } from '../snapshot/roll-call';
+import { copyLarge, copySmall } from './copy-entry';
 import { mountChooser } from './mounts';
 import { mayBeOutput, scan, TOO_LARGE, type Found, type Scan, type ScanOptions, type Site } from './scan';
 
 const MOST_PASSES = 4;
-const FEW_FILES = 100;
-/** The system's copy cannot be stopped half-way, so larger files are streamed unless they can be cloned. */
-const LONGEST_COPY = 256 * SMALL_FILE;
 
 /** Limits a run to some paths and all under them, except `spared`. */
 export interface Selection {
@@ -74,24 +61,18 @@ export class Mirror {
     for (const path of this.job.only?.paths ?? []) forceAncestors(this.lane, path);
     await this.dropAltered();
     if (!this.job.only && this.inventory.unlisted.splice(0).length > 0) this.inventory.isSaved = false;
-    // The user may be writing. Only a pass that finds nothing new shows that the files belong together.
+    // The user may be writing. The files belong together if the scan showed one moment and each was copied as it saw
+    // it, or else once a pass finds nothing new.
     for (let pass = 1; pass <= MOST_PASSES; pass++) {
-      const found = await scan(this.job.real, this.inventory, this.pace, this.scanOptions());
-      const copied = await this.follow(found);
-      if (!this.job.only) this.noteMounts(found);
-      const unsettled = pass === 1 ? copied : copied.filter((path) => !found.found.get(path)?.ignored);
-      if (unsettled.length === 0 || this.wereCopiedAsScanned(unsettled, found)) return;
+      const current = new RollCall();
+      const seen = await scan(this.job.real, this.inventory, this.pace, { ...this.scanOptions(), current });
+      const { changed, areAsScanned } = await this.follow(seen, current);
+      if (!this.job.only) this.noteMounts(seen);
+      if (seen.isOneMoment && areAsScanned) return;
+      const unsettled = pass === 1 ? changed : changed.filter((path) => !seen.found.get(path)?.ignored);
+      if (unsettled.length === 0) return;
       if (pass === MOST_PASSES) for (const path of unsettled) this.skipped.set(path, 'changed while it was copied');
     }
-  }
-
-  /** After a landing only a few files differ, and looking at those again spares a second pass over all. */
-  private wereCopiedAsScanned(paths: string[], { found, isOneMoment }: Scan): boolean {
-    if (!isOneMoment || paths.length > FEW_FILES) return false;
-    return paths.every((path) => {
-      const stats = lstatIfPresent(`${this.job.real.root}/${path}`);
-      return (stats && stampOf(stats)) === found.get(path)?.stamp;
-    });
   }
 
   private scanOptions(): ScanOptions {
@@ -127,58 +108,66 @@ export class Mirror {
   /** Removes from the lane and the inventory whatever the two disagree on. */
   private async dropAltered(): Promise<void> {
     const { entries } = this.inventory;
-    const intact = new Set<Entry>();
+    const intact = new RollCall();
     const altered: string[] = [];
     const check = (path: string, stats: fs.Stats) => {
       if (path === '' || !this.owns(path)) return true;
       const entry = entries.get(path);
       if (!entry?.source || entry.stamp !== stampOf(stats)) return void altered.push(path);
-      intact.add(entry);
+      intact.mark(entry);
       return true;
     };
     const includes = (path: string) => this.visits(path);
     const unreadable = (path: string) => altered.push(path);
     await walk(this.lane, '', true, { includes, folder: check, leaf: check, unreadable }, this.pace);
     for (const path of altered) await removeTree(`${this.lane}/${path}`, this.pace);
-    if (intact.size === entries.size) return;
+    if (intact.count === entries.size) return;
     for (const [path, entry] of entries) if (!intact.has(entry) && this.owns(path)) entries.delete(path);
     this.inventory.isSaved = false;
   }
 
-  /** Brings the lane in line with a scan, and returns the paths that had changed. */
-  private async follow({ found, rules, skipped }: Scan): Promise<string[]> {
+  /** Brings the lane in line with a scan. It tells which paths had changed, and whether any changed again since. */
+  private async follow({ found, rules, skipped }: Scan, current: RollCall) {
+    const { real, kind } = this.job;
     const { entries } = this.inventory;
-    const changes: string[] = [];
+    const changed: string[] = [];
+    let areAsScanned = true;
     const copiedAgain = new Set<string>();
     const removedFolders = new Set<string>();
     for (const [path, entry] of entries) {
+      if (current.has(entry)) continue;
       const source = found.get(path);
       const isSame = source?.kind === entry.kind && source.ignored === entry.ignored;
       const wentWithFolder = removedFolders.size > 0 && removedFolders.has(parentOf(path));
       if ((isSame && source.stamp === entry.source && !wentWithFolder) || !this.owns(path)) continue;
       if (isSame && source.stamp === -entry.source) copiedAgain.add(path);
-      if (!source) changes.push(path);
+      if (!source) changed.push(path);
       if (!wentWithFolder) await removeTree(`${this.lane}/${path}`, this.pace);
       if (entry.kind === 'folder') removedFolders.add(path);
       entries.delete(path);
       this.inventory.isSaved = false;
       if (this.pace.isDue) await this.pace.rest();
     }
-    if (!this.job.kind.trustsOutputs) await this.outdateOutputs(found);
+    if (!kind.trustsOutputs) await this.outdateOutputs(found);
 
     this.skipped = skipped;
     for (const [path, source] of found) {
       if (entries.has(path) || !this.owns(path)) continue;
       try {
-        const isLarge = source.kind === 'file' && source.size > SMALL_FILE;
-        entries.set(path, (isLarge ? undefined : this.copy(path, source)) ?? (await this.copyLarge(path, source)));
+        const [from, to] = [`${real.root}/${path}`, `${this.lane}/${path}`];
+        const order = { path, source, from, to, mtimeMs: this.timeFor(source) };
+        const { entry, isAsScanned } = copySmall(order, kind.paths) ?? (await copyLarge(order, this.pace.signal));
+        entries.set(path, entry);
+        areAsScanned &&= isAsScanned;
         this.inventory.isSaved = false;
-        if (!copiedAgain.has(path)) changes.push(path);
+        if (!copiedAgain.has(path)) changed.push(path);
       } catch (error) {
         if (isDenied(error)) skipped.set(path, 'cannot be read');
-        else if (isGone(error) || hasCode(error, 'EISDIR', 'ELOOP', 'EINVAL', 'ENXIO', 'EAGAIN')) changes.push(path);
         else if (hasCode(error, 'EEXIST')) skipped.set(path, 'its name differs from another only by case');
-        else throw error;
+        else if (isGone(error) || hasCode(error, 'EISDIR', 'ELOOP', 'EINVAL', 'ENXIO', 'EAGAIN')) {
+          changed.push(path);
+          areAsScanned = false;
+        } else throw error;
       }
       if (this.pace.isDue) await this.pace.rest();
     }
@@ -186,7 +175,7 @@ export class Mirror {
       this.inventory.rules = rules;
       this.inventory.isSaved = false;
     }
-    return changes;
+    return { changed, areAsScanned };
   }
 
   /** Gives all sources one new time if some output is not older than they are. */
@@ -214,53 +203,8 @@ export class Mirror {
     this.inventory.sourceTime = this.now;
   }
 
-  /** Undefined for a file that has grown large since the scan. */
-  private copy(path: string, source: Found): Entry | undefined {
-    const [from, to] = [`${this.job.real.root}/${path}`, `${this.lane}/${path}`];
-    if (source.kind === 'folder') {
-      fs.mkdirSync(to, source.mode | 0o700);
-      return entryFor(source, '', fs.lstatSync(to));
-    }
-    if (source.kind === 'link') {
-      const target = fs.readlinkSync(from);
-      createLink(this.job.kind.paths.linkToLane(target), to, from);
-      return entryFor(source, target, fs.lstatSync(to));
-    }
-    const bytes = borrowBytes(from);
-    if (!bytes) return undefined;
-    const content = this.job.kind.paths.contentToLane(bytes, path, source.ignored);
-    const stats = createFile(to, content, source.mode, this.timeFor(source));
-    return entryFor(source, hashBytes(bytes), stats);
-  }
-
-  private async copyLarge(path: string, source: Found): Promise<Entry> {
-    const [from, to] = [`${this.job.real.root}/${path}`, `${this.lane}/${path}`];
-    const { signal } = this.pace;
-    const { COPYFILE_EXCL, COPYFILE_FICLONE, COPYFILE_FICLONE_FORCE } = fs.constants;
-    if (source.size <= LONGEST_COPY) await fs.promises.copyFile(from, to, COPYFILE_EXCL | COPYFILE_FICLONE);
-    else {
-      await fs.promises
-        .copyFile(from, to, COPYFILE_EXCL | COPYFILE_FICLONE_FORCE)
-        .catch(() => pipeline(streamFile(from, signal), fs.createWriteStream(to, { flags: 'wx' })));
-    }
-    const hash = source.ignored ? '' : await hashChunks(streamFile(to, signal));
-    fs.chmodSync(to, source.mode);
-    setTime(to, this.timeFor(source));
-    return entryFor(source, hash, fs.lstatSync(to));
-  }
-
   private timeFor(source: Found): number {
     if (source.ignored) return source.mtimeMs;
     return this.job.kind.trustsOutputs ? Math.min(source.mtimeMs, Date.now()) : this.now;
   }
-}
-
-function entryFor({ kind, mode, ignored, stamp, recent }: Found, value: string, copy: fs.Stats): Entry {
-  return { kind, mode, ignored, value, stamp: stampOf(copy), source: recent ? -stamp : stamp };
-}
-
-/** Windows lets any user make a junction, but not a symbolic link, and must be told what a link leads to. */
-function createLink(target: string, file: string, original: string): void {
-  const toFolder = process.platform === 'win32' && fs.statSync(original, { throwIfNoEntry: false })?.isDirectory();
-  fs.symlinkSync(target, file, toFolder ? 'junction' : 'file');
 }

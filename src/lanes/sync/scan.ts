@@ -7,7 +7,8 @@ import { isAtOrUnder, isGitData, nameOf, pathWithin, resolveExisting } from '../
 import { walk } from '../disk/walk';
 import { borrowsThroughLinks } from '../git/repository';
 import { projectRules, readFolderRules, type FolderRules, type IgnoredAt, type IgnoreRules } from '../ignore/rules';
-import type { Inventory } from '../snapshot/inventory';
+import type { Entry, Inventory } from '../snapshot/inventory';
+import type { RollCall } from '../snapshot/roll-call';
 
 const IGNORED_LIMIT = 2 * 1024 ** 3;
 export const TOO_LARGE = 'ignored, and over 2 GB';
@@ -58,12 +59,16 @@ export interface ScanOptions {
   trueTimes?: boolean;
   /** Whether an ignored path is wanted at any size. */
   needs?(path: string, ignored: IgnoredAt): boolean;
+  /** With it, a source that the previous inventory has a current copy of is marked here, and left out of `found`. */
+  current?: RollCall;
 }
 
 interface Context {
   rules: IgnoreRules;
   /** The rules here are those of the inventory, so its verdicts can be reused. */
   sameRules: boolean;
+  /** This folder and all above it have current copies. A folder that is copied anew needs all its entries listed. */
+  isCurrent: boolean;
   /** The outermost ignored folder, with its size so far. */
   tally?: { path: string; bytes: number };
 }
@@ -88,10 +93,14 @@ export async function scan(site: Site, previous: Inventory, pace: Pace, options:
     const writtenBy = stats.ctimeMs % 1000 === 0 ? tickEnd(stats) : stats.ctimeMs;
     if (writtenBy >= startedAt) result.isOneMoment = false;
   };
+  const markIfCurrent = (entry: Entry | undefined, stats: fs.Stats, ignored: IgnoredAt, outer: Context) => {
+    const isCurrent = outer.isCurrent && !ignored && entry?.ignored === 0 && entry.source === stampOf(stats);
+    if (isCurrent) options.current?.mark(entry);
+    return isCurrent;
+  };
   const add = (path: string, stats: fs.Stats, kind: Kind, ignored: IgnoredAt) => {
     const recent = kind !== 'folder' && tickEnd(stats) > startedAt && stats.ctimeMs < Date.now() + 2000;
     if (recent) result.settledAt = Math.max(result.settledAt, tickEnd(stats));
-    noteAge(stats);
     const { size } = stats;
     const mtimeMs = options.trueTimes && !ignored ? Math.max(stats.mtimeMs, stats.ctimeMs) : stats.mtimeMs;
     result.found.set(path, { kind, mode: modeOf(stats), size, mtimeMs, stamp: stampOf(stats), recent, ignored });
@@ -103,7 +112,7 @@ export async function scan(site: Site, previous: Inventory, pace: Pace, options:
   await walk<Context>(
     root,
     '',
-    { rules: outermost, sameRules: !outermost.followGit },
+    { rules: outermost, sameRules: !outermost.followGit, isCurrent: options.current !== undefined },
     {
       includes: (path, { tally }) =>
         path !== site.excluded &&
@@ -116,12 +125,14 @@ export async function scan(site: Site, previous: Inventory, pace: Pace, options:
         const own = outer.rules.ignored ? {} : readFolderRules(`${root}/${path}`, (name) => names.includes(name));
         if (own.generated || own.gitignore) result.rules.set(path, own);
         const rules = outer.rules.enter(path, own);
-        if (path !== '') add(path, stats, 'folder', rules.ignored);
-        else noteAge(stats);
+        noteAge(stats);
+        const known = previous.entries.get(path);
+        const isCurrent = path === '' ? outer.isCurrent : markIfCurrent(known, stats, rules.ignored, outer);
+        if (path !== '' && !isCurrent) add(path, stats, 'folder', rules.ignored);
         const mayMount = rules.ignored && (!outer.rules.ignored || isGitData(path));
         if (mayMount && options.mounts?.(path)) return void result.mounted.push(path);
-        const sameRules = outer.sameRules && !rules.ignored && hasSameRules(previous, path, own);
-        return { rules, sameRules, tally: tallyFor(path, rules.ignored, outer) };
+        const sameRules = outer.sameRules && !rules.ignored && !known?.ignored && hasSameGitignore(previous, path, own);
+        return { rules, sameRules, isCurrent, tally: tallyFor(path, rules.ignored, outer) };
       },
       leaf(path, stats, outer) {
         const kind = kindOf(stats);
@@ -129,9 +140,10 @@ export async function scan(site: Site, previous: Inventory, pace: Pace, options:
         if (nameOf(path) === '.git' && leadsOutside(root, path, kind)) {
           return void result.skipped.set(path, ELSEWHERE);
         }
-        const known = outer.sameRules ? previous.entries.get(path) : undefined;
-        const ignored = known?.kind === kind ? known.ignored : outer.rules.classify(path);
-        add(path, stats, kind, ignored);
+        noteAge(stats);
+        const known = previous.entries.get(path);
+        const ignored = outer.sameRules && known?.kind === kind ? known.ignored : outer.rules.classify(path);
+        if (!markIfCurrent(known, stats, ignored, outer)) add(path, stats, kind, ignored);
         const tally = tallyFor(path, ignored, outer);
         if (tally && (tally.bytes += stats.size) > IGNORED_LIMIT) oversized.push(tally.path);
       },
@@ -150,8 +162,8 @@ export async function scan(site: Site, previous: Inventory, pace: Pace, options:
   return result;
 }
 
-function hasSameRules(previous: Inventory, path: string, own: FolderRules): boolean {
-  return !previous.entries.get(path)?.ignored && previous.rules.get(path)?.gitignore === own.gitignore;
+function hasSameGitignore(previous: Inventory, path: string, own: FolderRules): boolean {
+  return previous.rules.get(path)?.gitignore === own.gitignore;
 }
 
 /** Whether a `.git` file or link would let git, run in a copy, change a repository that is not copied. */
