@@ -22,9 +22,22 @@ const PLAIN_FS = {
   'node:fs/promises': './src/editor/plain-fs/promises.cjs',
 };
 
+/** Makes an `import()` of another bundle's entry point load that bundle. */
+const otherBundles = {
+  name: 'other-bundles',
+  setup(build) {
+    build.onResolve({ filter: /^\./ }, ({ kind, path: imported, resolveDir }) => {
+      if (kind !== 'dynamic-import') return undefined;
+      const file = `${path.resolve(resolveDir, imported)}.ts`;
+      const name = Object.keys(bundles).find((each) => path.resolve(root, bundles[each].entry) === file);
+      return name && { path: `./${name}.js`, external: true };
+    });
+  },
+};
+
 const bundles = {
   // The rest of the command line is a bundle of its own, since just parsing it takes longer than `baton status` does.
-  baton: { ...node, entry: 'src/cli/main.ts', external: ['./program'], supported: { 'dynamic-import': false } },
+  baton: { ...node, entry: 'src/cli/main.ts', plugins: [otherBundles], supported: { 'dynamic-import': false } },
   program: { ...node, entry: 'src/cli/program.ts' },
   launcher: { ...node, entry: 'src/process/launcher.ts' },
   mcp: { ...node, entry: 'src/mcp/main.ts' },
@@ -58,7 +71,7 @@ function writeOutput({ outputFiles = [] }) {
 }
 
 function optionsFor(name, ...plugins) {
-  const { entry, ...options } = bundles[name];
+  const { entry, plugins: ownPlugins = [], ...options } = bundles[name];
   return {
     ...common,
     ...options,
@@ -67,7 +80,7 @@ function optionsFor(name, ...plugins) {
     minify: !values.watch,
     sourcemap: values.watch,
     metafile: true,
-    plugins: [{ name: 'write', setup: (build) => build.onEnd(writeOutput) }, ...plugins],
+    plugins: [{ name: 'write', setup: (build) => build.onEnd(writeOutput) }, ...ownPlugins, ...plugins],
   };
 }
 

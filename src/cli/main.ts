@@ -5,7 +5,12 @@ import { answerQuickly } from './quick';
 // A reader that has seen enough, such as `head`, is no reason to stop a run.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-void answerQuickly(process.argv.slice(2)).then(async (answered) => {
-  // Baton's one lazy import. Loading the rest takes longer than those answers do.
-  if (!answered) await (await import('./program')).main();
-});
+async function start(args: string[]): Promise<void> {
+  if (await answerQuickly(args)) return;
+  // Baton's one lazy boundary. Either bundle takes longer to load than a quick answer does, and only one has the MCP SDK.
+  const servesMcp = args.filter((arg) => arg !== '--json' && arg !== '--').join(' ') === 'mcp';
+  const { main } = await (servesMcp ? import('../mcp/main') : import('./program'));
+  await main();
+}
+
+void start(process.argv.slice(2));

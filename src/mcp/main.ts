@@ -11,7 +11,8 @@ import { callByWords } from './shell';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'];
 
-export async function serve(): Promise<void> {
+/** Serves the tools on stdio. */
+export async function main(): Promise<void> {
   // Some clients end all descendants of an MCP server when it exits, detached ones too.
   const server = createServer(createEngine({ env: process.env, dist: __dirname, process: 'ends_descendants' }));
   // Closing cancels the open calls, which end their proofs; the process then runs out. Background runs go on.
@@ -40,4 +41,4 @@ export async function callFromShell(words: string[]): Promise<void> {
   }
 }
 
-if (require.main === module) void serve();
+if (require.main === module) void main();

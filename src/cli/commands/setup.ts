@@ -1,9 +1,7 @@
-import { createRequire } from 'node:module';
 import { Option, type Command } from 'commander';
 import { actions } from '../../actions';
 import { labelOf, labelsOf, PROGRAMS, WITH_AGENT_FILES, WITH_FOLDER_CHOICE } from '../../agents/catalog';
 import type { HostReport } from '../../agents/inspect';
-import type * as Mcp from '../../mcp/main';
 import { sandboxText } from '../../view/sandbox';
 import { count } from '../../workflow/words';
 import { columns } from '../output';
@@ -34,11 +32,8 @@ export function setupCommands(program: Command): void {
       }),
     );
 
-  program
-    .command('mcp')
-    .description('serve the MCP tools on stdio, for the project in the current folder')
-    // A bundle of its own, so that no other command pays for loading the SDK.
-    .action(() => (createRequire(__filename)('./mcp.js') as typeof Mcp).serve());
+  // Listed here for the help. `main.ts` starts the server without loading this program.
+  program.command('mcp').description('serve the MCP tools on stdio, for the project in the current folder');
 
   const skill = program.command('skill').description('install or uninstall the $baton skill for your agent programs');
 
