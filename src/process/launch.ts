@@ -56,7 +56,8 @@ export function putRecord<Name extends keyof Records>(folder: string, name: Name
     if (hasCode(error, 'EEXIST')) return false;
     throw error;
   } finally {
-    fs.rmSync(draft, { force: true });
+    // On Windows a virus scanner may hold the new file for a moment. Node tries again only if `recursive` is set.
+    fs.rmSync(draft, { force: true, recursive: true, maxRetries: 5 });
   }
 }
 
