@@ -3,7 +3,7 @@ import path from 'node:path';
 import which from 'which';
 import type { UnitSpec } from '../../workflow/plan';
 import type { CommandEnd } from '../../workflow/reasons';
-import { normaliseScopeEntry, scopeMatcher } from '../../workflow/scope';
+import { normaliseScopeEntry, scopeMatcher, type Scope } from '../../workflow/scope';
 import { isManifest } from '../../workflow/test-files';
 
 /** In the error that Baton's own shell gave for the command. */
@@ -41,26 +41,32 @@ const wordsOf = (command: string) =>
 
 const isRelativePath = (word: string) => /[\\/]/.test(word) && !path.isAbsolute(word);
 
-/** Whether the unit's own work could make `missing` appear. Where that is open, the answer is yes. */
-export function mayBring(spec: UnitSpec, command: string, missing: string): boolean {
-  const inScope = scopeMatcher(spec.scope);
-  const namesFileInScope = (line: string) =>
-    wordsOf(line).some(
-      (word) => /^[^-].*[./\\]/.test(word) && !path.isAbsolute(word) && inScope(normaliseScopeEntry(word)),
-    );
-  const isProgramOnPath = wordsOf(command)[0] === missing && !isRelativePath(missing);
-  if (!isProgramOnPath && namesFileInScope(command) && !RUNNERS.test(missing)) return true;
-  // What comes before it in the command may build it, or change the folder that it is looked for in.
-  if (isRelativePath(missing) && wordsOf(command)[0] !== missing) return true;
+function namesFileIn(scope: Scope, words: string[]): boolean {
+  const inScope = scopeMatcher(scope);
+  const looksLikeFile = (word: string) => /^[^-].*[./\\]/.test(word) && !path.isAbsolute(word);
+  return words.filter(looksLikeFile).map(normaliseScopeEntry).some(inScope);
+}
 
-  const namesManifest = spec.scope.some(isManifest);
-  if (spec.setup !== undefined)
-    return namesManifest || namesFileInScope(spec.setup) || spec.scope.some((entry) => !/\.\w+$/.test(entry));
+/** Whether the unit's own work could make `missing` appear. Where that is open, the answer is yes. */
+export function mayBring({ scope, setup }: UnitSpec, command: string, missing: string): boolean {
+  const words = wordsOf(command);
+  const startsTheCommand = words[0] === missing;
+  const isLookedUpOnPath = startsTheCommand && !isRelativePath(missing);
+  // The command runs a file of the unit's, which may be what asks for it.
+  if (!isLookedUpOnPath && !RUNNERS.test(missing) && namesFileIn(scope, words)) return true;
+  // What comes before it in the command may build it, or change the folder that it is looked for in.
+  if (!startsTheCommand && isRelativePath(missing)) return true;
+
+  const hasManifest = scope.some(isManifest);
+  if (setup !== undefined) {
+    // The unit may change what its setup installs.
+    const hasFolder = scope.some((entry) => !/\.\w+$/.test(entry));
+    return hasManifest || hasFolder || namesFileIn(scope, wordsOf(setup));
+  }
   // A script is written in a manifest, and a module run by name may be the unit's own.
-  const isStartedByTool = wordsOf(command)[0] !== missing;
   const [topModule = missing] = missing.split('.');
-  const isOwnModule = spec.scope.some((entry) => entry.split(/[/.]/).includes(topModule));
-  return isStartedByTool && (namesManifest || isOwnModule);
+  const isOwnModule = scope.some((entry) => entry.split(/[/.]/).includes(topModule));
+  return !startsTheCommand && (hasManifest || isOwnModule);
 }
 
 /** The program with which a command line starts, if it is certainly not to be found. It runs nothing. */
