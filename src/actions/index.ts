@@ -40,8 +40,9 @@ async function call(engine: Engine, name: string, action: Action<z.ZodObject, un
     const { id, unit: named } = targetSchema.parse(input);
     const unit = needs.goOn === 'with_unit' ? named : undefined;
     engine.goOn?.(async () => {
+      const settled_at = engine.catalog.workflow(id).revision;
       const units = await whatGoesOn(engine, id, unit);
-      if (units === 'request') await actions.resume(engine, { id, unit, background: true });
+      if (units === 'request') await actions.resume(engine, { id, unit, settled_at, background: true });
       if (units === 'only_unit') await actions.run(engine, { id, unit, background: true });
     });
   }

@@ -2,9 +2,11 @@ import { createLogUpdate } from 'log-update';
 import { latestSteps } from '../actions/look/observe';
 import type { Engine } from '../runner/engine';
 import { printable } from '../view/escape';
-import { historyOf, type HistoryEntry } from '../view/history';
+import { historyOf } from '../view/history';
 import { duration } from '../view/labels';
 import { workflowSummary } from '../view/workflow-view';
+import { newFailuresOf } from '../workflow/checks';
+import type { WorkflowEvent } from '../workflow/events';
 import { wantsRunner, type Workflow } from '../workflow/state';
 import { clip, oneLine } from '../workflow/words';
 import { columns, tell } from './output';
@@ -14,7 +16,7 @@ const TICK_MS = 120;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
 /** Steps that a later line sums up. `baton history` has them all. */
-const QUIET = new Set<HistoryEntry['event']>([
+const QUIET = new Set<WorkflowEvent['type']>([
   'approval_asked',
   'approved',
   'started',
@@ -32,6 +34,13 @@ const QUIET = new Set<HistoryEntry['event']>([
   'job_ended',
 ]);
 
+/** The end of an attempt gives its reason, so the proof or check that failed needs no line of its own. */
+function isSummedUpLater(event: WorkflowEvent): boolean {
+  if (event.type === 'proof_ran') return event.run.verdict !== 'holds';
+  if (event.type === 'checked') return event.results.some((result) => newFailuresOf(result).length > 0);
+  return QUIET.has(event.type);
+}
+
 /** Shows a workflow's changes on stderr while `work` runs: a line each, and on a terminal the running agents below. */
 export async function withProgress<Result>(
   engine: Engine,
@@ -43,7 +52,8 @@ export async function withProgress<Result>(
   const journal = engine.store.journal(id);
   journal.read();
   const stopListening = journal.listen((change, workflow) => {
-    for (const entry of historyOf(change, workflow)) if (!QUIET.has(entry.event)) print(historyLine(entry));
+    const events = change.events.filter((event) => !isSummedUpLater(event));
+    for (const entry of historyOf({ ...change, events }, workflow)) print(historyLine(entry));
   });
   const draw = () => {
     try {

@@ -23,7 +23,14 @@ export class Terminal {
   ) {
     const approver = terminalApprover(yes, (question) => this.confirm(question));
     const { signal } = this.interrupt;
-    this.engine = createEngine({ env: process.env, dist: __dirname, approver, signal, notify: tell });
+    this.engine = createEngine({
+      env: process.env,
+      dist: __dirname,
+      approver,
+      signal,
+      notify: tell,
+      hostReports: new Map(),
+    });
   }
 
   /** Makes Ctrl-C and SIGTERM a Stop, for a command that starts agents or proofs. */

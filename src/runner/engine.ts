@@ -1,3 +1,5 @@
+import type { HostName } from '../agents/catalog';
+import type { HostReport } from '../agents/inspect';
 import type { LanguageModel } from '../agents/run';
 import { readCoordinator } from '../formats/coordinator';
 import { Catalog } from '../store/catalog';
@@ -43,6 +45,8 @@ export interface Engine {
   notify?: (text: string) => void;
   /** The editor's language model, which can plan when there is no agent program. */
   languageModel?: LanguageModel;
+  /** Given by a front end that ends with its one command, so that the command's actions inspect each host once. */
+  hostReports?: Map<HostName, HostReport>;
 }
 
 export function createEngine(options: Omit<Engine, 'store' | 'catalog'>): Engine {

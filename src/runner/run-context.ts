@@ -49,7 +49,7 @@ export class RunContext {
     const sandbox = () => approvedSandbox(this.workflow, () => this.availableSandbox);
     this.project = new Project(repo, engine.store.projectFolder(repo), engine.store.home, sandbox);
     this.content = engine.store.content(id);
-    this.hosts = new HostBoard(engine.env, () => this.settings, engine.languageModel);
+    this.hosts = new HostBoard(engine.env, () => this.settings, engine);
     this.env = { ...engine.env, BATON_WORKFLOW: id };
   }
 

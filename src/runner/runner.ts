@@ -9,9 +9,9 @@ import { Refusal, messageOf } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
 import type { Reason } from '../workflow/reasons';
 import { isOver, wantsRunner, type UnitState, type Workflow } from '../workflow/state';
-import { closingEvents, closingProofs } from './closeout/closeout';
+import { closingEvents } from './closeout/closeout';
+import { ClosingProofs } from './closeout/closing-proofs';
 import { recheck } from './closeout/recheck';
-import { reprove } from './closeout/reprove';
 import type { Engine } from './engine';
 import { otherBranch } from './project/branch';
 import { RunContext } from './run-context';
@@ -75,11 +75,12 @@ export async function submit(engine: Engine, id: string, submission: Submission)
   }
 }
 
-/** Is the workflow's runner until all that was asked is done, or nothing more can be. */
+/** Acts as the workflow's runner until all that was asked is done, or nothing more can be. */
 export async function serve(engine: Engine, id: string, lease: Lock): Promise<void> {
   try {
     await endTagged(engine.store.processTag(id, 'runner'));
-    while ((await workUntilIdle(engine, id, lease)) === 'asked_for_more');
+    const proofs = new ClosingProofs();
+    while ((await workUntilIdle(engine, id, lease, proofs)) === 'asked_for_more');
   } catch (error) {
     // A detached runner has no other way to be heard. If the journal is what failed, the error below says so.
     const obstacles: Reason[] = [{ kind: 'runner_failed', error: messageOf(error) }];
@@ -93,7 +94,12 @@ export async function serve(engine: Engine, id: string, lease: Lock): Promise<vo
   }
 }
 
-async function workUntilIdle(engine: Engine, id: string, lease: Lock): Promise<'finished' | 'asked_for_more'> {
+async function workUntilIdle(
+  engine: Engine,
+  id: string,
+  lease: Lock,
+  proofs: ClosingProofs,
+): Promise<'finished' | 'asked_for_more'> {
   const stop = new AbortController();
   const journal = engine.store.journal(id);
   const run = new RunContext(engine, journal, stop.signal, 'runner');
@@ -109,6 +115,8 @@ async function workUntilIdle(engine: Engine, id: string, lease: Lock): Promise<'
   };
 
   stopIfUnwanted(run.workflow);
+  // The user may have signed in while they read the terms.
+  run.hosts.forgetProblems();
   const stopWatching = watchJournal(journal, giveUp, ({ events }, workflow) => {
     stopIfUnwanted(workflow);
     // The user may have installed a program, or signed in, before they asked again.
@@ -121,7 +129,7 @@ async function workUntilIdle(engine: Engine, id: string, lease: Lock): Promise<'
     const obstacles = await scheduler.drain();
     // On another branch the proofs would fail for want of the work.
     const switched = await otherBranch(run);
-    const proved = switched ? [] : await judgeFolder(run, scheduler);
+    const proved = switched ? [] : await judgeFolder(run, scheduler, proofs);
     const closing = (latest: Workflow): WorkflowEvent[] =>
       switched ? [{ type: 'stopped', obstacles: [switched] }] : closingEvents(latest, proved, obstacles);
     let isFinished = true;
@@ -139,8 +147,8 @@ async function workUntilIdle(engine: Engine, id: string, lease: Lock): Promise<'
   }
 }
 
-/** Runs the checks and proofs that are due when nothing else is. Returns the units whose proofs it ran. */
-async function judgeFolder(run: RunContext, scheduler: Scheduler): Promise<UnitState[]> {
+/** Runs the checks and proofs that are due when nothing else is. Returns the units that were proved. */
+async function judgeFolder(run: RunContext, scheduler: Scheduler, proofs: ClosingProofs): Promise<UnitState[]> {
   try {
     run.signal.throwIfAborted();
     const reviewsWait = areSlowChecksDue(run.workflow);
@@ -148,9 +156,7 @@ async function judgeFolder(run: RunContext, scheduler: Scheduler): Promise<UnitS
     if (reviewsWait) scheduler.wake();
     // There is more work now, after which the proofs are run.
     if (scheduler.isWoken) return [];
-    const units = closingProofs(run.workflow);
-    await reprove(run, units);
-    return units;
+    return await proofs.run(run);
   } catch (error) {
     if (run.signal.aborted) return [];
     throw error;

@@ -106,7 +106,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'unit_undone':
       return 'undone';
     case 'applied_again':
-      return 'Applied its stored patches again';
+      return event.byHook ? 'reformatted by a commit hook' : 'Applied its stored patches again';
     case 'job_queued':
       return event.job.kind === 'plan'
         ? 'Planning'

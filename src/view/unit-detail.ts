@@ -116,6 +116,8 @@ export function attemptSummary(workflow: Workflow, attempt: Attempt, seen: Obser
   };
 }
 
+const keepsItsNumber = ({ number }: Attempt, at: number, all: Attempt[]) => all[at + 1]?.number !== number;
+
 export function unitDetail(workflow: Workflow, unit: UnitState, seen: Observations, outputOf: OutputOf): UnitDetail {
   const { spec } = unit;
   const { split_total, split_dimension, refine_total, refine_factor } = workflow.plan.limits;
@@ -144,7 +146,7 @@ export function unitDetail(workflow: Workflow, unit: UnitState, seen: Observatio
       .map((text) => ({ text, citation: leadingCitation(text), bad: isBad(leadingCitation(text)) })),
     findings: checks.length > 0 ? [] : (result?.findings ?? []).map((finding) => ({ ...finding, bad: isBad(finding) })),
     checklist: checks.map((text, item) => ({ text, ticked: unit.ticked.has(item) })),
-    history: unit.attempts.map((attempt) => attemptView(workflow, attempt, seen, outputOf)),
+    history: unit.attempts.filter(keepsItsNumber).map((attempt) => attemptView(workflow, attempt, seen, outputOf)),
   };
 }
 

@@ -1,4 +1,5 @@
 import { labelOf, type HostName } from '../agents/catalog';
+import { ignoredEdits } from '../workflow/changes';
 import { costOf, type Cost } from '../workflow/cost';
 import type { Route } from '../workflow/events';
 import type { Origin, UnitSpec } from '../workflow/plan';
@@ -91,8 +92,8 @@ export function unitView(workflow: Workflow, unit: UnitState, seen: Observations
 
 const isCounted = ({ end, agent }: Attempt) => end?.outcome !== 'interrupted' && !agent?.unspent;
 
-export function hostLabel({ approval, fallbackAgent }: Workflow, host: HostName): string {
-  return labelOf(host, approval?.request.agent ?? fallbackAgent);
+export function hostLabel({ approval, suppliedAgent }: Workflow, host: HostName): string {
+  return labelOf(host, approval?.request.agent ?? suppliedAgent);
 }
 
 /** "Copilot took over from Codex: Codex is not signed in." */
@@ -128,7 +129,7 @@ function filesChanged({ landed, attempts, resolution, hold }: UnitState): string
 
 function flagsOf(unit: UnitState, proof: ProofStatus): string[] {
   const last = unit.attempts.at(-1);
-  const { strays, ignored, skipped, badCitations } = last?.capture ?? {};
+  const { strays, skipped, badCitations } = last?.capture ?? {};
   const inPlace = last?.place.kind === 'in_place';
   const used = new Set(resultOf(unit)?.skills_used.map((name) => name.toLowerCase()));
   const unused =
@@ -144,7 +145,7 @@ function flagsOf(unit: UnitState, proof: ProofStatus): string[] {
     !unit.resolution && unit.spec.keptWhole ? `Not split: ${unit.spec.keptWhole}` : undefined,
     about('Required skills that the result does not report as used', unused),
     about(inPlace ? 'New files outside the scope' : 'New files outside the scope, set aside', strays?.files),
-    about(inPlace ? 'Ignored files were edited' : 'Changes to ignored files, dropped', ignored?.files),
+    about(inPlace ? 'Ignored files were edited' : 'Changes to ignored files, dropped', last && ignoredEdits(last)),
     about('Citations that point at nothing', badCitations),
     about('Left out of the lane', skipped),
   ].filter((flag) => flag !== undefined);

@@ -1,10 +1,16 @@
 // Which of a unit's patches are kept, and which are in the real folder.
+import { isToolCache } from './file-kinds';
 import type { PatchRef } from './patch';
 import type { Attempt, DatedPatch, UnitState } from './state';
 
 /** Everything that an attempt changed, in or out of scope, apart from ignored files. */
 export function keptChanges({ capture }: Attempt): PatchRef[] {
   return [capture?.patch, capture?.outside, capture?.strays].filter((ref) => ref !== undefined);
+}
+
+/** The ignored files that an attempt changed, apart from tools' caches, which nobody would miss. */
+export function ignoredEdits({ capture }: Attempt): string[] {
+  return capture?.ignored?.files.filter((path) => !isToolCache(path)) ?? [];
 }
 
 /** The patches of these units that are in the real folder, in the order in which they landed. */

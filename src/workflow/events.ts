@@ -160,6 +160,12 @@ export type Reopening =
 /** Why a done unit's proof has not seen the project as it is now. */
 export type ProofDue = 'edited_meanwhile' | 'later_landing' | 'run_stopped';
 
+/** A landed patch, by its hash, and the patch that takes its place. */
+export interface RewrittenPatch {
+  was: string;
+  now: PatchRef;
+}
+
 export type WorkflowEvent =
   // The workflow
   | {
@@ -173,6 +179,7 @@ export type WorkflowEvent =
       source?: PlanSource;
       request?: string;
       continues?: string;
+      /** The workflow's `suppliedAgent`, under the name that stored journals have for it. */
       fallbackAgent?: AgentChoice;
     }
   | { type: 'approval_asked'; request: PendingRequest }
@@ -201,7 +208,8 @@ export type WorkflowEvent =
   | { type: 'unit_held'; unit: string; hold: Reason }
   | { type: 'unit_reopened'; unit: string; next: NextStep; note?: string; afresh?: true }
   | { type: 'unit_undone'; unit: string; landing: string; outside?: boolean }
-  | { type: 'applied_again'; landing: string; unit?: string }
+  /** Landed work was written into the folder once more: by Apply, or by a commit hook that reformatted it. */
+  | { type: 'applied_again'; landing: string; unit?: string; byHook?: RewrittenPatch }
   | { type: 'job_queued'; job: Job }
   | { type: 'job_ended'; job: string; reason?: Reason; answer?: Answer }
   | { type: 'decision_raised'; decision: Decision }

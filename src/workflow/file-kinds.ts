@@ -19,5 +19,15 @@ export function kindOfFile(path: string): FileKind {
   return isManifest(path) ? 'manifest' : 'code';
 }
 
+/** What interpreters, compilers, linters and test runners keep for themselves, and write anew whenever they run. */
+const TOOL_CACHES = [
+  /(^|\/)(__pycache__|\.[\w-]*cache|\.hypothesis|\.turbo|\.gradle|\.nyc_output|coverage|htmlcov)\//,
+  /(^|\/)(node_modules\/\.vite[\w-]*|\.next\/cache|\.nx|target\/(debug|release))\//,
+  /(\.pyc|\.tsbuildinfo|(^|\/)\.([\w.-]*cache|coverage|rustc_info\.json|DS_Store))$/,
+];
+
+/** For a path that is ignored. */
+export const isToolCache = (path: string) => TOOL_CACHES.some((pattern) => pattern.test(path));
+
 export const isDocumentationScope = (scope: Scope) =>
   scope.length > 0 && scope.every((entry) => kindOfFile(entry) === 'documentation');

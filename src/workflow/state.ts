@@ -41,7 +41,7 @@ export interface Stretch {
 export interface Attempt {
   /** From 1 within the workflow. */
   id: number;
-  /** From 1 within its unit or job. */
+  /** From 1 within its unit or job. An attempt that called no agent leaves its number to the next. */
   number: number;
   task: string;
   isJob: boolean;
@@ -167,6 +167,8 @@ export interface Workflow {
   /** Whether settling what holds the request up lets it go on, or the user has to ask. */
   resumes: 'when_settled' | 'when_asked';
   revision: number;
+  /** The revision at which a run last ended, in whatever way. */
+  haltRevision: number;
   /** The last revision that changed anything which an approval covers. */
   termsRevision: number;
   /** Grows whenever a unit is added or rewritten, so that work on the graph's shape can be cached. */
@@ -182,8 +184,8 @@ export interface Workflow {
   request?: string;
   /** The Agent Coordinator workflow that it carries on. */
   continues?: string;
-  /** The agent that came with it, which runs it unless the user names another. */
-  fallbackAgent?: AgentChoice;
+  /** The agent that came with it, as the example's does. It runs the workflow unless the user names another. */
+  suppliedAgent?: AgentChoice;
   plan: Omit<Draft, 'units'>;
   units: Map<string, UnitState>;
   checks: CheckState[];

@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { Project, reader, writer } from '../support/project';
+import fs from 'node:fs';
+import path from 'node:path';
+import { commitSentences } from '../../src/view/commits';
+import { User, useStandInHosts } from '../engine/user';
+import { Project, reader, standings, writer } from '../support/project';
 
 describe('Handing a workflow over', () => {
   let project;
@@ -64,6 +68,41 @@ describe('Handing a workflow over', () => {
     assert.equal(git('log', '--format=%s'), 'feat: name the last\nfeat: name the ends\nchore: start\n');
     assert.equal(git('show', 'HEAD:list.txt'), 'first\ntwo\nthree\nfour\nlast\n');
     assert.match((await project.do('commit')).error, /already committed/);
+  });
+});
+
+describe('A commit hook that reformats files', () => {
+  useStandInHosts();
+
+  async function landedWith(hook, units = [writer('a'), writer('b')]) {
+    const user = new User();
+    const git = (...args) => execFileSync('git', args, { cwd: user.repo, env: user.env, encoding: 'utf8' });
+    git('init', '-qb', 'main');
+    git('config', 'user.name', 'Test');
+    git('config', 'user.email', 'test@example.com');
+    fs.writeFileSync(path.join(user.repo, '.git/hooks/pre-commit'), `#!/bin/sh\n${hook}\n`, { mode: 0o755 });
+    await user.add(units);
+    await user.do('run');
+    return user;
+  }
+
+  it('leaves the work green, committed and ready to undo', async () => {
+    const user = await landedWith('echo A > a.txt; git add a.txt');
+    assert.deepEqual((await user.ask('commit')).changed_by_hooks, ['a.txt']);
+    assert.deepEqual(standings(await user.view()), { a: 'done/proved', b: 'done/proved' });
+    await assert.rejects(user.ask('commit'), /already committed/);
+    assert.deepEqual((await user.ask('undo', { unit: 'a' })).files, ['a.txt']);
+  });
+
+  it('is named if it breaks a proof, and what it did not commit stays out of the patch', async () => {
+    const user = await landedWith('echo MINE > a.txt', [writer('a', { proof: { positive: 'grep a a.txt' } })]);
+    assert.match(commitSentences(await user.ask('commit')).join(' '), /hook changed a\.txt.* fails for a\./);
+    assert.doesNotMatch((await user.ask('diff')).diff, /MINE/);
+  });
+
+  it('is named if it then refuses the commit', async () => {
+    const user = await landedWith('echo A > a.txt; exit 1', [writer('a')]);
+    await assert.rejects(user.ask('commit'), /Nothing was committed.*hook changed a\.txt/s);
   });
 });
 

@@ -25,6 +25,11 @@ describe('What no agent can mend costs no call', () => {
     assert.deepEqual([needs[0].title, by.a.attempts, user.calls], ['Cannot run', 0, []]);
     install(user, 'my-runner', 'test -f a.txt');
     assert.deepEqual([(await user.do('resume')).by.a.proof, user.calls.length], ['proved', 1]);
+
+    const { history } = await user.ask('show', { unit: 'a' });
+    const log = await user.ask('log', { unit: 'a', attempt: 1 });
+    const listed = history.map(({ number, outcome }) => [number, outcome]);
+    assert.deepEqual([user.calls[0].attempt, listed, log.commands[0].exitCode], [1, [[1, 'done']], 0]);
   });
 
   it('a tool that goes missing during the work: the kept work is judged again', async () => {

@@ -135,6 +135,10 @@ describe('Green means proved', () => {
       sound: 'done/proved',
     });
     assert.match(run.by.typo.reason, /gerp is missing/);
+    const progress = run.stderr
+      .split('\n')
+      .filter((line) => line.includes(negatives.killed) && line.startsWith('killed: '));
+    assert.equal(progress.length, 1, run.stderr);
   });
 
   it('fails closeout, naming the unit, when two units pass alone and fail together; Retry then mends it', async () => {

@@ -10,7 +10,7 @@ export interface AgentOptions {
   agent_command?: string;
 }
 
-type Earlier = Pick<Workflow, 'approval' | 'fallbackAgent'>;
+type Earlier = Pick<Workflow, 'approval' | 'suppliedAgent'>;
 
 /** To be applied before an agent command is shown or recorded. */
 export function withKeysPutAway<Options extends AgentOptions>({ store, env }: Engine, options: Options): Options {
@@ -19,11 +19,11 @@ export function withKeysPutAway<Options extends AgentOptions>({ store, env }: En
 }
 
 /** The host that the user names with these options, if they name one. */
-export function namedAgent({ agent, agent_command }: AgentOptions, { fallbackAgent }: Earlier = {}) {
+export function namedAgent({ agent, agent_command }: AgentOptions, { suppliedAgent }: Earlier = {}) {
   if (agent && agent_command) throw new InputError('Give --agent or --agent-command, not both.');
   if (agent) return { hosts: [agent], named: true } satisfies AgentChoice;
   if (!agent_command) return undefined;
-  const label = agent_command === fallbackAgent?.agentCommand ? fallbackAgent.agentLabel : undefined;
+  const label = agent_command === suppliedAgent?.agentCommand ? suppliedAgent.agentLabel : undefined;
   return commandChoice(agent_command, label);
 }
 
@@ -35,10 +35,10 @@ export function namedAgent({ agent, agent_command }: AgentOptions, { fallbackAge
 export async function chooseAgent(
   board: HostBoard,
   named: AgentChoice | undefined,
-  { approval, fallbackAgent }: Earlier = {},
+  { approval, suppliedAgent }: Earlier = {},
 ): Promise<{ choice: AgentChoice; problems: string[] }> {
   const approved = approval?.request.agent.hosts.length ? approval.request.agent : undefined;
-  const standing = named ?? approved ?? fallbackAgent;
+  const standing = named ?? approved ?? suppliedAgent;
   if (standing) {
     const { usable, problems } = await board.usableOf(standing.hosts);
     if (usable.length > 0) return { choice: standing, problems: [] };

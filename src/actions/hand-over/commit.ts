@@ -5,14 +5,17 @@ import { commitMessage } from '../../commits/message';
 import { Repository } from '../../commits/repository';
 import { styleOfRepository } from '../../commits/style';
 import { groupsByUnit, sharedTopic, type PatchGroup } from '../../commits/topics';
+import { provableUnits } from '../../playbook/closeout';
+import { reproveAll } from '../../runner/closeout/reprove';
 import { maskFor } from '../../runner/project/mask';
 import type { Engine } from '../../runner/engine';
-import { requireFolder } from '../../runner/run-context';
-import { InputError, Refusal } from '../../workflow/errors';
+import { requireFolder, untilStopped, type RunContext } from '../../runner/run-context';
+import { InputError, Refusal, messageOf } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
 import { action, onWorkflow, words } from '../action';
 import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
+import { LandedFiles } from './hook-edits';
 
 const RUNS_GIT = { outsideRun: true, ownProcess: 'blocks' } as const;
 
@@ -67,9 +70,37 @@ export const commit = action(
     if (each && message) throw new InputError('A message is for one commit, so it cannot go with one for each unit.');
     const { repository, content, whole, byUnit } = await draftCommits(engine, id, branch);
     const wanted = each ? byUnit : [{ ...whole, message: message ?? whole.message }];
-    const made = await commitPatches(repository, wanted, { content, branch });
-    if (made.commits.length === 0) throw nothingLeft(made.left_out);
-    return { id, ...made };
+    return untilStopped(engine, id, async (run) => {
+      const landed = await LandedFiles.of(run);
+      const made = await commitPatches(repository, wanted, { content, branch }).catch(async (error: unknown) => {
+        throw withHookEdits(error, await landed.changedSince());
+      });
+      if (made.commits.length === 0) throw nothingLeft(made.left_out);
+
+      const changed = await landed.changedSince();
+      if (changed.length === 0) return { id, ...made, changed_by_hooks: [], failed_proofs: [] };
+      await landed.adopt(changed, repository);
+      return { id, ...made, changed_by_hooks: changed, failed_proofs: await proveAfterHooks(run) };
+    });
   },
   RUNS_GIT,
 );
+
+/** Returns the units whose proofs fail now. */
+async function proveAfterHooks(run: RunContext): Promise<string[]> {
+  await reproveAll(run).catch((error: unknown) => {
+    const outcome = 'The commit was made. A hook changed its files, and the proofs could not be run again.';
+    throw new Refusal(`${outcome} ${messageOf(error)}`);
+  });
+  const failed = provableUnits(run.workflow).filter(({ proof }) => proof && proof.verdict !== 'holds');
+  return failed.map(({ spec }) => spec.unit);
+}
+
+/** Some hooks reformat a file and then refuse, so that the user stages it again. Baton would stage its own version. */
+function withHookEdits(error: unknown, changed: string[]): unknown {
+  if (!(error instanceof Refusal) || changed.length === 0) return error;
+  return new Refusal(
+    `${error.message}\nA commit hook changed ${listed(changed, 10)} in your folder. ` +
+      'Baton commits only what it landed, so commit those files with Git yourself.',
+  );
+}

@@ -37,7 +37,7 @@ export const timeline = action(onWorkflow, (engine, { id }) => {
 export const log = action({ ...onUnit, attempt: z.int().positive().optional() }, (engine, input): LogView => {
   const workflow = ownWorkflow(engine, input.id);
   const { attempts } = workflow.units.get(input.unit) ?? workflow.jobs.get(input.unit) ?? unitOf(workflow, input.unit);
-  const attempt = attempts.at((input.attempt ?? 0) - 1);
+  const attempt = attempts.findLast(({ number }) => number === (input.attempt ?? number));
   if (!attempt && input.attempt) throw new InputError(`"${input.unit}" has no attempt ${input.attempt}.`);
   if (!attempt) return { attempt: null, folder: null, brief: '', activity: [], commands: [] };
 

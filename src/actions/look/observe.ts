@@ -5,18 +5,23 @@ import type { Observations } from '../../view/observations';
 import { unitDetail, type UnitDetail } from '../../view/unit-detail';
 import { workflowView, type WorkflowView } from '../../view/workflow-view';
 import type { RecordedRun } from '../../workflow/events';
-import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
+import { unitOf, type Attempt, type UnitState, type Workflow } from '../../workflow/state';
 import { changedScopes, observeAtRest } from './staleness';
+
+/** Making a mask reads the project's `.env` files, and progress is drawn many times a second. So a step is masked once. */
+const maskedSteps = new WeakMap<Attempt, { step: string; masked: string }>();
 
 /** The latest step of each running agent, by attempt. */
 export function latestSteps(engine: Engine, workflow: Workflow): Map<number, string> {
-  const running = [...workflow.open].filter(({ phase }) => phase === 'running');
   const steps = new Map<number, string>();
-  if (running.length === 0) return steps;
-  const mask = maskFor(engine, workflow.repo);
-  for (const { id, route } of running) {
-    const step = latestStep(route.host, engine.store.attemptFolder(workflow.id, id));
-    if (step) steps.set(id, mask(step));
+  for (const attempt of workflow.open) {
+    if (attempt.phase !== 'running') continue;
+    const step = latestStep(attempt.route.host, engine.store.attemptFolder(workflow.id, attempt.id));
+    if (!step) continue;
+    const known = maskedSteps.get(attempt);
+    const masked = known?.step === step ? known.masked : maskFor(engine, workflow.repo)(step);
+    maskedSteps.set(attempt, { step, masked });
+    steps.set(attempt.id, masked);
   }
   return steps;
 }

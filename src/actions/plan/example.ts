@@ -17,14 +17,14 @@ export const example = action({ folder: z.string(), scripted: z.boolean().option
   fs.cpSync(path.join(source, 'shop'), input.folder, { recursive: true });
   const file = path.join(input.folder, 'saved-searches.baton.json');
   const agentCommand = `node "${path.join(source, 'scripted-agent.mjs')}"`;
-  const fallbackAgent = commandChoice(agentCommand, 'Scripted agent (no model)');
+  const scriptedAgent = commandChoice(agentCommand, 'Scripted agent (no model)');
   const folder = projectFolder(input.folder);
   const { draft } = readPlan(readInput(file), file);
   const { id } = await engine.store.create({
     repo: folder,
     draft,
     checks: await checksOfNew(engine, folder, draft),
-    fallbackAgent: input.scripted === false ? undefined : fallbackAgent,
+    fallbackAgent: input.scripted === false ? undefined : scriptedAgent,
   });
   return { id, folder };
 });

@@ -26,9 +26,9 @@ import { startSettling, trySignInsAgain } from '../run/start';
 
 /** With no agent program, the editor's language model does the planning. */
 async function plannerFor(engine: Engine, options: AgentOptions, workflow?: Workflow): Promise<AgentChoice> {
-  const settings = readSettings(engine.store, engine.env);
+  const board = new HostBoard(engine.env, () => readSettings(engine.store, engine.env), engine);
   const named = namedAgent(withKeysPutAway(engine, options), workflow) ?? workflow?.pendingRequest?.agent;
-  const { choice, problems } = await chooseAgent(new HostBoard(engine.env, () => settings), named, workflow);
+  const { choice, problems } = await chooseAgent(board, named, workflow);
   if (problems.length === 0) return choice;
   if (engine.languageModel && !options.agent) return editorModelChoice();
   throw new Refusal([...problems, 'With no agent, write the plan yourself and add it.'].join('\n'));

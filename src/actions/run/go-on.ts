@@ -1,10 +1,11 @@
 // Whether a run goes on once the user has settled something.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isResolved } from '../../playbook/closeout';
 import type { Engine } from '../../runner/engine';
 import { isWriter } from '../../workflow/plan';
 import { isReadyOnceApproved, requestedUnits, standingOf } from '../../workflow/readiness';
 import { callsAgents } from '../../workflow/run-request';
-import { isOver, openAttempt, openJobs, unitOf, type Workflow } from '../../workflow/state';
+import { isOver, openAttempt, openJobs, unitOf, wantsRunner, type Workflow } from '../../workflow/state';
 import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
 
@@ -30,6 +31,13 @@ export async function whatGoesOn(
   const unitCanStart = unit !== undefined && isReadyOnceApproved(standingOf(workflow, unitOf(workflow, unit)));
   if (workflow.resumes === 'when_asked') return unitCanStart ? 'only_unit' : 'nothing';
   return unitCanStart || hasWorkAtHand(workflow) ? 'request' : 'nothing';
+}
+
+/** Whether the user has stopped the run since a change, or a runner has seen that change and closed out. */
+export function hasEndedSince(workflow: Workflow, revision: number): boolean {
+  if (wantsRunner(workflow) || workflow.haltRevision <= revision) return false;
+  // A runner that was only settling stops with units still to run.
+  return workflow.phase !== 'stopped' || isResolved(workflow);
 }
 
 function hasWorkAtHand(workflow: Workflow): boolean {

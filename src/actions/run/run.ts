@@ -14,11 +14,13 @@ import { optionInputs, optionsIn } from '../approval/ask';
 import { changedScopes, isRunnerAlive } from '../look/staleness';
 import { alreadyRunning, ownWorkflow, refuseIfAborted } from '../refusals';
 import { retried } from '../settle/retry';
+import { hasEndedSince } from './go-on';
 import { startRunning, startSettling, trySignInsAgain } from './start';
 
 interface Start {
   id: string;
   background?: boolean;
+  settled_at?: number;
 }
 
 /** Asks for the whole workflow to be run to closeout, or for one unit of it. */
@@ -54,6 +56,7 @@ export const resume = action(
     ...optionInputs,
     unit: onUnit.unit.optional().describe('A unit to run as well'),
     review: z.boolean().optional().describe('Show the terms even if all of them have been approved'),
+    settled_at: z.int().optional().describe('The revision of a change that lets the run go on by itself'),
   },
   (engine, input) => start(engine, input, () => []),
   {
@@ -100,12 +103,17 @@ function startable(engine: Engine, { id, background }: Start): Workflow {
 const isBeingPlanned = (workflow: Workflow) =>
   !workflow.approval && openJobs(workflow).some((job) => job.settleWithin !== undefined);
 
-async function start(engine: Engine, { id, background }: Start, first: (workflow: Workflow) => WorkflowEvent[]) {
+async function start(
+  engine: Engine,
+  { id, background, settled_at }: Start,
+  first: (workflow: Workflow) => WorkflowEvent[],
+) {
   const workflow = ownWorkflow(engine, id);
   if (workflow.phase === 'completed' && (await changedScopes(engine, workflow)).size === 0) return { id };
   await submit(engine, id, {
     background,
     events(latest, runnerAlive) {
+      if (settled_at !== undefined && hasEndedSince(latest, settled_at)) return [];
       refuseIfAborted(latest);
       if (runnerAlive && !background) throw alreadyRunning(engine, id);
       if (!latest.approval) return [...startSettling(latest, runnerAlive), ...trySignInsAgain(latest)];

@@ -1,7 +1,6 @@
-// Undo and Apply write into the user's folder on their word, all or nothing, and then prove what that touched.
+// Undo and Apply write into the user's folder on their word, all or nothing, and then run every proof again.
 import type { Rebased } from '../../lanes/merge/rebase';
-import { provableUnits } from '../../playbook/closeout';
-import { reprove } from '../../runner/closeout/reprove';
+import { reproveAll } from '../../runner/closeout/reprove';
 import { landAndRecord, recoverProject } from '../../runner/project/landing';
 import type { RunContext } from '../../runner/run-context';
 import { Occupancy, holderOf } from '../../runner/scheduling/claims';
@@ -39,10 +38,6 @@ export async function changeFolder(
   if (!(await landAndRecord(run, change.patch, events)))
     throw new Refusal(`Nothing was ${deed}: one of its files was saved just then. Try again.`);
 
-  // Any proof may have rested on what was there before.
-  await reprove(
-    run,
-    provableUnits(run.workflow).filter((unit) => unit.fingerprint),
-  );
+  await reproveAll(run);
   return change.patch.map(({ path }) => path);
 }

@@ -1,3 +1,4 @@
+import { ignoredEdits } from '../../workflow/changes';
 import { attemptsToBuildOn } from '../../workflow/kept-work';
 import { untestedText } from '../../workflow/probes';
 import { failureOf } from '../../workflow/proof-status';
@@ -19,7 +20,7 @@ export function lastAttempt(unit: UnitState, facts: BriefFacts): string {
   const cause = last?.end?.reason ?? (failure && ({ kind: 'proof_failed', failure } as const));
   const reason = cause && facts.reasonText(cause);
   const failed = failure && proof[failure.part];
-  const dropped = last?.place.kind === 'lane' ? (last.capture?.ignored?.files ?? []) : [];
+  const dropped = last?.place.kind === 'lane' ? ignoredEdits(last) : [];
   const diagnosis = reason && last?.end?.reason?.kind !== 'given_back' && last?.agent?.result?.uncertainty;
   const { carried = [] } = facts;
   return paragraphs(

@@ -1,18 +1,8 @@
 // The one place that decides whether a workflow is completed, after a run and after `baton prove` alike.
 import { closeoutProblems, isResolved, provableUnits } from '../../playbook/closeout';
 import type { WorkflowEvent } from '../../workflow/events';
-import { missingApproval } from '../../workflow/readiness';
 import type { Reason } from '../../workflow/reasons';
 import { isOnlyAnswered, type UnitState, type Workflow } from '../../workflow/state';
-
-/** The proofs to run when a runner has nothing left to do: all after a run or at closeout, else those still owed. */
-export function closingProofs(workflow: Workflow): UnitState[] {
-  if (!workflow.approval) return [];
-  const provesAll = workflow.phase === 'running' || isResolved(workflow);
-  return provableUnits(workflow).filter(
-    (unit) => (provesAll || unit.proofDue) && !missingApproval(workflow, unit.spec),
-  );
-}
 
 /** How a workflow stands once the proofs of `proved` have just been run. `obstacles` held its other work up. */
 export function closingEvents(workflow: Workflow, proved: UnitState[], obstacles: Reason[] = []): WorkflowEvent[] {

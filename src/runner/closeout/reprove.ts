@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { parallelism } from '../../playbook/budget';
+import { provableUnits } from '../../playbook/closeout';
 import type { ProofRun, WorkflowEvent } from '../../workflow/events';
 import type { Fingerprint } from '../../workflow/patch';
 import type { UnitSpec } from '../../workflow/plan';
@@ -53,6 +54,12 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
       return [{ type: 'reproved', unit: spec.unit, run: proof, fingerprint, gutted: gutted.get(spec.unit) }];
     }),
   );
+}
+
+/** After a change to the folder that no gate has judged. Any proof may have rested on what was there before. */
+export function reproveAll(run: RunContext): Promise<void> {
+  const provedBefore = provableUnits(run.workflow).filter((unit) => unit.fingerprint);
+  return reprove(run, provedBefore);
 }
 
 /** Fills in each row's proof, and says how many different commands that took. */

@@ -5,16 +5,21 @@ import type { HostCondition, RoutingFacts } from '../../playbook/routing';
 import type { Settings } from '../../playbook/settings';
 import { pauseText } from '../../view/labels';
 import type { Workflow } from '../../workflow/state';
+import type { Engine } from '../engine';
 
 /** What is known of the hosts. Each is asked once. */
 export class HostBoard {
-  private readonly reports = new Map<HostName, HostReport>();
+  private readonly reports: Map<HostName, HostReport>;
+  private readonly languageModel?: LanguageModel;
 
   constructor(
     private readonly env: NodeJS.ProcessEnv,
     private readonly settings: () => Settings,
-    private readonly languageModel?: LanguageModel,
-  ) {}
+    { hostReports, languageModel }: Pick<Engine, 'hostReports' | 'languageModel'> = {},
+  ) {
+    this.reports = hostReports ?? new Map<HostName, HostReport>();
+    this.languageModel = languageModel;
+  }
 
   async inspect(hosts: readonly HostName[]): Promise<HostReport[]> {
     return Promise.all(

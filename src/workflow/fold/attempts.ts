@@ -106,7 +106,7 @@ function addAttempt(workflow: Workflow, event: Event<'claimed'>, at: number): At
   const attempts = (event.job ? workflow.jobs.get(task) : unitOf(workflow, task))?.attempts ?? [];
   const attempt: Attempt = {
     id,
-    number: attempts.length + 1,
+    number: attempts.filter(({ agent }) => !agent?.unspent).length + 1,
     task,
     isJob: event.job === true,
     role,

@@ -1,7 +1,7 @@
 // How events change a unit.
 import { changesInFolder } from '../changes';
 import { conversationKeeper } from '../conversations';
-import type { WorkflowEvent } from '../events';
+import type { RewrittenPatch, WorkflowEvent } from '../events';
 import { commandsOf, type Prior, type UnitSpec } from '../plan';
 import { unfitness } from '../readiness';
 import type { Reason } from '../reasons';
@@ -103,8 +103,6 @@ export function undoUnit(workflow: Workflow, event: Event<'unit_undone'>): void 
   makeOpen(workflow, unit);
   discardAttempts(workflow, unit);
   unit.hold = { kind: 'undone' };
-  // The agent would remember work that is no longer there.
-  conversationKeeper(workflow, unit).conversation = undefined;
   unit.landed = [];
   unit.baseline = undefined;
   unit.proof = undefined;
@@ -112,6 +110,10 @@ export function undoUnit(workflow: Workflow, event: Event<'unit_undone'>): void 
   for (const attempt of unit.attempts) attempt.undone = event.outside ? 'all' : 'scope';
   workflow.landings.add(event.landing);
   noteChange(workflow);
+}
+
+export function replaceLanded(unit: UnitState, { was, now }: RewrittenPatch): void {
+  unit.landed = unit.landed.map((patch) => (patch.hash === was ? { ...patch, ...now } : patch));
 }
 
 export function acceptWork(unit: UnitState, hold: Reason['kind']): void {
@@ -123,6 +125,7 @@ export function acceptWork(unit: UnitState, hold: Reason['kind']): void {
 
 function discardAttempts(workflow: Workflow, unit: UnitState): void {
   unit.discarded = unit.attempts.length;
+  // The agent would remember work that is no longer there.
   conversationKeeper(workflow, unit).conversation = undefined;
 }
 

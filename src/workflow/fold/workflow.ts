@@ -4,7 +4,17 @@ import type { Rereading } from '../plan-source';
 import { openJobs, unitOf, wantsRunner, type JobState, type Workflow, type WorkflowPhase } from '../state';
 import { applyAttemptEvent } from './attempts';
 import { forgetBaselines, noteResults, noteSlow, setChecks } from './checks';
-import { acceptWork, allowAnalysis, markDone, noteTick, putUnits, reopenUnit, resolveUnit, undoUnit } from './units';
+import {
+  acceptWork,
+  allowAnalysis,
+  markDone,
+  noteTick,
+  putUnits,
+  reopenUnit,
+  replaceLanded,
+  resolveUnit,
+  undoUnit,
+} from './units';
 
 /** After one of these, terms that were shown for approval are out of date. */
 const CHANGES_TERMS = new Set<WorkflowEvent['type']>([
@@ -46,7 +56,7 @@ export function applyChange(current: Workflow | undefined, change: Change): Work
 }
 
 function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number): Workflow {
-  const { id, repo, draft, digest, request, continues, fallbackAgent } = created;
+  const { id, repo, draft, digest, request, continues, fallbackAgent: suppliedAgent } = created;
   const { units, ...plan } = draft;
   const workflow: Workflow = {
     id,
@@ -56,6 +66,7 @@ function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number
     obstacles: [],
     resumes: 'when_asked',
     revision: 0,
+    haltRevision: 0,
     termsRevision: 0,
     shape: 0,
     createdAt: at,
@@ -63,7 +74,7 @@ function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number
     digest,
     request,
     continues,
-    fallbackAgent,
+    suppliedAgent,
     plan,
     units: new Map(),
     checks: [],
@@ -169,6 +180,7 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       return undoUnit(workflow, event);
     case 'applied_again':
       workflow.landings.add(event.landing);
+      if (event.unit !== undefined && event.byHook) replaceLanded(unitOf(workflow, event.unit), event.byHook);
       return;
     case 'job_queued':
       workflow.jobs.set(event.job.id, { ...event.job, attempts: [] });
@@ -242,6 +254,7 @@ function pause(workflow: Workflow): void {
 
 function halt(workflow: Workflow, phase: WorkflowPhase): void {
   workflow.phase = phase;
+  workflow.haltRevision = workflow.revision;
   workflow.obstacles = [];
   for (const { id } of openJobs(workflow)) endJob(workflow, id, { reason: { kind: 'stopped' } });
 }

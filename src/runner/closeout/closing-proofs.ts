@@ -1,0 +1,38 @@
+import { isResolved, provableUnits } from '../../playbook/closeout';
+import { missingApproval } from '../../workflow/readiness';
+import type { UnitState, Workflow } from '../../workflow/state';
+import type { RunContext } from '../run-context';
+import { reprove } from './reprove';
+
+/**
+ * The proofs that a runner runs when it has nothing left to do. Any change to the workflow meanwhile makes it look for
+ * work again. If it finds none, the proofs that have just held need not run a second time.
+ */
+export class ClosingProofs {
+  private last = { workDone: -1, units: new Set<string>() };
+
+  /** Returns the units whose proofs have seen the folder with all the work in it. */
+  async run(run: RunContext): Promise<UnitState[]> {
+    const due = proofsDue(run.workflow);
+    const workDone = amountOfWork(run.workflow);
+    const alreadyRun = workDone === this.last.workDone ? this.last.units : new Set();
+    const hasJustHeld = ({ spec, proof, proofDue }: UnitState) =>
+      alreadyRun.has(spec.unit) && proof?.verdict === 'holds' && !proofDue;
+    const toRun = due.filter((unit) => !hasJustHeld(unit));
+    await reprove(run, toRun);
+    this.last = { workDone, units: new Set(due.map(({ spec }) => spec.unit)) };
+    return due;
+  }
+}
+
+/** Grows with each attempt, landing and undo, which are all the ways in which a workflow changes the folder. */
+const amountOfWork = ({ attempts, landings }: Workflow) => attempts.length + landings.size;
+
+/** All of them after a run or at closeout. Otherwise only those that are still owed. */
+function proofsDue(workflow: Workflow): UnitState[] {
+  if (!workflow.approval) return [];
+  const provesAll = workflow.phase === 'running' || isResolved(workflow);
+  return provableUnits(workflow).filter(
+    (unit) => (provesAll || unit.proofDue) && !missingApproval(workflow, unit.spec),
+  );
+}

@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { actions } from '../../src/actions';
+import { ADAPTERS } from '../../src/agents/registry';
+import { writer } from '../support/project';
+import { until } from '../support/until';
+import { User, useStandInHosts } from './user';
+
+describe('A run that goes on by itself after Accept', () => {
+  useStandInHosts();
+
+  /** Accepts a held patch. Going on is left to the test. The proof counts its runs, and waits while `hold` exists. */
+  async function accepted(plan = {}) {
+    const user = new User();
+    const file = (name) => path.join(user.folder, name);
+    const waitAtCloseout = 'while [ -f "$HOME/hold" -a -f "$HOME/project/a.txt" ]; do sleep 0.02; done';
+    const positive = `test -f a.txt && echo >> "$HOME/proofs" && ${waitAtCloseout}`;
+    await user.add([writer('a', { proof: { positive } })], plan);
+    user.options = { reviewPatches: true };
+    await user.do('run');
+    fs.writeFileSync(file('proofs'), '');
+    await actions.accept(user.engine, { id: user.id, unit: 'a', background: true });
+    await user.standInGone();
+    return { user, file, goOn: user.goingOn.pop() };
+  }
+
+  async function timesProvedAtCloseout(user) {
+    return (await user.ask('history')).filter(({ event }) => event === 'reproved').length;
+  }
+
+  it('does not repeat the proofs that its runner is just running', async () => {
+    const { user, file, goOn } = await accepted();
+    fs.writeFileSync(file('hold'), '');
+    const runner = user.runner();
+    await until(() => user.state.units.get('a').resolution === 'done' && fs.statSync(file('proofs')).size > 1);
+    await goOn();
+    fs.rmSync(file('hold'));
+    await runner;
+    assert.deepEqual([user.state.phase, await timesProvedAtCloseout(user)], ['completed', 1]);
+  });
+
+  it('does not repeat a closeout that found a problem a moment ago', async () => {
+    const { user, goOn } = await accepted({ requirements: [{ id: 'R1', text: 'No unit serves it' }] });
+    user.engine.approver.offerToSave = () => user.runner();
+    await goOn();
+    await user.standInGone();
+    await user.runner();
+    assert.deepEqual([user.state.phase, await timesProvedAtCloseout(user)], ['stopped', 1]);
+  });
+
+  it('stays stopped if the user has pressed Stop meanwhile', async () => {
+    const { user, goOn } = await accepted();
+    user.engine.approver.offerToSave = () => actions.stop(user.engine, { id: user.id });
+    await goOn();
+    assert.equal(user.state.phase, 'paused');
+  });
+});
+
+describe('One command', () => {
+  useStandInHosts();
+
+  it('asks a host once what it can do, from the request to the terms', async () => {
+    const user = new User({ agent: () => ({ confidence: undefined, title: 'Test', units: [writer('a')] }) });
+    const { inspect } = ADAPTERS.codex;
+    let asked = 0;
+    ADAPTERS.codex = { ...ADAPTERS.codex, inspect: (...given) => (asked++, inspect(...given)) };
+    const engine = { ...user.engine, hostReports: new Map() };
+    const { id } = await actions.request(engine, { repo: user.repo, request: 'Add a' });
+    await actions.plan(engine, { id });
+    await actions.preview(engine, { id, request: {} });
+    assert.deepEqual([user.called, asked], [['plan@codex'], 1]);
+  });
+});
+
+describe('What an agent did', () => {
+  useStandInHosts();
+
+  it("to ignored files is named, but not what only changed a tool's cache", async () => {
+    const ignored = ['.env', '.pytest_cache/v/cache/lastfailed', 'src/__pycache__/a.pyc', 'node_modules/.cache/x'];
+    const saying = (text) => Object.fromEntries(ignored.map((file) => [file, text]));
+    const user = new User({
+      files: { '.gitignore': '.env\n', ...saying('old') },
+      agent: ({ work, write }) => (work(), write(saying('new'))),
+    });
+    await user.add([writer('a')]);
+    const { flags } = (await user.do('run')).by.a;
+    assert.match(flags.join(), /ignored files.*: \.env\.$/i);
+  });
+});
