@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { ContentStore } from '../../store/content';
+import { retryWhileLocked } from '../../store/files';
 import { Refusal } from '../../workflow/errors';
 import { sameState, type Patch } from '../../workflow/patch';
 import { chunksOf, lstatIfPresent, stampOf } from '../disk/files';
@@ -82,7 +83,7 @@ export async function recoverLanding(project: Project, isCommitted: (id: string)
 
 function finish(project: Project, steps: Step[], folders: FolderMemory): void {
   clearUp(project.root, steps, folders);
-  fs.rmSync(intentFile(project));
+  retryWhileLocked(() => fs.rmSync(intentFile(project)));
 }
 
 function stampAt(root: string, path: string): number {
@@ -133,7 +134,7 @@ async function rollBack(root: string, intent: Intent, folders: FolderMemory): Pr
       if (!(await isUntouchedSinceLanding())) continue;
       if (step.after && !sameState((await destinations.at(step.spare)).state, step.after)) {
         folders.makeAncestors(step.spare);
-        fs.rmSync(`${root}/${step.spare}`, { force: true });
+        retryWhileLocked(() => fs.rmSync(`${root}/${step.spare}`, { force: true }));
         await stage(`${root}/${step.spare}`, step.after, content);
         if (!(await isUntouchedSinceLanding())) continue;
       }
