@@ -34,10 +34,12 @@ const QUIET = new Set<WorkflowEvent['type']>([
   'job_ended',
 ]);
 
-/** The end of an attempt gives its reason, so the proof or check that failed needs no line of its own. */
 function isSummedUpLater(event: WorkflowEvent): boolean {
+  // The end of the attempt names the proof or check that failed.
   if (event.type === 'proof_ran') return event.run.verdict !== 'holds';
   if (event.type === 'checked') return event.results.some((result) => newFailuresOf(result).length > 0);
+  // Whatever waits for the host, or takes over from it, says until when it is paused.
+  if (event.type === 'host_paused') return event.until !== undefined;
   return QUIET.has(event.type);
 }
 
