@@ -62,9 +62,9 @@ describe('One command', () => {
 
   it('asks a host once what it can do, from the request to the terms', async () => {
     const user = new User({ agent: () => ({ confidence: undefined, title: 'Test', units: [writer('a')] }) });
-    const { inspect } = ADAPTERS.codex;
+    const { codex } = ADAPTERS;
     let asked = 0;
-    ADAPTERS.codex = { ...ADAPTERS.codex, inspect: (...given) => (asked++, inspect(...given)) };
+    ADAPTERS.codex = { ...codex, inspect: (...given) => (asked++, codex.inspect(...given)) };
     const engine = { ...user.engine, hostReports: new Map() };
     const { id } = await actions.request(engine, { repo: user.repo, request: 'Add a' });
     await actions.plan(engine, { id });
