@@ -12,6 +12,9 @@ const text = z.string().trim().min(1, 'must not be empty');
 const listOf = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (typeof value === 'string' || typeof value === 'number' ? [value] : value), z.array(item));
 
+/** YAML and the command line give `true` as text, since it may also be a command. */
+const yesOrNo = z.preprocess((value) => z.stringbool().safeParse(value).data ?? value, z.boolean());
+
 const distinct = <Item>(items: Item[]) => [...new Set(items)];
 
 export const idSchema = z.preprocess(
@@ -63,10 +66,7 @@ export const ambiguitySchema = z.strictObject({
 export const proofSchema = z.strictObject({
   positive: text.optional().describe('A shell command that exits 0 once the work is done, and fails before'),
   negative: text.optional().describe('A shell command that must exit non-zero once the work is done'),
-  preserves: z
-    .boolean()
-    .optional()
-    .describe('For a refactoring, rename or upgrade: the proof holds before the work too'),
+  preserves: yesOrNo.optional().describe('For a refactoring, rename or upgrade: the proof passes before the work too'),
 });
 
 /** A unit's keys as written, before the defaults that depend on other keys. */

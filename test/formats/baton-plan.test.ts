@@ -40,6 +40,13 @@ describe('A Baton plan', () => {
     assert.deepEqual([units['1.10'].goal, units['1.10'].priority], ['42', 1.5]);
   });
 
+  it('reads preserves as true or false, in YAML too', () => {
+    const preserves = (typed) =>
+      read(yamlUnit(`    proof: { positive: npm test, preserves: ${typed} }`), 'a.baton.yaml').units.a.proof.preserves;
+    assert.deepEqual(['true', 'True', 'yes', 'false'].map(preserves), [true, true, true, false]);
+    assert.throws(() => preserves('mostly'), /proof\.preserves must be true or false, not "mostly"/);
+  });
+
   it('takes constructor, 10 and __proto__ as ordinary ids, in plan order', () => {
     const ids = ['constructor', '10', '__proto__', '2'];
     const { draft } = read(plan(...ids.map((id, at) => unit(id, { depends_on: ids.slice(0, at) }))));
