@@ -59,7 +59,14 @@ export function statusText(view: WorkflowView): string {
     ),
     view.needs.length > 0 ? needsText(view.id, view.needs) : view.reason,
     weakLandingsText(view.units),
+    nextStepText(view),
   );
+}
+
+function nextStepText({ id, way_on, status, units }: WorkflowView): string | undefined {
+  if (way_on) return `To go on: baton ${way_on} ${id}`;
+  if (status !== 'completed' || !units.some(({ proof }) => proof === 'stale')) return undefined;
+  return `Files have changed since their proofs passed. To run those again: baton prove ${id}`;
 }
 
 function checkLines(checks: Pick<CheckView, 'command' | 'summary' | 'remark' | 'failures'>[]): string[] {
@@ -69,11 +76,11 @@ function checkLines(checks: Pick<CheckView, 'command' | 'summary' | 'remark' | '
 }
 
 /** The command that takes up an offer. */
-const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string>> = {
+const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string | string[]>> = {
   run: (id) => `run ${id}`,
   resume: (id) => `resume ${id}`,
   approve(id, need) {
-    if (need.id === 'network') return `resume ${id} --network`;
+    if (need.id === 'network') return [`resume ${id} --network`, `resume ${id} --no-network`];
     // One unit asks for new terms only if a copy cannot serve it.
     if (need.unit !== undefined) return `resume ${id} --in-place`;
     return `${need.id === 'approval' ? 'run' : 'resume'} ${id}`;
@@ -154,8 +161,8 @@ export function unitText(unit: UnitDetail): string {
     ['Depends on', unit.depends_on.join(', ')],
     ['Scope', unit.scope.join(', ')],
     ['Setup', setup],
-    ['Positive', positive],
-    ['Negative', negative],
+    ['Proof', positive],
+    ['Must fail', negative],
     ['Probes', unit.probes && probesText(unit.probes)],
     ['Changed', unit.files_changed.join(', ')],
     ['Cost', costText(costSoFar(unit.cost, unit.working_since, Date.now()))],
@@ -163,7 +170,10 @@ export function unitText(unit: UnitDetail): string {
   const attempts = unit.history.map((attempt) => {
     const unseen = attempt.files
       .filter(({ claimed, seen }) => attempt.result && claimed !== seen)
-      .map(({ path, seen }) => `${path} (${seen ? 'changed, not claimed' : 'claimed, not changed'})`);
+      .map(
+        ({ path, seen }) =>
+          `${path} (${seen ? 'changed, but the agent did not list it' : 'listed by the agent, but not changed'})`,
+      );
     const details = [`Time: ${timeText(attempt, Date.now())}`, attempt.reason ?? [], attempt.why, unseen]
       .flat()
       .map(oneLine);
@@ -186,7 +196,7 @@ export function unitText(unit: UnitDetail): string {
       'Checklist',
       unit.checklist.map(({ text, ticked }, at) => `${at + 1}. [${ticked ? 'x' : ' '}] ${text}`),
     ),
-    titled('The proof still held when Baton broke these lines', unit.unnoticed.map(untestedText)),
+    titled('The proof still passed when Baton broke these lines', unit.unnoticed.map(untestedText)),
     titled('Noticed', unit.flags),
     titled('Attempts', attempts),
   );

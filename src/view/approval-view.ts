@@ -96,13 +96,13 @@ export function approvalTerms({
   ];
   const refining: [string, string] = [
     'Refining',
-    `First, read-only calls give ${count(approval.refining?.length ?? 0, 'task')} a scope and a proof. You approve those before they are used.`,
+    `First, an agent that only reads gives ${count(approval.refining?.length ?? 0, 'task')} a scope and a proof. You approve those before they are used.`,
   ];
   const inPlace = options.inPlace || inline;
   const isConfined = sandbox.kind !== 'none' && !inPlace;
   const commandNetwork = options.network
     ? 'Open to proofs, checks and setup.'
-    : `Closed to proofs and checks. If one seems to need it, Baton tries that once on your unchanged code, then asks.${has_setup ? ' Open to setup.' : ''}`;
+    : `Closed to proofs and checks. If one seems to need it, Baton runs it once with the network, on your unchanged code, and then asks you.${has_setup ? ' Open to setup.' : ''}`;
   const setupRights = has_setup ? ' After a unit lands, its setup also runs in your folder, with your own rights.' : '';
   const reviewer = added_review?.host === undefined ? '' : `, on ${added_review.host}`;
   const review: [string, string] = [
@@ -113,7 +113,10 @@ export function approvalTerms({
     ...(other_units > 0 && !inline ? [only] : []),
     ...(approval.refining ? [refining] : []),
     ...(added_review ? [review] : []),
-    ['Hosts', hosts.map(({ text }) => text).join('; ') || 'None: the work is done inline.'],
+    [
+      'Hosts',
+      hosts.map(({ text }) => text).join('; ') || 'None. You or your own agent do the work, and Baton tests it.',
+    ],
     [
       'Folder',
       inPlace

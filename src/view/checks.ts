@@ -43,10 +43,10 @@ export interface CheckView extends CheckOutcome {
 }
 
 const DOUBTS: Record<CheckDoubt, string> = {
-  cannot_run: 'it gave no verdict before the work either',
+  cannot_run: 'it gave no result before the work either',
   not_run_before: 'it fails, and was not run before the work',
-  unreadable: 'it failed before too, and names no test or line',
-  no_test_runs: 'it stops at an old failure, before any test',
+  unreadable: 'it failed before too, and does not say which test or line fails',
+  no_test_runs: 'an old failure stops it before it runs any test',
   first_seen: 'it fails in code that did not run before',
   unnamed_skips: 'it skips more tests, and does not say which',
   flaky: 'other tests fail each time',
@@ -65,7 +65,8 @@ export function checkViews(workflow: Workflow): CheckView[] {
 }
 
 function awaited({ command, pace, before }: CheckState): CheckOutcome {
-  if (pace === 'slow') return { command, verdict: 'pending', summary: 'slow, so it runs when every writer has landed' };
+  if (pace === 'slow')
+    return { command, verdict: 'pending', summary: 'slow, so it runs once, when all changes have landed' };
   return { command, verdict: 'pending', summary: before ? beforeText(before) : 'not run yet' };
 }
 
@@ -79,7 +80,7 @@ export function resultsText(results: CheckResult[]): string {
 }
 
 function beforeText({ status, error, failing }: CheckResult): string {
-  if (status === 'error') return `gives no verdict before the work: ${error}`;
+  if (status === 'error') return `gives no result before the work: ${error}`;
   if (status === 'passes') return 'passes before the work';
   return `already fails before the work${failing ? ` (${count(failing, 'failure')})` : ''}`;
 }

@@ -37,19 +37,19 @@ export const PROOF_LOOKS: Record<ProofStatus, Look & { meaning: string }> = {
   none: { ...look('no proof', 'dash', 'quiet'), meaning: 'It has no proof command.' },
   pending: {
     ...look('proof pending', 'circle-large-outline', 'quiet'),
-    meaning: 'Its proof has yet to hold on work that has landed.',
+    meaning: 'Its proof has not run yet, or its work has not landed.',
   },
-  failed: { ...look('proof failed', 'error', 'failed'), meaning: 'Its proof did not hold.' },
-  proved: { ...look('proved', 'pass-filled', 'proved'), meaning: 'Its proof fails on the old code, and holds now.' },
+  failed: { ...look('proof failed', 'error', 'failed'), meaning: 'Its proof did not pass.' },
+  proved: { ...look('proved', 'pass-filled', 'proved'), meaning: 'Its proof fails on the old code, and passes now.' },
   preserved: {
     ...look('preserved', 'pass-filled', 'proved'),
-    meaning: 'Its proof held before the work and holds now, and no test was weakened.',
+    meaning: 'Its proof passed before the work and passes now, and no test was weakened.',
   },
   weak: {
     ...look('weak proof', 'warning', 'attention'),
     meaning: 'Its proof passes, but it might pass even if the change were wrong.',
   },
-  stale: { ...look('stale proof', 'history', 'attention'), meaning: 'The project has changed since its proof held.' },
+  stale: { ...look('stale proof', 'history', 'attention'), meaning: 'The project has changed since its proof passed.' },
   exempt: { ...look('exempt', 'law', 'quiet'), meaning: 'It comes from a document that predates proofs.' },
   claimed: { ...look('claimed', 'comment', 'quiet'), meaning: 'It was marked as done, and Baton ran no proof.' },
 };

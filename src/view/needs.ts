@@ -253,9 +253,9 @@ function* closeout(workflow: Workflow): Generator<Need> {
 export function closeoutText({ checks }: Workflow, { kind, ids }: CloseoutProblem): string {
   switch (kind) {
     case 'proofs_failed':
-      return `Closeout failed: in your folder, the proof no longer holds for ${listed(ids)}.`;
+      return `Closeout failed: with your folder as it is now, the proof no longer passes for ${listed(ids)}.`;
     case 'proofs_not_approved':
-      return `Closeout waits for approval of the proofs of ${listed(ids)}.`;
+      return `To complete the workflow, Baton must run the proofs of ${listed(ids)}, which you have not approved.`;
     case 'checks_failed':
       return checks
         .flatMap(({ command, now }) => (now && ids.includes(command) ? now : []))

@@ -94,22 +94,22 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
       return givenBackText(reason);
     case 'blind_proof':
       return (
-        'The proof seems to test your real folder: it still passed when Baton filled the changed files in the lane ' +
-        `with garbage. ${reason.sign} Retry it in place.`
+        "The proof seems to test your real folder, not the agent's copy: it still passed when Baton filled the changed " +
+        `files in the copy with garbage. ${reason.sign} Retry it in place, so that the agent works in your folder.`
       );
     case 'already_built':
-      return 'Its proof held before the work, and the agent changed nothing. If the work already exists, mark the unit as done. If not, give it a proof that fails until the work is done.';
+      return 'Its proof passed before the work, and the agent changed nothing. If the work already exists, mark the unit as done. If not, give it a proof that fails until the work is done.';
     case 'needs_in_place':
-      return `${copyProblemText(reason.problem)} No agent was called. Work in place (--in-place), or use a sealed lane.`;
+      return `${copyProblemText(reason.problem)} No agent was called. Let the agent work in place, in your real folder, or use a sealed lane.`;
     case 'edited_real_folder':
       return (
         `The agent changed nothing in its lane, but files in your real folder changed while it ran: ${listed(reason.paths)}. ` +
-        "If that was not you, it followed the project's absolute path, and nothing has proved those edits. Look at them before you retry."
+        "If that was not you, it followed the project's absolute path, and Baton has not tested those edits. Look at them before you retry."
       );
     case 'proof_disputed':
       return `The agent says that the proof is wrong${reason.why ? ` (${reason.why})` : ''}. Accept to test the work with this command instead: ${exactly(reason.proposed)}`;
     case 'patch_review':
-      return 'Its proof holds, and its patch waits for you to look at it.';
+      return 'Its proof passes, and its patch waits for you to look at it.';
     case 'accepted_work_failed':
       return `The work that you accepted did not land. ${reasonText(reason.cause)}`;
     case 'blocked_by_user':
@@ -144,7 +144,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'other_branch':
       return `Its work belongs to ${branchText(reason.own)}, and your folder is now on ${branchText(reason.current)}. Nothing starts or lands until you switch back and resume, or choose to go on here.`;
     case 'needs_network':
-      return `${commandName(reason.command)} needs the network, which is closed in a lane. Allow it (--network) or keep it closed (--no-network). Baton remembers your answer for this project.`;
+      return `${commandName(reason.command)} needs the network, which Baton closes to tests. Allow it, or keep it closed. Baton remembers your answer for this project.`;
     case 'claim_released':
       return 'The claim was released.';
     case 'agent_never_started':
@@ -154,27 +154,27 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'agent_died_unwatched':
       return 'The agent died while Baton was not running.';
 
-    // Doubts about a proof that holds
+    // Doubts about a proof that passes
     case 'held_before':
-      return 'The proof already held before the work.';
+      return 'The proof already passed before the work, so it does not show that the change works.';
     case 'not_run_before':
-      return 'The proof was not run before the work.';
+      return 'The proof was not run before the work, so Baton never saw it fail.';
     case 'only_tests_changed':
       return 'The patch changes no code, only tests or package manifests, so the proof passes on the old code.';
     case 'holds_without_code':
       return "The patch's tests also pass on the old code, so they do not test the change.";
     case 'fix_without_test':
-      return 'The proof already held just before this fix, so no test shows the defect.';
+      return 'The proof already passed just before this fix, so no test shows the defect.';
     case 'only_comments_changed':
       return 'The patch changes only comments and layout.';
     case 'only_documentation_changed':
-      return 'The scope names code, and the patch changes only documentation.';
+      return 'The unit was meant to change code, but the patch changes only documentation.';
     case 'only_tests_silenced':
       return `The patch changes no code, and skips or removes tests in ${listed(reason.paths)}.`;
     case 'control_cannot_run':
-      return `The proof was not seen to fail on the old code. ${failureText(reason.failure)}`;
+      return `Baton could not tell whether the proof fails on the old code. ${failureText(reason.failure)}`;
     case 'fails_in_copy':
-      return 'The proof does not hold in a copy of the project, so Baton could not try it on old or broken code.';
+      return 'The proof does not pass in a copy of the project, so Baton could not try it on old or broken code.';
     case 'no_probe_counted':
       return 'Baton could not tell whether the proof runs the changed functions. When it broke them on purpose, they did not compile or load, or the proof only noticed that their text had changed.';
     case 'tests_weakened':
@@ -198,8 +198,8 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'only_negative_proof':
       return 'Its proof has a negative command but no positive one.';
     case 'score_too_high': {
-      const score = reason.factor ? `score for ${reason.factor} is ${reason.score}` : `totals ${reason.score}`;
-      return `Its ${reason.scale} ${score}, which reaches the threshold of ${reason.threshold}.`;
+      const score = reason.factor ? `for ${reason.factor}` : 'in all';
+      return `The plan scores its ${reason.scale} at ${reason.score} ${score}, and a unit runs only below ${reason.threshold}.`;
     }
     case 'command_not_approved':
       return `It waits for approval of the command: ${reason.command}`;
@@ -220,7 +220,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
 export function proofText(proof: ProofRun): string | undefined {
   if (proof.verdict === 'holds') return undefined;
   const failure = failureOf(proof);
-  return failure ? failureText(failure) : 'Its proof did not hold in the tool that it comes from.';
+  return failure ? failureText(failure) : 'Its proof did not pass in the tool that it comes from.';
 }
 
 function failureText(failure: ProofFailure): string {
@@ -236,7 +236,7 @@ function failureText(failure: ProofFailure): string {
 
 /** "`npm test` exited with 1." */
 function commandText({ command, exitCode, error }: CommandEnd): string {
-  const ending = error === undefined ? `exited with ${exitCode}` : `gave no verdict: ${error}`;
+  const ending = error === undefined ? `exited with ${exitCode}` : `gave no result: ${error}`;
   return `${commandName(command)} ${ending.replace(/\.$/, '')}.`;
 }
 
@@ -283,7 +283,7 @@ export function planChangeText(change: PlanChange): string {
     case 'kept_whole':
       return `Kept ${listed(change.units)} whole`;
     case 'review_added':
-      return 'Added the integrated review';
+      return 'Added a review of the whole change';
     case 'check_fixes_added':
       return `Added ${listed(change.units, 20)}, to fix a check that newly fails`;
     case 'split':

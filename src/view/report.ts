@@ -76,7 +76,7 @@ function evidence(unit: UnitDetail): string | undefined {
     unit.files_changed.length > 0 && `Changed: ${text(unit.files_changed.join(', '))}`,
     unit.after && fenced(printable(proofRuns(unit).join('\n'))),
     unit.unnoticed.length > 0 &&
-      `The proof still held when Baton broke these lines:\n\n${fenced(printable(unit.unnoticed.map(untestedText).join('\n')))}`,
+      `The proof still passed when Baton broke these lines:\n\n${fenced(printable(unit.unnoticed.map(untestedText).join('\n')))}`,
     ...[unit.reason ?? [], unit.flags].flat().map((remark) => `> ${text(remark)}`),
   );
   return body ? paragraphs(`### ${text(unit.unit)}: ${text(unit.goal)}`, body) : undefined;

@@ -20,7 +20,7 @@ export function weakLandingsText(units: UnitView[]): string | undefined {
 
 /** What stands beside a line. A line may have been broken in more than one way. */
 export const markText = (ways: UntestedLine[]) =>
-  `Untested: Baton ${ways.map(whatWasBroken).join(' and ')}, and the proof still held`;
+  `Untested: Baton ${ways.map(whatWasBroken).join(' and ')}, and the proof still passed`;
 
 export interface NumberedLine {
   number: number;

@@ -19,6 +19,7 @@ import { closeoutText, needsOf, type Need } from './needs';
 import { NOTHING_OBSERVED, workingSince, type Observations } from './observations';
 import { reasonText } from './reasons';
 import { hostLabel, unitView, type UnitView } from './unit-view';
+import { wayOn, type WayOn } from './way-on';
 
 /** A row of the list of workflows. It costs no look at the project's files. */
 export interface WorkflowSummary {
@@ -59,6 +60,8 @@ export interface WorkflowView extends WorkflowSummary {
   busy: boolean;
   /** In dispatch order. */
   ready: string[];
+  /** Set when work is left, and all that it waits for is to be started. */
+  way_on?: WayOn;
   units: UnitView[];
   checks: CheckView[];
   jobs: JobView[];
@@ -118,6 +121,7 @@ function whyStopped(workflow: Workflow, [need]: Need[]): string | undefined {
 export function workflowView(workflow: Workflow, seen: Observations): WorkflowView {
   const units = Array.from(workflow.units.values(), (unit) => unitView(workflow, unit, seen));
   const needs = needsOf(workflow, seen);
+  const ready = Array.from(readyUnits(workflow), ({ spec }) => spec.unit);
   return {
     ...workflowSummary(workflow, seen.runnerAlive),
     terms_revision: workflow.termsRevision,
@@ -127,7 +131,8 @@ export function workflowView(workflow: Workflow, seen: Observations): WorkflowVi
     branch: workflow.branch?.name ?? null,
     reason: whyStopped(workflow, needs) ?? null,
     busy: seen.runnerAlive,
-    ready: Array.from(readyUnits(workflow), ({ spec }) => spec.unit),
+    ready,
+    way_on: seen.runnerAlive ? undefined : wayOn(workflow, ready, needs),
     units,
     checks: checkViews(workflow),
     jobs: jobViews(workflow, seen),

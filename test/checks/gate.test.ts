@@ -145,7 +145,7 @@ describe("The project's checks", () => {
     const run = await new Project({ env: toolchainEnv() }).addAndRun([writer('a')], { checks });
     assert.deepEqual([run.status, run.checks.map(({ now }) => now)], ['completed', ['fails', 'error', 'error']]);
     assert.deepEqual(run.by.a.flags, [
-      'The check `false` was not judged: it failed before too, and names no test or line.',
+      'The check `false` was not judged: it failed before too, and does not say which test or line fails.',
       'The check `no-such-tool` was not judged: no-such-tool is missing; install it, or change the checks.',
       'The check `python3 -m no_such_module` was not judged: no_such_module is missing; install it, or change the checks.',
     ]);

@@ -176,7 +176,7 @@ const proving = (positive, more = {}) => writer('a', { proof: { positive }, ...m
         needing('git', 'git ls-files'),
       ];
       const { by } = await project.addAndRun([...units, writer('pip', { setup: 'pip install -e .' })]);
-      assert.match(by.hoisted.reason, /needs dep, which is installed above.*--in-place/);
+      assert.match(by.hoisted.reason, /needs dep, which is installed above.*work in place/);
       assert.match(by.large.reason, /leaves out: data/);
       assert.match(by.git.reason, /Git repository above/);
       assert.match(by.pip.reason, /your own Python environment/);

@@ -14,7 +14,7 @@ describe('Marks on untested lines', () => {
   it('stand on the new line of the right file in a diff', () => {
     const file = (path) =>
       `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -2,2 +2,2 @@\n a();\n-stop();\n+go();\n`;
-    const mark = '  ◂ Untested: Baton dropped the statement `go();`, and the proof still held';
+    const mark = '  ◂ Untested: Baton dropped the statement `go();`, and the proof still passed';
     assert.equal(
       markDiff(file('b.js') + file('a.js'), [dropped], 'on_lines'),
       `${file('b.js')}${file('a.js').trimEnd()}${mark}\n`,

@@ -175,7 +175,7 @@ describe('What green takes', () => {
       { review: true },
     );
     assert.deepEqual([by['tested-fix'].proof, by['untested-fix'].proof], ['proved', 'weak']);
-    assert.match(by['untested-fix'].flags[0], /already held just before this fix/);
+    assert.match(by['untested-fix'].flags[0], /already passed just before this fix/);
     assert.match(project.briefOf('review-2'), /tested\.js is free too late[^]*\+ {2}if \(total > 40\)/);
   });
 });
@@ -256,7 +256,7 @@ describe('Evidence is current', () => {
     await project.reached('during1');
     project.write({ 'src/n.js': 'exports.n = 2;\n' });
     project.open('during1');
-    assert.match((await running).by.during.flags[0], /already held/);
+    assert.match((await running).by.during.flags[0], /already passed/);
   });
 
   it('probes work in place in a copy, and is not green where the proof cannot run in one', async () => {
@@ -273,13 +273,13 @@ describe('Evidence is current', () => {
     ]);
     const { by } = await project.run('--in-place');
     assert.deepEqual([by.a.proof, by.a.probes, by.b.proof], ['proved', { tried: 3, caught: 3 }, 'weak']);
-    assert.match(by.b.flags[0], /does not hold in a copy/);
+    assert.match(by.b.flags[0], /does not pass in a copy/);
     assert.equal(project.read('a.js'), fee());
   });
 
   it('is not green where the run on the old code gives no answer', async () => {
     const project = projectOf({}, { a: { 'a.txt': '', 'test/a.sh': 'test -f a.txt || sleep 30\n' } });
     const { by } = await project.addAndRun([unit('a', ['a.txt', 'test'], 'sh test/a.sh')], { limits: { proof_s: 1 } });
-    assert.match(by.a.flags[0], /not seen to fail on the old code.*timed out/);
+    assert.match(by.a.flags[0], /could not tell whether the proof fails on the old code.*timed out/);
   });
 });

@@ -46,8 +46,8 @@ export function editCommands(program: Command): void {
     (engine, target, unit: string | undefined, flags: { note?: string; afresh?: boolean }) =>
       actions.retry(engine, { ...target, unit, note: flags.note, afresh: flags.afresh }),
   )
-    .option('--note <text>', 'guidance for its next brief')
-    .option('--afresh', 'set its last patch and its conversation aside');
+    .option('--note <text>', 'guidance for the agent')
+    .option('--afresh', 'start from your folder, not from the last patch and conversation');
 
   program
     .command('conflicts <id> <unit>')
@@ -61,7 +61,7 @@ export function editCommands(program: Command): void {
 
   program
     .command('accept <id> <unit>')
-    .description("let a unit's held work land if it passes, with no agent call")
+    .description("test a blocked unit's work and land it, with no agent call")
     .option('--without <paths...>', 'leave these paths out of the work')
     .addOption(
       new Option('--keep <whose>', 'whose version of the conflicting lines to take').choices(['yours', 'agents']),
@@ -75,7 +75,7 @@ export function editCommands(program: Command): void {
 
   program
     .command('apply <id> [unit]')
-    .description('land stored patches again, as after a git reset')
+    .description('put finished work back into your folder, as after a git reset')
     .action(
       handle(async (terminal, id: string, unit: string | undefined) => {
         terminal.stopOnSignal();
@@ -109,7 +109,7 @@ export function editCommands(program: Command): void {
 
   edit(
     'decide <id> <decision>',
-    'add the units that a decision proposes, or go on without',
+    'add the units that a decision proposes, or go on without them',
     (engine, target, decision: string, answer: string) =>
       actions.decide(engine, { ...target, decision, accept: answer === 'yes' }),
   ).addArgument(new Argument('<answer>').choices(['yes', 'no']));
@@ -123,7 +123,7 @@ export function editCommands(program: Command): void {
 
   edit('unpause <id>', 'try paused hosts again now', (engine, target) => actions.unpause(engine, target));
 
-  edit('waive-review <id> <reason>', 'let the workflow close without a review', (engine, target, reason: string) =>
+  edit('waive-review <id> <reason>', 'let the workflow complete without a review', (engine, target, reason: string) =>
     actions.waiveReview(engine, { ...target, reason }),
   );
 
@@ -143,8 +143,8 @@ export function editCommands(program: Command): void {
     .option('--find', 'forget your choice, and take the commands that Baton finds');
 
   withAgentFlags(program.command('refine <id> [units...]'))
-    .description('have the analyst refine these units, or all that need it')
-    .option('--note <text>', 'guidance for the analyst')
+    .description('have an agent fill in what these units lack, such as a scope or proof')
+    .option('--note <text>', 'guidance for the agent')
     .action(
       handle(async (terminal, id: string, units: string[], flags: AgentFlags & { note?: string }) => {
         await analyse(terminal, id, (engine) =>
@@ -154,8 +154,8 @@ export function editCommands(program: Command): void {
     );
 
   withAgentFlags(program.command('split <id> <unit>'))
-    .description('have the analyst split a unit, or split it by hand')
-    .option('--note <text>', 'guidance for the analyst')
+    .description('have an agent split a unit, or split it by hand')
+    .option('--note <text>', 'guidance for the agent')
     .option('--into <file>', 'a JSON or YAML list of the units to replace it with')
     .action(
       handle(async (terminal, id: string, unit: string, flags: AgentFlags & { note?: string; into?: string }) => {
@@ -216,20 +216,23 @@ export function editCommands(program: Command): void {
 
   edit(
     'tick <id> <unit>',
-    'tick a check of a checklist off',
+    "tick off an item of a test writer's checklist",
     (engine, target, unit: string, check: number, flags: { undo?: boolean }) =>
       actions.tick(engine, { ...target, unit, item: check - 1, ticked: !flags.undo }),
   )
     .argument('<check>', 'its number, from 1', wholeNumber)
     .option('--undo', 'untick it');
 
-  edit('note <id> <text>', 'record a note', (engine, target, text: string, flags: { unit?: string }) =>
-    actions.note(engine, { ...target, text, unit: flags.unit }),
+  edit(
+    'note <id> <text>',
+    'record a note for the agents that follow',
+    (engine, target, text: string, flags: { unit?: string }) =>
+      actions.note(engine, { ...target, text, unit: flags.unit }),
   ).option('--unit <unit>', "give it to this unit's agent, which may be running");
 
   program
     .command('move <id> <folder>')
-    .description("point a workflow at its project's new place")
+    .description("point a workflow at its project's new folder, or current branch")
     .action(
       handle(async (terminal, id: string, repo: string) =>
         showStatus(terminal, (await actions.move(terminal.engine, { id, repo })).id),
@@ -284,7 +287,6 @@ function limitIn(pair: string): [string, number] {
 /** A key given twice is a list, and an empty value removes the key. */
 function valueOf(name: string, text: string): unknown {
   if (text === '') return null;
-  if (name === 'proof.preserves' && (text === 'true' || text === 'false')) return text === 'true';
   return /^(priority|complexity\.|ambiguity\.)/.test(name) ? Number(text) : text;
 }
 

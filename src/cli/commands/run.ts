@@ -61,7 +61,7 @@ const withApprovalFlags = (command: Command) =>
     .option('--in-place', 'work in the real folder, one unit at a time')
     .option('--no-in-place', 'work in private copies again')
     .option('--network', "let proofs, checks and agents' commands use the network")
-    .option('--no-network', 'take that back')
+    .option('--no-network', 'close the network again')
     .option('--sandbox', 'use sealed lanes again, where the machine has them')
     .option('--no-sandbox', 'work in plain copies, whose commands have your own rights');
 
@@ -92,7 +92,7 @@ export function runCommands(program: Command): void {
     );
 
   withAgentFlags(program.command('replan <id>'))
-    .description('plan again a request that got no plan')
+    .description('try again to plan a request that got no plan')
     .action(handle(planDraft));
 
   withPlanFileFlags(program.command('add <file>'))
@@ -104,7 +104,7 @@ export function runCommands(program: Command): void {
     );
 
   withApprovalFlags(withPlanFileFlags(program.command('run <id-or-file>')))
-    .description('run a whole workflow to closeout, or one unit of it')
+    .description('run a whole workflow, or one unit of it')
     .option('--unit <unit>', 'run only this unit')
     .option('--again', "do all of a file's plan again, in a new workflow")
     .option('--tick', 'tick finished tasks off in the imported file')
@@ -120,7 +120,7 @@ export function runCommands(program: Command): void {
     );
 
   withApprovalFlags(program.command('resume <id>'))
-    .description('go on with what was asked for: the same units, on the same hosts')
+    .description('go on with a stopped run: the same units, on the same hosts')
     .action(
       handle((terminal, id: string, flags: RunFlags) =>
         runToEnd(terminal, id, flags, (engine) => actions.resume(engine, termsInput(id, flags))),
@@ -129,7 +129,7 @@ export function runCommands(program: Command): void {
 
   withApprovalFlags(program.command('approve <id>'))
     .description('approve a workflow without running it, so that an agent can drive it')
-    .option('--inline', 'approve its commands, and no agent program')
+    .option('--inline', 'approve only its commands: the caller does the work, and Baton starts no agent')
     .action(
       handle(async (terminal, id: string, flags: RunFlags & { inline?: boolean }) => {
         const { complete } = await actions.approve(terminal.engine, { ...termsInput(id, flags), inline: flags.inline });
@@ -153,7 +153,7 @@ export function runCommands(program: Command): void {
         terminal.stopOnSignal();
         const { proved, failed, failed_checks } = await actions.prove(terminal.engine, { id, unit });
         tell(
-          `${count(proved, 'proof holds', 'proofs hold')}${failed.length > 0 ? `; failed: ${listed(failed)}` : ''}.`,
+          `${count(proved, 'proof passes', 'proofs pass')}${failed.length > 0 ? `; failed: ${listed(failed)}` : ''}.`,
         );
         await showStatus(terminal, id, () => failed.length + failed_checks.length === 0);
       }),
