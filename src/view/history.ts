@@ -127,7 +127,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return [started, takeoverText(event.route)].filter(Boolean).join('. ');
     }
     case 'baseline_taken':
-      return `proof ${event.run.verdict === 'holds' ? 'already holds' : 'does not hold'} before the work`;
+      return `proof ${event.run.verdict === 'holds' ? 'already passes' : 'fails'} before the work`;
     case 'agent_started':
       return 'agent started';
     case 'agent_ended':
@@ -145,11 +145,11 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'attempt_reopened':
       return 'testing the kept work again';
     case 'proof_ran':
-      return proofText(event.run) ?? (event.run.positive ? 'proof holds' : 'exempt from proof');
+      return proofText(event.run) ?? (event.run.positive ? 'proof passes' : 'exempt from proof');
     case 'checks_set':
       return `Set the checks to ${event.commands.map(commandName).join(', ') || 'none'}`;
     case 'check_found_slow':
-      return `The check ${commandName(event.command)} is slow, so it runs once, when every writer has landed`;
+      return `The check ${commandName(event.command)} is slow, so it runs once, when all changes have landed`;
     case 'checks_ran':
       return `Checked the folder: ${resultsText(event.results)}`;
     case 'checked_before':
@@ -158,7 +158,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'probed':
       return probesText(event.results);
     case 'control_ran':
-      return `proof ${event.run.verdict === 'holds' ? 'holds' : 'does not hold'} without the patch's code`;
+      return `proof ${event.run.verdict === 'holds' ? 'passes' : 'fails'} on the old code`;
     case 'found_preserved':
       return 'behaviour preserved';
     case 'doubt_raised':
@@ -169,7 +169,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
       return event.by === 'edit' ? 'its files changed, so it is judged again' : 'judged again after a restart';
     case 'reproved':
       if (event.gutted) return `weak proof: ${reasonText(event.gutted)}`;
-      return proofText(event.run) ?? 'proof holds on your folder as it is';
+      return proofText(event.run) ?? 'proof passes on your folder as it is';
     case 'landed':
       return `landed ${listed(event.patch.files) || 'nothing new'}`;
     case 'attempt_ended':

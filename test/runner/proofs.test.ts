@@ -112,7 +112,7 @@ describe('Green means proved', () => {
     assert.equal(project.read('empty.txt'), 'empty\n');
     assert.match(
       project.briefOf('review'),
-      /held: The proof already (held|passed).*\n- empty: The patch's tests also pass/,
+      /held: The proof already passed.*\n- empty: The patch's tests also pass/,
     );
     assert.match(project.briefOf('review'), /existing test files.*test\/old\.sh/);
   });
