@@ -10,12 +10,12 @@ export type WayOn = Extract<Offer, 'resume' | 'run' | 'claim'>;
 /** A need with one of these offers stops the whole run, and says itself how to go on. */
 const STOPS_THE_RUN: Offer[] = ['resume', 'approve', 'raise_cap', 'relocate', 'finish'];
 
-export function wayOn(workflow: Workflow, ready: string[], needs: Need[]): WayOn | undefined {
-  if (!workflow.approval || isOver(workflow)) return undefined;
-  if (needs.some(({ offers }) => offers.some((offer) => STOPS_THE_RUN.includes(offer)))) return undefined;
-  if (ready.length === 0 && needs.length > 0) return undefined;
+export function wayOn(workflow: Workflow, ready: string[], needs: Need[]): WayOn | null {
+  if (!workflow.approval || isOver(workflow)) return null;
+  if (needs.some(({ offers }) => offers.some((offer) => STOPS_THE_RUN.includes(offer)))) return null;
+  if (ready.length === 0 && needs.length > 0) return null;
 
   const { request } = workflow.approval;
-  if (!callsAgents(request)) return ready.length > 0 ? 'claim' : undefined;
+  if (!callsAgents(request)) return ready.length > 0 ? 'claim' : null;
   return request.units === 'all' || ready.some((unit) => asksFor(request, unit)) ? 'resume' : 'run';
 }

@@ -61,7 +61,7 @@ export interface WorkflowView extends WorkflowSummary {
   /** In dispatch order. */
   ready: string[];
   /** Set when work is left, and all that it waits for is to be started. */
-  way_on?: WayOn;
+  way_on: WayOn | null;
   units: UnitView[];
   checks: CheckView[];
   jobs: JobView[];
@@ -132,7 +132,7 @@ export function workflowView(workflow: Workflow, seen: Observations): WorkflowVi
     reason: whyStopped(workflow, needs) ?? null,
     busy: seen.runnerAlive,
     ready,
-    way_on: seen.runnerAlive ? undefined : wayOn(workflow, ready, needs),
+    way_on: seen.runnerAlive ? null : wayOn(workflow, ready, needs),
     units,
     checks: checkViews(workflow),
     jobs: jobViews(workflow, seen),

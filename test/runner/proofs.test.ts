@@ -110,10 +110,7 @@ describe('Green means proved', () => {
     const run = await project.addAndRun([held, tested('empty'), tested('real')], { review: true });
     assert.deepEqual(standings(run), { held: 'done/weak', empty: 'done/weak', real: 'done/proved', review: 'done' });
     assert.equal(project.read('empty.txt'), 'empty\n');
-    assert.match(
-      project.briefOf('review'),
-      /held: The proof already passed.*\n- empty: The patch's tests also pass/,
-    );
+    assert.match(project.briefOf('review'), /held: The proof already passed.*\n- empty: The patch's tests also pass/);
     assert.match(project.briefOf('review'), /existing test files.*test\/old\.sh/);
   });
 
