@@ -8,6 +8,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import zlib from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
+import { importOnce } from './lib/import-once.mjs';
 import { thirdPartyNotices } from './lib/notices.mjs';
 import { readJson, root } from './lib/project.mjs';
 
@@ -80,7 +81,7 @@ function optionsFor(name, ...plugins) {
     minify: !values.watch,
     sourcemap: values.watch,
     metafile: true,
-    plugins: [{ name: 'write', setup: (build) => build.onEnd(writeOutput) }, ...ownPlugins, ...plugins],
+    plugins: [{ name: 'write', setup: (build) => build.onEnd(writeOutput) }, importOnce, ...ownPlugins, ...plugins],
   };
 }
 

@@ -6,7 +6,11 @@ import { answerQuickly } from './quick';
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 async function start(args: string[]): Promise<void> {
-  if (await answerQuickly(args)) return;
+  if (await answerQuickly(args)) {
+    // Left to end by itself, Node first waits for its compiler and collector, which adds a tenth to a large answer.
+    process.stdout.write('', () => process.exit());
+    return;
+  }
   // Baton's one lazy boundary. Either bundle takes longer to load than a quick answer does, and only one has the MCP SDK.
   const servesMcp = args.filter((arg) => arg !== '--json' && arg !== '--').join(' ') === 'mcp';
   const { main } = await (servesMcp ? import('../mcp/main') : import('./program'));

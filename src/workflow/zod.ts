@@ -1,3 +1,4 @@
+// Always as a namespace: one `import { z }` would put all of zod's languages, 340 kB, into each bundle.
 import * as z from 'zod';
 
 // Import this module before building any schema. Zod otherwise probes for `eval` and reads `navigator`, which the
