@@ -93,6 +93,7 @@ const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string | strin
   add_unit: (id) => `add-unit ${id} FILE`,
   relocate: (id) => `move ${id} FOLDER`,
   answer: (id, { unit }) => `answer ${id} ${unit} TEXT`,
+  edit: (id, { unit }) => `edit ${id} ${unit} KEY=VALUE`,
   run_as_it_is: (id, { unit }) => `as-is ${id} ${unit}`,
   agree: (id, { decision }) => `decide ${id} ${decision} yes`,
   dismiss: (id, { decision }) => `decide ${id} ${decision} no`,

@@ -70,12 +70,12 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'moved':
       return `Moved to ${event.repo}`;
     case 'branch_set':
-      return `Works on the branch ${event.branch}`;
+      return `Changes will land on the branch ${event.branch}`;
     case 'noted':
       return `Note: ${event.text}`;
     case 'followed_up': {
       const { task, text, comments } = event.followUp;
-      return `You to ${task}: ${text ?? count(comments.length, 'comment')}`;
+      return `Your follow-up for ${task}: ${text ?? count(comments.length, 'comment')}`;
     }
     case 'thread_closed':
       return `Closed ${event.thread}`;

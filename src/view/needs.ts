@@ -181,7 +181,9 @@ function unitNeed(workflow: Workflow, { unit, status, reason }: OpenUnit): Need 
       return { ...need('Claimed inline', text), expected: true };
     }
     case 'waiting':
-      return reason?.kind === 'dependencies_cancelled' ? need('Cannot start') : undefined;
+      return reason?.kind === 'dependencies_cancelled'
+        ? { ...need('Cannot start'), offers: ['edit', 'cancel'] }
+        : undefined;
     case 'done':
     case 'replaced': {
       const failure = spec.proof?.positive && unit.proof && proofText(unit.proof);

@@ -23,6 +23,12 @@ describe("A status's last line", () => {
     assert.match(lastLine(user, await user.view()), /baton prove ID$/);
   });
 
+  it('offers to edit or cancel a unit whose dependency is cancelled', async () => {
+    const user = await new User().add([writer('a'), writer('b', { depends_on: ['a'] })]);
+    const text = statusText(await user.do('cancel', { unit: 'a' }));
+    assert.match(text, /Cannot start \(b\).*\n +baton edit \w+ b KEY=VALUE\n +baton cancel \w+ b$/);
+  });
+
   it('names claim where no agent is approved', async () => {
     const user = await new User().add([writer('a')]);
     assert.equal(lastLine(user, await user.do('approve', { inline: true })), 'To go on: baton claim ID');
