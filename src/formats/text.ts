@@ -40,4 +40,4 @@ export function labelled(label: string, items: string | string[] | undefined): s
 }
 
 /** One plain space for each no-break or zero-width one, as pasted from a web page, so that nothing moves. */
-export const withPlainSpaces = (text: string) => text.replace(/[\p{Zs}\u200B\u2060\uFEFF]/gu, ' ');
+export const withPlainSpaces = (text: string) => text.replace(/(?! )[\p{Zs}\u200B\u2060\uFEFF]/gu, ' ');

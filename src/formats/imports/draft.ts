@@ -30,9 +30,9 @@ export function draftOf(source: Source, list: TaskList): ImportedPlan {
   let edges = 0;
   const counted = (dependencies: string[]) => {
     if ((edges += dependencies.length) > MAX_DEPENDENCIES) throw errorAt(source, TOO_TANGLED);
-    return [...new Set(dependencies)];
+    return dependencies;
   };
-  const units = leaves.map((leaf) => unitOf(leaf, counted(writtenDependencies(leaf)), format));
+  const units = leaves.map((leaf) => unitOf(leaf, [...new Set(counted(writtenDependencies(leaf)))], format));
   warnings.push(...untangleFinished(units));
   const [problem] = planProblems({ units, requirements: [] });
   if (problem) throw errorAtLeaf(Number(problem.path[1]), problem.message);
@@ -44,7 +44,7 @@ export function draftOf(source: Source, list: TaskList): ImportedPlan {
     for (const [unit, awaited] of impliedOrder(byId, order.stages.map(idsOf), new Set(idsOf(order.optional ?? [])))) {
       const written = new Set(unit.depends_on);
       const inferred = counted(awaited.map(({ unit: id }) => id).filter((id) => !written.has(id)));
-      if (inferred.length > 0) Object.assign(unit, { inferred, depends_on: [...written, ...inferred] });
+      if (inferred.length > 0) Object.assign(unit, { inferred, depends_on: unit.depends_on.concat(inferred) });
     }
   }
   const limits = limitsSchema.parse({});
@@ -78,6 +78,7 @@ const isFinished = ({ prior }: Pick<UnitSpec, 'prior'>) => prior?.status === 'do
 
 /** A finished task waits for nothing, so a cycle through one loses that task's edges. */
 function untangleFinished(units: UnitSpec[]): string[] {
+  if (!units.some(isFinished)) return [];
   const sorted = new Set(topologicalOrder(units));
   const stuck = units.filter(({ unit }) => !sorted.has(unit));
   // Sorting the rest backwards sets aside those that only wait for a cycle.
@@ -127,8 +128,7 @@ function unitOf({ task, unit, ancestors }: Member, depends_on: string[], format:
     prior,
     unscoped: (scope.length === 0 && !onlyReads && !isFinished({ prior })) || undefined,
   };
-  for (const [key, value] of Object.entries(spec)) if (value === undefined) Reflect.deleteProperty(spec, key);
-  return spec;
+  return Object.fromEntries(Object.entries(spec).filter(([, value]) => value !== undefined)) as UnitSpec;
 }
 
 /** A parent's text is often all that says what its members are for. */

@@ -1,7 +1,6 @@
 import type { Document } from '../document';
 import { readJsonPart } from '../json-document';
 import type { Source, Span } from '../plan-error';
-import { linesOf } from '../text';
 
 export interface Fence {
   /** With its fence lines. */
@@ -10,7 +9,7 @@ export interface Fence {
   isClosed: boolean;
 }
 
-const FENCE_LINE = /^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/;
+const FENCE_LINE = /(?<=^|\n)([ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}(?!`)|~{3,}(?!~))([^`\n]*)(?=\n|$)/g;
 
 /**
  * Fenced code as its writer meant it. CommonMark ends a fence where the indentation drops, and lets a fence inside a
@@ -18,10 +17,10 @@ const FENCE_LINE = /^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}(?!`)|~{3,}(?!~)
  */
 export function* fencesIn(text: string): Generator<Fence> {
   let open: { span: Span; marker: string; indent: number; holdsMarkdown: boolean; inner: number } | undefined;
-  for (const { text: line, span } of linesOf(text)) {
-    const [, margin = '', marker, rest = ''] = FENCE_LINE.exec(line) ?? [];
+  for (const match of text.matchAll(FENCE_LINE)) {
+    const [line, margin = '', marker = '', rest = ''] = match;
+    const span: Span = [match.index, match.index + line.length];
     const language = rest.trim();
-    if (marker === undefined) continue;
     if (!open) {
       open = { span, marker, indent: margin.length, holdsMarkdown: /^(md|markdown)$/i.test(language), inner: 0 };
     } else if (!marker.startsWith(open.marker) || margin.length > open.indent + 3) continue;

@@ -4,6 +4,7 @@ import { normaliseScopeEntry, scopeEntryProblem } from '../../workflow/scope';
 /** A code span, the target of a link, or a word. Braces may hold commas. */
 const TOKEN =
   /`([^`]{1,300})`(?!\]\()|\[[^[\]]{0,300}\]\(([^\s()]{1,300})\)|((?:\{[^\s{}]{0,99}\}|[^\s`,;"'“”‘’|、，。：（）])+)/g;
+const MAY_BE_PATH = /[./\\]|file\b/;
 const PATH_CHARACTERS = /^[\p{L}\p{M}\p{N}_.@$+*,()[\]{}/-]+$/u;
 const EXTENSION = /\.[a-z][a-z\d]{0,9}$/;
 const SOURCE_FOLDER = /^(src|lib|app|apps|tests?|docs|packages|crates|internal|pkg|cmd|scripts)\/[^/]/;
@@ -40,7 +41,8 @@ function* mentionsIn(sentence: string): Generator<Mention> {
   const allowed = sentence.split(FORBIDS, 1)[0] ?? '';
   for (const { 1: code, 2: target, 3: word, index } of allowed.matchAll(TOKEN)) {
     const written = code ?? target ?? word ?? '';
-    const path = written.length < 300 && /[./\\]|file\b/.test(written) ? pathOf(written) : '';
+    if (written.length >= 300 || !MAY_BE_PATH.test(written)) continue;
+    const path = pathOf(written);
     if (!PATH_CHARACTERS.test(path) || NOT_A_PLACE.some((pattern) => pattern.test(path))) continue;
     if (scopeEntryProblem(path) || normaliseScopeEntry(path) === '.') continue;
     yield { path, before: allowed.slice(Math.max(0, index - 30), index) };
@@ -64,11 +66,16 @@ const hasFolder = (path: string) => /[^.]\//.test(path) || path.startsWith('./')
 const isFullPath = (path: string) =>
   hasFolder(path) && (path.endsWith('/') || EXTENSION.test(path) || SOURCE_FOLDER.test(path));
 
-/** Files by their bare names. A name that several paths share has no entry. */
-export type KnownFiles = ReadonlyMap<string, string | undefined>;
+/** The path of the file with this bare name, unless none or several have it. */
+export type KnownFiles = (name: string) => string | undefined;
 
-/** A plan gives a file's path once, and from then on only its name. */
-export function filesNamedIn(sentences: Iterable<string>): KnownFiles {
+/** A plan gives a file's path once, and from then on only its name. Its text is searched only if a task does so. */
+export function filesNamedIn(sentences: string[]): KnownFiles {
+  let paths: Map<string, string | undefined> | undefined;
+  return (name) => (paths ??= pathsByName(sentences)).get(name);
+}
+
+function pathsByName(sentences: string[]): Map<string, string | undefined> {
   const known = new Map<string, string | undefined>();
   for (const sentence of sentences) {
     for (const { path } of sentence.includes('/') ? mentionsIn(sentence) : []) {
@@ -88,7 +95,7 @@ export function placesIn(sentence: string, known?: KnownFiles): string[] {
     if (CITES.test(before) || (MAY_ONLY_READ.test(sentence) && !/\bin\s+$/.test(before))) return [];
     if (isGlob(path)) return /^[\w.-]+\//.test(path) && ACTS_ON.test(before) ? path : [];
     if (isFullPath(path) || ROOT_FILE.test(path) || (saysRoot && EXTENSION.test(path))) return path;
-    return known?.get(path) ?? [];
+    return known?.(path) ?? [];
   });
   return [...new Set(places.map(normaliseScopeEntry))];
 }

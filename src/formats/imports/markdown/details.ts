@@ -41,7 +41,8 @@ export function detailsOf(task: Block, isTask: (block: Block) => boolean = () =>
 export function textOf(task: Block, details: Detail[], file: string): string {
   if (task.kind === 'row') return details.flatMap(({ label, value }) => labelled(label, value) ?? []).join('\n');
   const blocks = details.map(({ block }) => block).filter(({ kind }) => kind !== 'comment');
-  const margin = new RegExp(`^[ \\t]{0,${blocks[0]?.indent ?? 0}}`);
+  if (!blocks[0]) return '';
+  const margin = new RegExp(`^[ \\t]{0,${blocks[0].indent}}`);
   const parts = blocks.map(({ span }, index) => {
     const gap = span[0] - (blocks[index - 1]?.span[1] ?? 0) > 1 ? '\n\n' : '\n';
     const lines = file.slice(...span).split('\n');
@@ -57,6 +58,7 @@ export function fieldsOf(
   details: Detail[],
   known?: KnownFiles,
 ): Pick<UnitSpec, 'scope' | 'acceptance' | 'proof'> {
+  if (details.length === 0) return { scope: placesIn(title, known), acceptance: [] };
   const checks = details.filter((detail) => detail.value !== '' && isUnder(detail, LABELS.check));
   const stated = new Set(checks);
   const criteria = details.filter((detail) => stated.has(detail) || isCriterion(detail.block));

@@ -1,6 +1,6 @@
 import type { Source } from '../../plan-error';
 import { leadOf, withoutMarkup, type Lead } from './lead';
-import { ancestorsOf, isTitle, outlineOf, type Block } from './outline';
+import { isTitle, outlineOf, type Block } from './outline';
 import { leadOfRow } from './rows';
 
 /** A block that could be a task: a heading, a list item or a row. */
@@ -30,8 +30,8 @@ export function pageOf(source: Source): Page {
     else openLists.delete(block.parent);
     if (block.kind !== 'item' && block.kind !== 'row' && !isTitle(block)) continue;
     const lead = block.kind === 'row' ? leadOfRow(block) : leadOf(block.text);
-    const above = ancestorsOf(block).flatMap((ancestor) => byBlock.get(ancestor) ?? []);
-    const candidate = { ...lead, block, above, list };
+    const holder = byBlock.get(block.parent);
+    const candidate = Object.assign(lead, { block, above: holder ? [holder, ...holder.above] : [], list });
     list.push(candidate);
     byBlock.set(block, candidate);
   }

@@ -39,7 +39,7 @@ export function readTaskList(source: Source): MarkdownList {
   const ids = written.map(({ id }) => id);
   const positions = new Map(ids.map((id, index) => [id, index]));
   const idOfLine = new Map(written.map(({ id, writings }) => [writings[0].line, id]));
-  const known = filesNamedIn(page.blocks.flatMap(({ kind, text }) => (kind === 'code' ? [] : text)));
+  const known = filesNamedIn(page.blocks.filter(({ kind }) => kind !== 'code').map(({ text }) => text));
 
   let edges = 0;
   const entries = written.map(({ id, writings }): Entry => {
@@ -111,28 +111,30 @@ function prefixesOf(id: string): string[] {
 function taskOf(
   page: Page,
   writings: [Writing, ...Writing[]],
-  { hasId, ...links }: Pick<Task, 'id' | 'parent' | 'dependsOn'> & { hasId: boolean },
+  { id, parent, dependsOn, hasId }: Pick<Task, 'id' | 'parent' | 'dependsOn'> & { hasId: boolean },
   known: KnownFiles,
 ): Task {
   const [{ line }] = writings;
   const fullest = writings.find((writing) => writing.line.block.kind !== 'row')?.line ?? line;
-  const isNamed = hasId && fullest.id?.text === links.id;
+  const isNamed = hasId && fullest.id?.text === id;
   const title = statusInTitle(fullest)?.title ?? (isNamed || isTitle(fullest.block) ? fullest.title : fullest.words);
   const signs = writings.flatMap((writing) => progressOf(writing.line, writing.details, page.text) ?? []);
   const status = signs.find((sign) => sign.status !== 'open')?.status ?? 'open';
   const texts = writings.map(({ line: { block }, details }) => textOf(block, details, page.text));
   // Spec Kit's tasks fold under their phase even where they have a parent.
-  const isGrouped = links.parent === undefined || links.id.startsWith('T');
+  const isGrouped = parent === undefined || id.startsWith('T');
+  const details = writings.flatMap((writing) => writing.details);
+  const { scope, acceptance, proof } = fieldsOf(title, details, known);
   return {
-    ...links,
+    id,
+    parent,
+    dependsOn,
     title,
     status,
     fields: {
-      ...fieldsOf(
-        title,
-        writings.flatMap(({ details }) => details),
-        known,
-      ),
+      scope,
+      acceptance,
+      proof,
       spec: prose(line.isOptional && 'This task is optional.', ...texts),
       priority: line.isOptional ? -1 : line.rank === undefined ? 0 : 4 - line.rank,
       group: isGrouped ? groupOf(page, fullest) : undefined,
