@@ -56,4 +56,5 @@ export function firstLineOf(text: string, [start, end]: Span): Span {
 export const TOO_DEEP = `The file is nested more than ${MAX_DEPTH} levels deep, which no plan needs.`;
 export const TOO_MANY = `A plan may have at most ${count(MAX_UNITS, 'unit')}, and no longer list. Split it into several plans.`;
 export const TOO_TANGLED = `An import may have at most ${count(MAX_DEPENDENCIES, 'dependency', 'dependencies')}. Split the file.`;
+export const COLOUR_CODE = "This line starts with a terminal's colour code. Save the text without those.";
 export const repeatedKey = (key: string) => `The key "${clip(key, 60)}" is repeated. Keep one of them.`;

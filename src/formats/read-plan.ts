@@ -7,7 +7,7 @@ import { isList, isRecord, type Document } from './document';
 import { frontMatterEnd } from './front-matter';
 import type { ImportedPlan } from './imported-plan';
 import { isBacklogTask, readBacklog } from './imports/backlog';
-import { isBeads, readBeads } from './imports/beads';
+import { isBeads, isBeadsListing, readBeads } from './imports/beads';
 import { isBriefText, readBriefText, readBriefs, startsBrief } from './imports/briefs';
 import { isCursorPlan, readCursorPlan } from './imports/cursor';
 import { draftOf } from './imports/draft';
@@ -40,7 +40,7 @@ export function readPlan(written: string, file: string, options: ReadOptions = {
   const isJson = /^\s*(\{|\[\s*([{[/]|\]\s*$)|\/[/*])/.test(text);
   const isYaml = /\.ya?ml$/.test(name) && !/^\s*\{\s*"/.test(text);
   if (/\.baton\.(jsonc?|ya?ml)$/.test(name)) return batonPlan(isYaml ? readYaml(source) : readJson(source));
-  if (name === 'issues.jsonl' || isBeads(text)) return draftOf(source, readBeads(source));
+  if (isBeads(text) || (name === 'issues.jsonl' && !/^\s*\[/.test(text))) return draftOf(source, readBeads(source));
   if (isYaml) return readDocument(readYaml(source), options);
   if (isJson) return readDocument(readLeadingJson(source), options);
   return readText(source, options);
@@ -122,6 +122,9 @@ function readDocument(document: Document, { tag }: ReadOptions): ImportedPlan {
   const root = document.value;
   const stories = storiesPathOf(root);
   if (stories) return draftOf(document, readRalph(document, stories));
+  if (isBeadsListing(root)) {
+    throw errorAt(document, 'This is a JSON list of Beads issues. Add the file that bd export writes instead.');
+  }
   if (isList(root)) return draftOf(document, readBriefs(document));
   if (!isRecord(root)) throw errorAt(document, NO_TASKS);
   if (!hasUnits(root)) {

@@ -2,7 +2,7 @@ import { Composer, Lexer, Parser, isAlias, isMap, isNode, isScalar, isSeq } from
 import type { CST, ParsedNode, YAMLError, YAMLMap } from 'yaml';
 import { MAX_UNITS } from '../workflow/limits';
 import { clip } from '../workflow/words';
-import { TOO_DEEP, TOO_MANY, firstLineOf, holdsAmount, isRecord, repeatedKey, setKey } from './document';
+import { COLOUR_CODE, TOO_DEEP, TOO_MANY, firstLineOf, holdsAmount, isRecord, repeatedKey, setKey } from './document';
 import type { Document } from './document';
 import { MAX_ALIAS_CHARACTERS, MAX_DEPTH } from './limits';
 import { errorAt, type Source, type Span } from './plan-error';
@@ -82,6 +82,7 @@ function valueOf(root: ParsedNode | null, refuse: (message: string, node: unknow
     const merged: unknown[] = [];
     for (const pair of map.items) {
       const key = keyText(pair.key);
+      if (key.startsWith('\u001B')) throw refuse(COLOUR_CODE, pair.key);
       if (Object.hasOwn(record, key)) throw refuse(repeatedKey(key), pair.key);
       const value = read(pair.value, key, under);
       if (key === '<<' && [value].flat().every(isRecord)) merged.push(value);

@@ -119,6 +119,11 @@ describe('Task Master tasks', () => {
     assert.equal(read({ tasks: [{ id: 2 }, { id: 7 }, { id: 8, subtasks }] }).edges['8.2'], '8.1 7 2');
   });
 
+  it('keep their ids where a script has written 4 as 4.0', () => {
+    const withPoints = JSON.stringify({ tasks }).replace(/(?<=[:,[])\d+/g, '$&.0');
+    assert.deepEqual(read(withPoints).draft, read({ tasks }).draft);
+  });
+
   it("are never read from a file that is named as Baton's", () => {
     const written = lines('title: Prices', 'tasks:', '  - id: label', '    goal: Show cents');
     assert.match(refusal(written, 'plan.baton.yaml').message, /:2:1: .*Did you mean "units"/);
@@ -180,6 +185,12 @@ describe('Beads issues', () => {
       lines(issue('a', {}, ['parent-child', 'b']), issue('b', {}, ['parent-child', 'a'])),
     );
     assert.deepEqual([edges, warnings], [{ b: '' }, ['The parents of "a" form a cycle, so it has none here.']]);
+  });
+
+  it('are refused as one JSON list, which may lack some', () => {
+    for (const file of ['issues.jsonl', 'ready.json']) {
+      assert.match(refusal(`[${issue('a', { issue_type: 'task' })}]`, file).message, /bd export/);
+    }
   });
 
   it('are refused at a torn line', () => {
@@ -248,6 +259,29 @@ describe('A Cursor plan', () => {
     );
     assert.deepEqual([units.show.scope, units.show.spec], [['src/list.js'], '- [ ] See `src/list.js`']);
   });
+
+  it('is refused where a colour code hides a key', () => {
+    const written = lines('---', '\u001B[32moverview: Due\u001B[0m', 'todos: [Keep it]', '---');
+    assert.match(refusal(written, 'a.plan.md').message, /:2:1: .*colour code/);
+  });
+});
+
+describe("A task's status", () => {
+  const files = {
+    'tasks.json': (status) => ({ tasks: [{ id: 'a', status }] }),
+    'issues.jsonl': (status) => JSON.stringify({ id: 'a', title: 'A', status }),
+    'prd.json': (status) => ({ userStories: [{ id: 'a', status }] }),
+    'a.plan.md': (status) => lines('---', 'todos:', `  - { id: a, content: A, status: ${status} }`, '---'),
+    'task-1 - A.md': (status) => lines('---', 'id: a', 'title: A', `status: ${status}`, '---'),
+  };
+  for (const [file, withStatus] of Object.entries(files)) {
+    it(`in ${file} may be in full-width letters, and is named if it is unknown`, () => {
+      const [done, unknown] = ['ｄｏｎｅ', 'Erledigt'].map((status) => read(withStatus(status), file));
+      assert.deepEqual([done.units.a.prior.status, done.warnings], ['done', []]);
+      assert.equal(unknown.units.a.prior, undefined);
+      assert.deepEqual(unknown.warnings, ['Read 1 task with the status "Erledigt" as open: a.']);
+    });
+  }
 });
 
 describe('Backlog.md tasks', () => {

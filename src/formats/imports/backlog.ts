@@ -71,6 +71,7 @@ function taskOf(source: Source): Task {
     id: written.id,
     title: written.title,
     status: statusOf(written.status),
+    writtenStatus: written.status,
     parent: written.parent_task_id || undefined,
     dependsOn: written.dependencies,
     fields: {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { MAX_UNITS } from '../../workflow/limits';
 import { clip, count, listed } from '../../workflow/words';
 import { subjectOf } from '../baton-plan';
-import { TOO_MANY, isRecord } from '../document';
+import { TOO_MANY, isList, isRecord } from '../document';
 import { readJson } from '../json-document';
 import { errorAt, planError, type Source, type Span } from '../plan-error';
 import { check } from '../schema-problems';
@@ -45,6 +45,10 @@ export function isBeads(text: string): boolean {
     '_type' in first || ('id' in first && 'title' in first && !['units', 'steps', 'tasks'].some((key) => key in first))
   );
 }
+
+/** Issues in one JSON list, as `bd list --json` prints them. That may leave out closed issues and links. */
+export const isBeadsListing = (root: unknown) =>
+  isList(root) && isRecord(root[0]) && 'issue_type' in root[0] && !('unit' in root[0]);
 
 /** Beads' `issues.jsonl`: an issue on each line. */
 export function readBeads(source: Source): TaskList {
@@ -103,6 +107,7 @@ function taskOf(source: Source, issue: Issue, issues: Map<string, Issue>): Task 
     id: issue.id,
     title: issue.title,
     status: statusOf(issue.status),
+    writtenStatus: issue.status,
     evidence: issue.close_reason ? [issue.close_reason] : [],
     parent: linked('parent-child')[0] ?? (dotted !== undefined && issues.has(dotted) ? dotted : undefined),
     dependsOn: linked('blocks'),

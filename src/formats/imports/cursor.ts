@@ -44,6 +44,7 @@ export function readCursorPlan(header: Document, body: string): TaskList {
     id: id || idFor(content),
     title: content,
     status: statusOf(status),
+    writtenStatus: status,
     dependsOn: dependencies,
     fields: { scope: placesIn(content, known), spec },
     span: () => header.locate([...at, 'id']),

@@ -49,7 +49,7 @@ export function draftOf(source: Source, list: TaskList): ImportedPlan {
   }
   const limits = limitsSchema.parse({});
   const draft = { title, ...(goal && { goal }), ...(budget && { budget }), requirements: [], limits, units };
-  const all = [...warnings, ...openMembersOfDone(members)];
+  const all = [...warnings, ...unknownStatuses(list.tasks), ...openMembersOfDone(members)];
   const more = all.splice(MOST_PROBLEMS).length;
   return {
     format,
@@ -146,6 +146,15 @@ function priorOf(task: Task, parents: Task[], format: string): Prior | undefined
 }
 
 const isOpen = ({ status = 'open' }: Task) => status === 'open';
+
+/** A project may have its own word for done, and that work would be done again. */
+function unknownStatuses(tasks: Task[]): string[] {
+  const unknown = tasks.filter(({ status, writtenStatus }) => !status && writtenStatus);
+  if (unknown.length === 0) return [];
+  const words = new Set(unknown.map(({ writtenStatus = '' }) => `"${clip(writtenStatus, 40)}"`));
+  const ids = listed(unknown.map(({ id }) => clip(id, 60)));
+  return [`Read ${count(unknown.length, 'task')} with the status ${listed([...words])} as open: ${ids}.`];
+}
 
 function* openMembersOfDone(members: Member[]): Generator<string> {
   for (const { task, leaves } of members) {

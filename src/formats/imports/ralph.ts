@@ -58,11 +58,12 @@ export function readRalph(document: Document, path: string[]): TaskList {
       const title = story.title || headline(story.description, 300);
       const written = [...story.acceptanceCriteria, ...story.acceptance_criteria];
       const acceptance = (written.length > 0 ? written : story.steps).filter((text) => text !== '');
-      const stated = statusOf(status) ?? 'open';
+      const stated = statusOf(status);
       return {
         id: story.id || idFor(title),
         title,
         status: passes ? 'done' : passes === false && stated === 'done' ? 'open' : stated,
+        writtenStatus: passes === undefined ? status : undefined,
         dependsOn: [...story.dependsOn, ...story.depends_on, ...story.dependencies],
         fields: {
           acceptance,

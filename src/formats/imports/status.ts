@@ -10,7 +10,9 @@ const TICK = /^[\s*_`[]{0,6}([✅✔✓☑☒√]|(x|х|yes|true)[\s*_`\]]{0,6}$
 
 /** What a status such as `Done`, `✅` or `in_progress` says, if it is one that people commonly write. */
 export function statusOf(written: string): Status | undefined {
-  const words = written.replace(/^\P{L}+/u, '');
+  // Chinese and Japanese keyboards type full-width letters.
+  const plain = written.normalize('NFKC');
+  const words = plain.replace(/^\P{L}+/u, '');
   const named = WORDS.find(([, pattern]) => pattern.test(words))?.[0];
-  return named ?? (TICK.test(written) ? 'done' : undefined);
+  return named ?? (TICK.test(plain) ? 'done' : undefined);
 }

@@ -9,15 +9,18 @@ import { statusOf } from './status';
 import { looseText, looseTexts, parsed, priorityOf, requiredText, type Task, type TaskList } from './task';
 import { setting } from './ticks';
 
+/** A script that rewrites the file may spell the id 4 as 4.0. No subtask has the number 0. */
+const withoutZeroPoint = (id: string) => id.replace(/^(\d+)\.0$/, '$1');
+
 const taskSchema = z.object({
-  id: requiredText,
+  id: requiredText.transform(withoutZeroPoint),
   title: looseText.default(''),
   description: looseText.optional(),
   details: looseTexts,
   testStrategy: looseTexts,
   priority: looseText.optional(),
   status: looseText.default('pending'),
-  dependencies: looseTexts,
+  dependencies: looseTexts.transform((ids) => ids.map(withoutZeroPoint)),
   subtasks: z.array(z.unknown()).default([]),
 });
 
@@ -87,6 +90,7 @@ function tasksOf(document: Document, value: unknown, at: Path, parent?: Task): T
     id: fullId(written.id, parent?.id),
     title: written.title || headline(written.description ?? ''),
     status: statusOf(written.status),
+    writtenStatus: written.status,
     parent: parent?.id,
     dependsOn: written.dependencies,
     fields: {

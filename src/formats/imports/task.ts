@@ -13,6 +13,8 @@ export interface Task {
   title: string;
   /** Open, if absent. */
   status?: Status;
+  /** The file's own word for it, to be quoted if that gave no status. */
+  writtenStatus?: string;
   /** What the tool recorded in support of a done task. */
   evidence?: string[];
   parent?: string;

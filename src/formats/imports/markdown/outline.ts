@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
 import { count } from '../../../workflow/words';
-import { TOO_DEEP } from '../../document';
+import { COLOUR_CODE, TOO_DEEP } from '../../document';
 import { frontMatterEnd } from '../../front-matter';
 import { MAX_DEPTH, MAX_MARKDOWN_LINES } from '../../limits';
 import { errorAt, type Source, type Span } from '../../plan-error';
@@ -70,9 +70,7 @@ export function outlineOf(source: Source): Block[] {
     if (block && fence && isCode) {
       Object.assign(block, { kind: 'code', text: text.slice(...fence.code), start: fence.code[0], span: fence.whole });
     }
-    if (!isCode && block?.text.startsWith('\u001B')) {
-      throw errorAt(source, "This line starts with a terminal's colour code. Save the text without those.", block.span);
-    }
+    if (!isCode && block?.text.startsWith('\u001B')) throw errorAt(source, COLOUR_CODE, block.span);
     if (block) blocks.push(block);
     proseLines.push(isCode ? undefined : block);
     offset += line.length + 1;
