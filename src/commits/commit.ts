@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { ContentStore } from '../store/content';
 import { BatonError, Refusal } from '../workflow/errors';
 import type { Patch } from '../workflow/patch';
@@ -16,6 +17,11 @@ export interface WantedCommit {
   message: string;
   /** Oldest first. */
   patches: Patch[];
+}
+
+interface PlannedCommit {
+  message: string;
+  changes: EntryChange[];
 }
 
 export interface MadeCommit {
@@ -48,10 +54,23 @@ export async function commitPatches(
     .filter(({ changes }) => changes.length > 0);
   if ((await repository.head()) !== head) throw new Refusal('Nothing was committed: HEAD moved just now. Try again.');
 
-  const leaveBranch = branch !== undefined && planned.length > 0 ? await startBranch(repository, branch) : undefined;
+  const commits = planned.length > 0 ? await commitInTurn(repository, planned, content, branch) : [];
+  return { branch: (await repository.branch()) ?? null, commits, left_out: contents.leftOut };
+}
+
+async function commitInTurn(
+  repository: Repository,
+  planned: PlannedCommit[],
+  content: ContentStore,
+  branch: string | undefined,
+): Promise<MadeCommit[]> {
+  const leaveBranch = branch === undefined ? undefined : await startBranch(repository, branch);
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'baton-commit-'));
   const commits: MadeCommit[] = [];
   try {
-    for (const { message, changes } of planned) commits.push(await commitOne(repository, message, changes, content));
+    const own = await withPrivateIndex(repository, path.join(folder, 'index'));
+    for (const commit of planned) commits.push(await commitOne({ users: repository, own }, commit, content));
+    return commits;
   } catch (error) {
     if (commits.length === 0) await leaveBranch?.();
     if (!(error instanceof BatonError)) throw error;
@@ -60,38 +79,41 @@ export async function commitPatches(
         ? 'Nothing was committed'
         : `${commits.length} of ${count(planned.length, 'commit')} made. Commit again for the rest`;
     throw new Refusal(`${outcome}. ${error.message}`);
-  }
-  return { branch: (await repository.branch()) ?? null, commits, left_out: contents.leftOut };
-}
-
-async function commitOne(
-  repository: Repository,
-  message: string,
-  changes: EntryChange[],
-  content: ContentStore,
-): Promise<MadeCommit> {
-  const parent = await repository.head();
-  const parentTree = await repository.headTree();
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'baton-commit-'));
-  let intendedTree: string;
-  let unstaged: Set<string>;
-  try {
-    const own = await privateIndex(repository, path.join(folder, 'index'), parentTree);
-    await own.stage(changes);
-    intendedTree = await own.text(['write-tree']);
-    unstaged = await own.unstagedPaths();
-    await own.bytes(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], message);
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
   }
+}
 
-  const git = repository.uninterrupted();
-  const [hash = '', subject = ''] = (await git.text(['log', '-1', '--no-show-signature', '--format=%H%n%s'])).split(
-    '\n',
-  );
+/**
+ * An index remembers which files are unchanged, and Git reads all others at each commit. So the private one starts as
+ * a copy of the user's, and serves for all the commits.
+ */
+async function withPrivateIndex(repository: Repository, file: string): Promise<Repository> {
+  const usersIndex = await repository.ownFile('index');
+  if (fs.existsSync(usersIndex)) fs.cpSync(usersIndex, file, { preserveTimestamps: true });
+  return repository.withIndex(file);
+}
+
+/** `users` and `own` are the same repository, with the user's index and with the private one. */
+async function commitOne(
+  { users, own }: { users: Repository; own: Repository },
+  { message, changes }: PlannedCommit,
+  content: ContentStore,
+): Promise<MadeCommit> {
+  // A hook of the last commit may have moved HEAD, or staged something.
+  const parent = await own.head();
+  const parentTree = parent ?? (await own.emptyTree());
+  await own.bytes(['read-tree', '--reset', parentTree]);
+  await own.stage(changes);
+  const unstaged = await own.unstagedPaths();
+  await own.bytes(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], message);
+
+  const git = users.uninterrupted();
+  const newest = await git.text(['log', '-1', '--no-show-signature', '--format=%H%n%s']);
+  const [hash = '', subject = ''] = newest.split('\n');
   try {
-    await requireNothingSweptIn(git, intendedTree, hash, unstaged);
     const committed = await git.changesBetween(parentTree, hash);
+    requireNothingSweptIn(changes, committed, unstaged);
     await carryIndexOver(git, parentTree, committed, content);
     return { hash, subject, files: committed.map((change) => change.path) };
   } catch (error) {
@@ -100,19 +122,11 @@ async function commitOne(
   }
 }
 
-/** An index that holds just this tree. It starts as a copy of the user's, which spares Git reading every file. */
-async function privateIndex(repository: Repository, file: string, tree: string): Promise<Repository> {
-  const usersIndex = await repository.ownFile('index');
-  if (fs.existsSync(usersIndex)) fs.cpSync(usersIndex, file, { preserveTimestamps: true });
-  const own = repository.withIndex(file);
-  await own.bytes(['read-tree', '--reset', tree]);
-  return own;
-}
-
 /** A hook may format Baton's files. One that stages a file with other work in it would commit that work too. */
-async function requireNothingSweptIn(git: Repository, intended: string, commit: string, unstaged: Set<string>) {
-  const byHooks = await git.changesBetween(intended, commit);
-  const swept = byHooks.map((change) => change.path).filter((each) => unstaged.has(each));
+function requireNothingSweptIn(intended: EntryChange[], committed: EntryChange[], unstaged: Set<string>): void {
+  const byPath = (changes: EntryChange[]) => new Map(changes.map((change) => [change.path, change.to]));
+  const [meant, made] = [byPath(intended), byPath(committed)];
+  const swept = [...unstaged].filter((each) => !isDeepStrictEqual(meant.get(each), made.get(each))).sort();
   if (swept.length === 0) return;
   throw new Refusal(
     `A commit hook staged ${listed(swept)}, which would have put other uncommitted work in the commit, so Baton took it back.`,

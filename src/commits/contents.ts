@@ -58,7 +58,7 @@ export async function contentsOf(repository: Repository, commits: Patch[][], con
   const basis = {
     repository,
     content,
-    head: await repository.entriesOf(await repository.headTree()),
+    head: await repository.entriesOf((await repository.head()) ?? (await repository.emptyTree())),
     ignored: await repository.ignoredAmong(inOwnRepository),
     trustsPermissions: (await repository.textIfAny(['config', '--type=bool', 'core.fileMode'])) !== 'false',
   };

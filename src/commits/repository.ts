@@ -81,10 +81,9 @@ export class Repository {
     return (await this.text(['branch', '--show-current'])) || undefined;
   }
 
-  /** HEAD's tree, or the empty one. */
-  async headTree(): Promise<string> {
-    const tree = await this.textIfAny(['rev-parse', '--quiet', '--verify', 'HEAD^{tree}']);
-    return tree ?? this.text(['mktree'], '');
+  /** What stands for HEAD before the first commit. */
+  emptyTree(): Promise<string> {
+    return this.text(['mktree'], '');
   }
 
   /** Where Git keeps a file of its own. A linked worktree has some of these to itself. */

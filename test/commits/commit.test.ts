@@ -273,6 +273,16 @@ describe('Committing', () => {
     });
   }
 
+  it('keeps what a hook stages after one commit out of the next', async () => {
+    const work = new Work({ a: 'a' });
+    work.land({ b: 'b' });
+    work.land({ c: 'c' });
+    work.write({ notes: 'mine' });
+    work.hook('post-commit', 'git add notes');
+    const { commits } = await work.commit({ each: true });
+    assert.deepEqual([commits.map(({ files }) => files), work.status()], [[['b'], ['c']], '?? notes\n']);
+  });
+
   it('says how far it got when a later commit is refused, and goes on from there', async () => {
     const work = new Work({ a: 'a' });
     work.land({ b: 'b' });
