@@ -1,13 +1,28 @@
 // `npm run bench [NAME...]` measures each row beside its baseline, and prints medians and ratios.
 import os from 'node:os';
+import * as checks from './checks';
 import * as editor from './editor';
+import * as followUps from './follow-ups';
 import * as green from './green';
 import * as growth from './growth';
 import * as lanes from './lanes';
+import * as planFiles from './plan-files';
+import * as probes from './probes';
 import * as reads from './reads';
 import * as runs from './runs';
 
-const benchmarks = { ...runs, ...reads, ...lanes, ...editor, ...growth, ...green };
+const benchmarks = {
+  ...runs,
+  ...reads,
+  ...lanes,
+  ...editor,
+  ...growth,
+  ...planFiles,
+  ...checks,
+  ...probes,
+  ...followUps,
+  ...green,
+};
 
 async function main() {
   const named = process.argv.slice(2);

@@ -8,6 +8,10 @@ export function seededRandom(seed) {
   return () => (state = (state * 48271) % 2147483647) / 2147483647;
 }
 
+export const listOf = (count, item) => Array.from({ length: count }, (_, at) => item(at));
+
+export const linesOf = (count, line) => `${listOf(count, line).join('\n')}\n`;
+
 /** Writers in about √n layers, each with one or two dependencies up to three layers back. */
 export function layeredUnits(count, seed = 1) {
   const random = seededRandom(seed);
