@@ -21,8 +21,10 @@ const RUNS_GIT = { outsideRun: true, ownProcess: 'blocks' } as const;
 
 const onBranch = { ...onWorkflow, branch: words.optional().describe('A new branch to commit on') };
 
-/** The commits that could be made of what is not yet committed: all in one, or one for each unit. */
-async function draftCommits(engine: Engine, id: string, branch: string | undefined) {
+type LandedWork = Awaited<ReturnType<typeof landedWork>>;
+
+/** What a workflow has landed, and how to make a commit of any part of it. */
+async function landedWork(engine: Engine, id: string, branch: string | undefined) {
   const workflow = ownWorkflow(engine, id);
   requireFolder(workflow);
   if (isRunnerAlive(engine, workflow)) throw new Refusal(`Workflow ${id} is running. Stop it, or wait for it to end.`);
@@ -32,19 +34,30 @@ async function draftCommits(engine: Engine, id: string, branch: string | undefin
   const repository = await Repository.holding(workflow.repo, engine);
   await repository.requireNoOperation();
   const content = engine.store.content(id);
-  const patchesOf = ({ patches }: Pick<PatchGroup, 'patches'>) => patches.map((ref) => content.getPatch(ref));
-  const contents = await contentsOf(repository, groups.map(patchesOf), content);
-  const pending = groups.filter((_, at) => contents.commits[at]?.length);
-  if (pending.length === 0) throw nothingLeft(contents.leftOut);
-
   const style = await styleOfRepository(repository, branch);
   const mask = maskFor(engine, workflow.repo);
-  const wanted = (group: PatchGroup): WantedCommit => ({
+  const patchesOf = ({ patches }: PatchGroup) => patches.map((ref) => content.getPatch(ref));
+  const commitOf = (group: PatchGroup): WantedCommit => ({
     message: mask(commitMessage(group.topic, style)),
     patches: patchesOf(group),
   });
-  const whole = wanted({ topic: sharedTopic(workflow, pending), patches: groups.flatMap(({ patches }) => patches) });
-  return { repository, content, whole, byUnit: groups.map(wanted), unitsLeft: pending.length };
+  return { workflow, groups, repository, content, patchesOf, commitOf };
+}
+
+/** One commit for all of it. Its message tells only of the units that are not yet committed. */
+async function singleCommit({ workflow, groups, repository, content, patchesOf, commitOf }: LandedWork) {
+  const contents = await contentsOf(repository, groups.map(patchesOf), content);
+  const pending = groups.filter((_, at) => contents.commits[at]?.length);
+  if (pending.length === 0) throw nothingLeft(contents.leftOut);
+  const whole = commitOf({ topic: sharedTopic(workflow, pending), patches: groups.flatMap(({ patches }) => patches) });
+  return { whole, unitsLeft: pending.length };
+}
+
+async function wantedCommits(work: LandedWork, each?: boolean, message?: string): Promise<WantedCommit[]> {
+  const { groups, patchesOf, commitOf } = work;
+  if (each) return groups.map(commitOf);
+  if (message) return [{ message, patches: groups.flatMap(patchesOf) }];
+  return [(await singleCommit(work)).whole];
 }
 
 function nothingLeft(leftOut: { path: string }[]): Refusal {
@@ -57,8 +70,9 @@ function nothingLeft(leftOut: { path: string }[]): Refusal {
 export const previewCommit = action(
   onBranch,
   async (engine, { id, branch }) => {
-    const { repository, whole, unitsLeft } = await draftCommits(engine, id, branch);
-    return { branch: (await repository.branch()) ?? null, message: whole.message, units: unitsLeft };
+    const work = await landedWork(engine, id, branch);
+    const { whole, unitsLeft } = await singleCommit(work);
+    return { branch: (await work.repository.branch()) ?? null, message: whole.message, units: unitsLeft };
   },
   RUNS_GIT,
 );
@@ -68,8 +82,9 @@ export const commit = action(
   { ...onBranch, each: z.boolean().optional(), message: words.optional() },
   async (engine, { id, branch, each, message }) => {
     if (each && message) throw new InputError('A message is for one commit, so it cannot go with one for each unit.');
-    const { repository, content, whole, byUnit } = await draftCommits(engine, id, branch);
-    const wanted = each ? byUnit : [{ ...whole, message: message ?? whole.message }];
+    const work = await landedWork(engine, id, branch);
+    const { repository, content } = work;
+    const wanted = await wantedCommits(work, each, message);
     return untilStopped(engine, id, async (run) => {
       const landed = await LandedFiles.of(run);
       const made = await commitPatches(repository, wanted, { content, branch }).catch(async (error: unknown) => {
