@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { runGit } from '../../process/git';
-import { Refusal } from '../../workflow/errors';
+import { orElse, Refusal } from '../../workflow/errors';
 import { lstatIfPresent } from '../disk/files';
 import { pathWithin, resolveExisting } from '../disk/paths';
 
@@ -69,7 +69,12 @@ export const DETACHED = 'HEAD';
 
 /** The branch that is checked out, `DETACHED`, or undefined without Git. */
 export async function currentBranch(root: string): Promise<string | undefined> {
-  if (!(await findRepository(root))) return undefined;
+  const repository = await findRepository(root);
+  if (!repository) return undefined;
+  // This is asked several times for each unit, and mostly the file says it. A reftable repository has `.invalid` there.
+  const head = orElse(() => fs.readFileSync(nodePath.join(repository.gitFolder, 'HEAD'), 'utf8'), '');
+  const named = /^ref: refs\/heads\/([^.].*)\n$/.exec(head)?.[1];
+  if (named !== undefined) return named;
   const ref = await askGit(root, 'symbolic-ref', '--quiet', 'HEAD');
   return ref?.replace(/^refs\/heads\//, '') ?? DETACHED;
 }

@@ -21,7 +21,11 @@ const SETTINGS = [
   'core.safecrlf=false',
   'gc.auto=0',
   'maintenance.auto=false',
+  'pack.compression=0',
 ];
+
+/** Git writes big files into one pack. As loose objects, each would be a file to make and remove for every unit. */
+const EVERY_FILE_IS_BIG = ['-c', 'core.bigFileThreshold=0'];
 
 /** How to run Git in a lane. */
 export interface LaneGit {
@@ -92,7 +96,7 @@ async function commit(
     // Every file is new to the copied index. Without a refresh `add` would touch the object of each, which under a
     // mount means copying it.
     await git(['update-index', '-q', '--unmerged', '--refresh']);
-    await git(['add', '--all', '--ignore-errors', '.']);
+    await git([...EVERY_FILE_IS_BIG, 'add', '--all', '--ignore-errors', '.']);
     if (named.length > 0) await git(['update-index', '--add', '-z', '--stdin'], named.join('\0'));
     await git(['commit', '--quiet', '--untracked-files=no', '--message', MESSAGE]);
   } catch (error) {
