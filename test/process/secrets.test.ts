@@ -32,6 +32,12 @@ describe('masking secrets', () => {
     );
   });
 
+  it("reads the .npmrc in the user's home, also on Windows", () => {
+    const home = scratch({ '.npmrc': '//packages.example.test/:_authToken=six-6' });
+    for (const name of ['HOME', 'USERPROFILE'])
+      assert.equal(secretMask(scratch(), { [name]: home })('six-6'), '[masked]');
+  });
+
   it('masks tokens of a known form from anywhere, and no test’s own password', () => {
     const mask = secretMask(scratch(), {});
     const tail = `${RANDOM}${RANDOM}`;

@@ -7,7 +7,7 @@ import { PLAIN_WORD, secretsIn, spellings } from './values';
 
 export type Mask = (text: string) => string;
 
-export const MASKED = '[masked]';
+const MASKED = '[masked]';
 
 export interface MaskOptions {
   /** The project's folder in the store. With it, a secret stays masked after it has left its file. */
@@ -19,7 +19,8 @@ export interface MaskOptions {
 /** Masks the secret values of the project's settings files and of the environment, and any token of a known form. */
 export function secretMask(repo: string, env: NodeJS.ProcessEnv, { memory, also = [] }: MaskOptions = {}): Mask {
   const { settings, names } = readProject(repo);
-  const usersOwn = env.HOME ? readSettings(path.join(env.HOME, '.npmrc')) : [];
+  const home = env.HOME ?? env.USERPROFILE;
+  const usersOwn = home ? readSettings(path.join(home, '.npmrc')) : [];
   // `DB_PASSWORD=shop` in a project with `src/shop` keeps nothing secret, and masking it would garble every path.
   const wordsOf = (name: string) => name.toLowerCase().split(/[^a-z]/);
   const isProjectWord = (value: string) =>
