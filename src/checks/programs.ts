@@ -36,7 +36,7 @@ const WATCHES = [
   /\b(nodemon|ptw|watchexec|entr|(vitest|tsx|cargo) (watch|dev)|cypress open)\b/,
 ];
 
-export const rewritesFiles = (step: string) => REWRITES.some((pattern) => pattern.test(step));
+const rewritesFiles = (step: string) => REWRITES.some((pattern) => pattern.test(step));
 export const watches = (step: string) => WATCHES.some((pattern) => pattern.test(step));
 
 /** Whether steps end by themselves and leave the source as it is. */

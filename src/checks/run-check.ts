@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { pathKey } from '../process/environment';
 import type { CheckStatus } from '../workflow/checks';
 import type { CommandRun } from '../workflow/events';
 import { ProjectFiles } from './finding/project-files';
@@ -56,8 +57,8 @@ export interface CheckRun extends Ending {
 const MOST_OUTPUT_BYTES = 64 * 1024 * 1024;
 const CACHE_SIGNS =
   /^> Task \S*[tT]est (UP-TO-DATE|FROM-CACHE)$|cache hit, suppressing|Ran \d+ scripts? and skipped [1-9]|^make.*(is up to date|Nothing to be done)/m;
-/** After one of these, a step cannot be run by itself. */
-const SHAPES_THE_SHELL = /^(cd|pushd|export|set|source|\.|test|\[|if|for)\s|^\w+=\S*$|\|\||;|^\(/;
+/** A step such as `cd` or `export`, on which later steps depend, so that they cannot be run by themselves. */
+const CHANGES_THE_SHELL = /^(cd|pushd|export|set|source|\.|test|\[|if|for)\s|^\w+=\S*$|\|\||;|^\(/;
 
 /** Runs one check and reads what its tools report. */
 export async function runCheck(command: string, site: CheckSite): Promise<CheckRun> {
@@ -67,7 +68,7 @@ export async function runCheck(command: string, site: CheckSite): Promise<CheckR
 
   // In `eslint . && mocha`, an old lint error, or the lack of ESLint, would hide every test.
   const programs = path.join(site.seenAt, 'node_modules', '.bin');
-  const pathName = Object.keys(site.env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  const pathName = pathKey(site.env);
   const env = { ...site.env, [pathName]: `${programs}${path.delimiter}${site.env[pathName]}` };
   for (const step of stepsLeftOut(steps, whole.report)) {
     const part = await runAndRead(step, site, env);
@@ -75,13 +76,13 @@ export async function runCheck(command: string, site: CheckSite): Promise<CheckR
     whole.unexplained.push(...part.unexplained);
     whole.ms += part.ms;
   }
-  // A first step that cannot run leaves the tests to judge by.
+  // If the first step could not run but the tests did, there is still a result to compare.
   return whole.report.tally ? { ...whole, status: 'fails', error: undefined } : whole;
 }
 
-/** The judging steps of a failed chain that it may not have got to. */
+/** The test, type and lint steps that a failed chain may not have reached. */
 function stepsLeftOut(steps: string[], report: Report): string[] {
-  if (steps.some((step) => SHAPES_THE_SHELL.test(step))) return [];
+  if (steps.some((step) => CHANGES_THE_SHELL.test(step))) return [];
   const lastKnownToRun = report.tally ? Math.max(0, steps.findIndex(runsTests)) : 0;
   return steps.slice(lastKnownToRun + 1).filter((step) => isJudging(step) && onlyLooks([step]));
 }
@@ -107,7 +108,7 @@ async function runAndRead(
 
     const fromFiles = { ...folder.read(), ...readJavaReports({ ...site, root: site.path, output: plain, startedAt }) };
     const relative = (text: string) => withoutRoot(text, site.seenAt);
-    const report = withTexts(preferring(fromFiles, readOutput(printed)), relative);
+    const report = withTexts(reportOf(fromFiles, readOutput(printed)), relative);
     const output = relative(plain);
     const status = error !== undefined ? 'error' : exitCode === 0 ? 'passes' : 'fails';
     const unexplained = status !== 'passes' && !hasFailures(report) ? [{ command, output }] : [];
@@ -118,7 +119,7 @@ async function runAndRead(
 }
 
 /** A tool's report file names every test, and takes the place of what it printed. */
-function preferring(fromFiles: Readings, printed: Readings): Report {
+function reportOf(fromFiles: Readings, printed: Readings): Report {
   const readings = Object.entries(printed).map(([tool, reading]): Reading => {
     const report = fromFiles[tool as Tool];
     if (!report) return reading;

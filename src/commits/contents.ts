@@ -5,6 +5,7 @@ import { lstatIfPresent } from '../lanes/disk/files';
 import { ancestorsOf } from '../lanes/disk/paths';
 import type { ContentStore } from '../store/content';
 import { Refusal } from '../workflow/errors';
+import { groupedBy } from '../workflow/grouping';
 import { sameState, type FileChange, type Patch } from '../workflow/patch';
 import { listed } from '../workflow/words';
 import { Blobs, PLAIN, asGitKeeps } from './blobs';
@@ -44,14 +45,8 @@ interface Basis {
 
 /** Replays each commit's patches on HEAD. It refuses if one needs lines that HEAD does not have. */
 export async function contentsOf(repository: Repository, commits: Patch[][], content: ContentStore): Promise<Contents> {
-  const stepsByPath = new Map<string, Step[]>();
-  for (const [commit, patches] of commits.entries()) {
-    for (const change of patches.flat()) {
-      const steps = stepsByPath.get(change.path) ?? [];
-      steps.push({ ...change, commit });
-      stepsByPath.set(change.path, steps);
-    }
-  }
+  const allSteps = commits.flatMap((patches, commit) => patches.flat().map((change): Step => ({ ...change, commit })));
+  const stepsByPath = groupedBy(allSteps, ({ path }) => path);
   const inOwnRepository = [...stepsByPath.keys()]
     .map((path) => repository.prefix + path)
     .filter((path) => !isInOtherRepository(repository, path));

@@ -6,7 +6,7 @@ import { hunkProbes, type Intent } from './hunk-probes';
 import { isOtherProgram } from './languages';
 import { isGenerated, isShowcase } from './left-alone';
 import type { ProbeGroup } from './probe';
-import { isInlineTest, linesOf, readText, sourceOf, type FileText, type Line, type Source } from './source';
+import { isInlineTest, linesOf, fileTextOf, sourceOf, type FileText, type Line, type Source } from './source';
 import type { Span } from './syntax/node';
 import { syntaxProbes } from './syntax-probes';
 import { silences, strengthOf, weakened, type TestStrength } from './test-strength';
@@ -69,7 +69,7 @@ function mostChanged(files: FileAnalysis[]): PatchAnalysis['changes'] {
 async function analyseFile(change: FileChange, options: AnalysisOptions): Promise<FileAnalysis> {
   const { path } = change;
   const named = kindOfFile(path);
-  const [oldText, newText] = [change.before, change.after].map((state) => readText(state, options.content));
+  const [oldText, newText] = [change.before, change.after].map((state) => fileTextOf(state, options.content));
   if (named === 'documentation' || !oldText || !newText) return analyseUnread(change, named);
 
   const read = (text: FileText) => sourceOf(path, text, options.wasmFolder);

@@ -1,9 +1,9 @@
-// The two halves of a patch. Each is itself a patch of the same tree, with every file of the whole in it, so that it
-// can also be laid over the whole.
+// The two halves of a patch: its tests and its code. Each half lists every file of the patch, with the other half's
+// files unchanged, so applying it also takes the other half out of a lane that has the whole patch.
 import type { ContentStore } from '../store/content';
 import type { FileChange, FileState, Patch } from '../workflow/patch';
 import type { FileAnalysis, Layout, PatchAnalysis } from './analysis';
-import { readText } from './source';
+import { fileTextOf } from './source';
 import { applyEdits, insert, replace } from './syntax/edits';
 import { contains, type Span } from './syntax/node';
 
@@ -14,8 +14,8 @@ export function testsSide({ files }: PatchAnalysis, content: ContentStore): Patc
     const { change, kind, layout } = file;
     if (kind === 'tests' || kind === 'manifest') return change;
     if (!layout || !change.after) return takenBack(change);
-    const mixed = mix(version(file, 'before', content), version(file, 'after', content), addsTestsToCode);
-    // A new file stays, even with nothing in it, if a declaration that stays may name it.
+    const mixed = codeWithTests(versionOf(file, 'before', content), versionOf(file, 'after', content), addsTestsToCode);
+    // A new Rust file stays, even if it is now empty, since a `mod` line that the tests need may name it.
     const isNeeded = change.before !== null || file.changesTests || (addsTestsToCode && change.path.endsWith('.rs'));
     return isNeeded ? { ...change, after: stored(mixed, change.before ?? change.after, content) } : takenBack(change);
   });
@@ -27,7 +27,7 @@ export function codeSide({ files }: PatchAnalysis, content: ContentStore): Patch
     const { change, kind, layout } = file;
     if (kind === 'tests') return takenBack(change);
     if (!layout || !change.after || !file.changesTests) return change;
-    const mixed = mix(version(file, 'after', content), version(file, 'before', content), false);
+    const mixed = codeWithTests(versionOf(file, 'after', content), versionOf(file, 'before', content), false);
     return { ...change, after: stored(mixed, change.after, content) };
   });
 }
@@ -39,14 +39,14 @@ interface Version extends Layout {
   encoding: BufferEncoding;
 }
 
-function version({ change, layout }: FileAnalysis, side: 'before' | 'after', content: ContentStore): Version {
-  const text = readText(change[side], content);
+function versionOf({ change, layout }: FileAnalysis, side: 'before' | 'after', content: ContentStore): Version {
+  const text = fileTextOf(change[side], content);
   if (!text || !layout) throw new Error(`${change.path} was not parsed.`);
   return { ...text, ...layout[side] };
 }
 
 /** One version's code with the other's tests, which take the place of its own or else go at its end. */
-function mix(code: Version, tests: Version, withNewModules: boolean): Buffer {
+function codeWithTests(code: Version, tests: Version, withNewModules: boolean): Buffer {
   const textsOf = (from: Version, spans: Span[]) => spans.map(({ start, end }) => from.text.slice(start, end));
   const theirs = textsOf(tests, tests.inlineTests);
   const own = code.inlineTests;

@@ -32,7 +32,7 @@ export interface Source extends FileText {
 }
 
 /** An absent file is empty. Undefined for a link, a binary file or a very large one. */
-export function readText(state: FileState | null, content: ContentStore): FileText | undefined {
+export function fileTextOf(state: FileState | null, content: ContentStore): FileText | undefined {
   if (state === null) return { text: '', encoding: 'utf8' };
   if (state.kind !== 'file' || content.sizeOf(state.hash) > LARGEST_SOURCE) return undefined;
   const bytes = content.get(state.hash);

@@ -1,16 +1,15 @@
+import { groupedBy } from '../workflow/grouping';
 import type { Probe, ProbeGroup } from './probe';
 
-export const MOST_PROBES = 12;
+const MOST_PROBES = 12;
 
 /**
  * Chooses the probes to run, in the order to run them. Files take turns, and so do the functions of a file, so that
  * when time runs out the probes so far are still spread over the whole patch.
  */
 export function spread(groups: ProbeGroup[]): Probe[] {
-  const byFile = new Map<string, ProbeGroup[]>();
-  for (const group of groups.toSorted((a, b) => b.changedLines - a.changedLines)) {
-    byFile.set(group.path, [...(byFile.get(group.path) ?? []), group]);
-  }
+  const mostChangedFirst = groups.toSorted((a, b) => b.changedLines - a.changedLines);
+  const byFile = groupedBy(mostChangedFirst, ({ path }) => path);
   const inTurn = interleave([...byFile.values()]);
   const probesOf = (chosen: ProbeGroup[]) => interleave(chosen.map(({ probes }) => middleFirst(probes)));
   const deciding = inTurn.filter(({ place }) => place !== 'outside_functions');

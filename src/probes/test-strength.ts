@@ -1,4 +1,5 @@
 // What a file's tests demand, in a form that survives renaming, reformatting and moving them.
+import { groupedBy } from '../workflow/grouping';
 import type { Line } from './source';
 import { closestFinder, type SyntaxNode } from './syntax/node';
 import { calleeOf, isBoolean, isNumber, isText } from './syntax/tokens';
@@ -42,14 +43,8 @@ export function strengthOf(lines: Line[]): TestStrength {
 }
 
 function demandsOf(tokens: SyntaxNode[]): string[] {
-  const statements = new Map<SyntaxNode | undefined, SyntaxNode[]>();
   const statementAround = closestFinder(({ type }) => STATEMENT.test(type));
-  for (const token of tokens.filter(isDemanding)) {
-    const statement = statementAround(token);
-    const own = statements.get(statement) ?? [];
-    own.push(token);
-    statements.set(statement, own);
-  }
+  const statements = groupedBy(tokens.filter(isDemanding), statementAround);
   return [...statements].flatMap(([statement, own]) => {
     if (statement?.type.includes('import')) return [];
     const words = own.map(({ text }) => text.replaceAll(/['`]/g, '"'));

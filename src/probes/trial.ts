@@ -3,7 +3,7 @@ import type { ProbeResults } from '../workflow/probes';
 import type { PatchAnalysis } from './analysis';
 import { failsToLoad } from './load-failure';
 import type { Probe } from './probe';
-import { readText } from './source';
+import { fileTextOf } from './source';
 import { spread } from './spread';
 import { applyEdits, type Edit } from './syntax/edits';
 
@@ -116,7 +116,7 @@ class Prober {
     return control.verdict === 'holds' || (broken.failedTests ?? 0) > (control.failedTests ?? Infinity);
   }
 
-  /** Most proofs do not read the text, and this one run shows that for all of a file's probes. */
+  /** Most proofs only run the code. One run with all of a file's harmless edits shows that, and saves a run per probe. */
   private async holdsWithAllHarmless(path: string): Promise<boolean> {
     const known = this.ignoresText.get(path);
     if (known !== undefined) return known;
@@ -129,7 +129,7 @@ class Prober {
   private async run(path: string, edits: Edit[], timeoutMs: number): Promise<Observation> {
     const { analysis, content } = this.trial;
     const change = analysis.files.find((file) => file.change.path === path)?.change;
-    const file = change && readText(change.after, content);
+    const file = change && fileTextOf(change.after, content);
     if (!file) throw new Error(`The patch has no text for ${path}.`);
     const bytes = Buffer.from(applyEdits(file.text, edits), file.encoding);
     const observation = await this.trial.runWith(path, bytes, timeoutMs);

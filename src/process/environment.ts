@@ -1,7 +1,10 @@
 /** Inherited by all that a process starts, so it finds descendants that were orphaned or left their group. */
 export const TAG = 'BATON_TAG';
 
-/** Meant for the user's programs. In Baton's launcher the first could break it, and the second slows its start. */
+/**
+ * These are meant for the user's programs. The first could break Baton's launcher and the second slows its start, so
+ * the launcher carries them under other names.
+ */
 const NODE_SETTINGS = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
 const held = (name: string) => `BATON_HELD_${name}`;
 
@@ -10,6 +13,11 @@ const held = (name: string) => `BATON_HELD_${name}`;
  * ELECTRON_MIRROR, are not among them, nor are the variables that git's password prompt needs in the editor's terminal.
  */
 const EDITOR_VARIABLE = /^(ELECTRON_(RUN_AS_NODE$|NO_|ENABLE_)|CHROME_DESKTOP$|VSCODE_(?!GIT_))/;
+
+/** The name of PATH. Windows spells it `Path`, and a copy of the environment no longer ignores case. */
+export function pathKey(env: NodeJS.ProcessEnv): string {
+  return 'PATH' in env ? 'PATH' : (Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH');
+}
 
 function renamed(env: NodeJS.ProcessEnv, pairs: [from: string, to: string][]): NodeJS.ProcessEnv {
   const result = { ...env };

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process'
 import os from 'node:os';
 import { Refusal } from '../workflow/errors';
 import { cmdMisreading } from './cmd-syntax';
-import { output } from './tables/query';
+import { outputOf } from './tables/query';
 
 const WINDOWS = process.platform === 'win32';
 
@@ -38,7 +38,7 @@ export function sandboxComplaint(output: string): string | undefined {
 export async function killGroup(child: ChildProcess): Promise<void> {
   if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
   if (WINDOWS)
-    await output([`${process.env.SystemRoot}\\System32\\taskkill.exe`, ['/F', '/T', '/PID', `${child.pid}`]]);
+    await outputOf([`${process.env.SystemRoot}\\System32\\taskkill.exe`, ['/F', '/T', '/PID', `${child.pid}`]]);
   else process.kill(-child.pid, 'SIGKILL');
   child.kill('SIGKILL');
 }

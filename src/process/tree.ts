@@ -14,7 +14,7 @@ const GIVE_UP_MS = GRACE_MS + 2000;
 /** How long the pipes of a process that has ended may take to close. Only another process holds them longer. */
 export const DRAIN_MS = 500;
 
-/** A group's leader that is alive or was a moment ago. An older pid may be a stranger's by now. */
+/** The first process of a group. It is alive or has just ended: the pid of one that ended long ago may be reused. */
 export type Leader = {
   pid: number;
   /** Epoch milliseconds, just before it was started. */
@@ -52,7 +52,7 @@ async function waitUntilGone(isThere: () => boolean, deadline: number): Promise<
   for (let pause = 1; isThere() && performance.now() < deadline; pause = Math.min(pause * 2, 25)) await sleep(pause);
 }
 
-/** A child's own children inherit its output. So if it has ended and its pipe closes, the table is not worth asking. */
+/** A child's own children inherit its stdout. So if it has ended and that pipe closes, none of them is left. */
 async function leftNothing(leader: Leader): Promise<boolean> {
   if (!leader.ended || !('child' in leader) || !leader.child.stdout) return false;
   const closed = finished(leader.child.stdout).then(
@@ -62,7 +62,7 @@ async function leftNothing(leader: Leader): Promise<boolean> {
   return Promise.race([closed, sleep(DRAIN_MS, false, { ref: false })]);
 }
 
-/** Without a table, only its parent can be sure that a pid is still the leader's. Anyone else waits for the parent. */
+/** With no list of processes, only the leader's parent knows that its pid is not reused, and may kill it. Others wait. */
 async function endUnlisted(leader: Leader | undefined): Promise<void> {
   if (!leader || leader.ended) return;
   if ('child' in leader) return killGroup(leader.child);

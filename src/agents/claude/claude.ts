@@ -7,7 +7,7 @@ import { signalBehind } from '../../process/shell';
 import type { Usage } from '../../workflow/events';
 import { httpFault, startupFault } from '../common/faults';
 import { inspectProgram, prepareProgram } from '../common/installed';
-import { commandLine, linesOf, readEvents, shortPath, TRANSCRIPT_BYTES } from '../common/logs';
+import { commandLine, nonBlankLines, readEvents, shortPath, TRANSCRIPT_BYTES } from '../common/logs';
 import { processAdapter } from '../common/process-host';
 import { SANDBOX_NOTE, toolVariables } from '../common/sandboxed-tools';
 import type { Fault } from '../host';
@@ -84,7 +84,7 @@ export const claude = processAdapter({
       if (event.type === 'system') return event.content ? `warning: ${event.content}` : [];
       if (event.type !== 'assistant') return [];
       return event.message.content.flatMap((block) => {
-        if (block.type === 'text') return linesOf(event.error ? `error: ${block.text}` : block.text);
+        if (block.type === 'text') return nonBlankLines(event.error ? `error: ${block.text}` : block.text);
         return block.type === 'tool_use' ? describe(block, results.get(block.id), cwd) : [];
       });
     });

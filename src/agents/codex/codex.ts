@@ -12,7 +12,7 @@ import { inspectProgram, prepareProgram } from '../common/installed';
 import {
   commandLine,
   lastOutputAt,
-  linesOf,
+  nonBlankLines,
   readEvents,
   readFirstEvents,
   shortPath,
@@ -148,7 +148,7 @@ function usageOf(usage: z.infer<typeof usageSchema>): Usage {
 }
 
 function describe(item: z.infer<typeof itemSchema>, cwd: string | undefined): string[] {
-  if (item.type === 'agent_message') return linesOf(item.text);
+  if (item.type === 'agent_message') return nonBlankLines(item.text);
   if (item.type === 'error') return [`warning: ${item.message}`];
   if (item.type === 'web_search') return [`searched the web for ${item.query}`];
   if (item.type === 'command_execution') {

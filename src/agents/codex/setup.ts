@@ -3,7 +3,7 @@ import '../../workflow/zod';
 import * as z from 'zod';
 import { clipStart, oneLine } from '../../workflow/words';
 import { signedOutProblem, type Capabilities } from '../common/installed';
-import { linesOf, parseJson } from '../common/logs';
+import { nonBlankLines, parseJson } from '../common/logs';
 import { ask, type Installation } from '../common/program';
 
 /** These act outside the sandbox, or wait without end. Codex refuses a name it does not know, so it is asked first. */
@@ -44,7 +44,7 @@ export async function inspectCodex(codex: Installation): Promise<Capabilities> {
     ask(codex, [...configArgs(FIXED_SETTINGS), ...permissionArgs(false, 'closed'), 'features', 'list']),
     trySandbox(codex),
   ]);
-  const known = linesOf(features.stdout).map((line) => line.split(' ')[0]);
+  const known = nonBlankLines(features.stdout).map((line) => line.split(' ')[0]);
   const servers = Object.keys(server.config?.config.mcp_servers ?? {}).map((name) => `'${name}'={enabled=false}`);
   const signedIn = codex.env.CODEX_API_KEY
     ? true
@@ -118,7 +118,7 @@ async function askServer(codex: Installation) {
   ];
   const repliesIn = (text: string) =>
     new Map(
-      linesOf(text)
+      nonBlankLines(text)
         .flatMap((line) => parseJson(line, replySchema) ?? [])
         .map(({ id, result }) => [id, result]),
     );

@@ -1,5 +1,5 @@
 import type { Fault } from '../host';
-import { linesOf, stderrLines } from './logs';
+import { nonBlankLines, stderrLines } from './logs';
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const AMOUNT = /(\d+(?:\.\d+)?) ?(ms|[smhd])/gi;
@@ -54,7 +54,7 @@ const AFTER_AN_ERROR = /^\s|^[\^~})\]]+$|^Node\.js v\d|^note: run with|^npm (err
 /** The headline of an agent that failed and reported no cause: its exit code and its last error line. */
 export function crash(folder: string, exitCode: number, lastOutput = ''): Fault {
   const errors = stderrLines(folder);
-  const lines = errors.length > 0 ? errors : linesOf(lastOutput);
+  const lines = errors.length > 0 ? errors : nonBlankLines(lastOutput);
   const last = lines.findLast((line) => !AFTER_AN_ERROR.test(line)) ?? lines.at(-1);
   return {
     kind: 'error',

@@ -17,7 +17,7 @@ export async function inspectProgram(
   options: InspectOptions,
   capabilities: (installation: Installation, version: string) => Promise<Capabilities>,
 ): Promise<HostReport> {
-  const { label: title, oldestVersion } = PROGRAMS[host];
+  const { label, oldestVersion } = PROGRAMS[host];
   const variable = pathVariable(host);
   const unusable = (problem: string): HostReport => ({
     host,
@@ -31,8 +31,8 @@ export async function inspectProgram(
   if (!program) {
     return unusable(
       chosen
-        ? `There is no ${title} program at ${chosen}. Correct ${settings}.`
-        : `${title} was not found. Install it with "${installCommand(host)}", or give its path in ${settings}. ` +
+        ? `There is no ${label} program at ${chosen}. Correct ${settings}.`
+        : `${label} was not found. Install it with "${installCommand(host)}", or give its path in ${settings}. ` +
             `Baton looked on PATH (${listed(pathFolders(options.env), 12) || 'empty'}) and in ${listed(usualFolders(options.env), 8)}.`,
     );
   }
@@ -47,14 +47,14 @@ export async function inspectProgram(
       const said = clipStart(oneLine(answer.stderr || answer.stdout), 300) || 'it gave no version';
       const fix = findIn(pathFolders(installation.env), 'node') ? 'Install it again' : 'Put Node.js on PATH';
       return {
-        ...unusable(`${program} does not run as ${title} (${said}). ${fix}, or give another path in ${settings}.`),
+        ...unusable(`${program} does not run as ${label} (${said}). ${fix}, or give another path in ${settings}.`),
         program,
       };
     }
     if (version.localeCompare(oldestVersion, 'en', { numeric: true }) < 0) {
       const update = `Update it with "${installCommand(host)}@latest", or in the way that you installed it.`;
       return {
-        ...unusable(`${title} ${version} is too old: Baton needs ${oldestVersion} or later. ${update}`),
+        ...unusable(`${label} ${version} is too old: Baton needs ${oldestVersion} or later. ${update}`),
         program,
         version,
       };

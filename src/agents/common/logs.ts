@@ -4,6 +4,7 @@ import path from 'node:path';
 import type * as z from 'zod';
 import { readTail, readTailText } from '../../process/excerpt';
 import { stderrFile, stdoutFile } from '../../process/launch';
+import { orElse } from '../../workflow/errors';
 import { MOST_MESSAGE_BYTES } from '../host';
 
 /** Room for the longest message, escaped, and the events after it. */
@@ -35,24 +36,20 @@ function eventsIn<Event>(text: string, schema: z.ZodType<Event>): Event[] {
 export const lastOutputAt = (folder: string) => fs.statSync(stdoutFile(folder)).mtimeMs;
 
 export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
+  return orElse(() => schema.safeParse(JSON.parse(text)).data, undefined);
 }
 
-export function linesOf(text: string): string[] {
+export function nonBlankLines(text: string): string[] {
   return text.split(/[\r\n]+/).filter((line) => line.trim());
 }
 
 /** The activity of a host whose output is plain text. */
 export function plainActivity(folder: string, maxBytes: number): string[] {
-  return linesOf(readTailText(stdoutFile(folder), maxBytes));
+  return nonBlankLines(readTailText(stdoutFile(folder), maxBytes));
 }
 
 export function stderrLines(folder: string, maxBytes = 4000): string[] {
-  return linesOf(readTailText(stderrFile(folder), maxBytes));
+  return nonBlankLines(readTailText(stderrFile(folder), maxBytes));
 }
 
 /** Hosts name files by their whole path, and a lane's path means nothing to the user. */

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import which from 'which';
-import { userEnv } from '../../process/environment';
+import { pathKey, userEnv } from '../../process/environment';
 import { OWN_GROUP } from '../../process/shell';
 import { endTagged, leaderOf } from '../../process/tree';
 import { messageOf } from '../../workflow/errors';
@@ -18,9 +18,6 @@ export interface Installation {
   env: NodeJS.ProcessEnv;
   cwd: string;
 }
-
-/** Windows spells it `Path`, and a copy of the environment no longer ignores case. */
-const pathKey = (env: NodeJS.ProcessEnv) => ('PATH' in env ? 'PATH' : 'Path' in env ? 'Path' : 'PATH');
 
 export const homeOf = (env: NodeJS.ProcessEnv) => env.HOME ?? env.USERPROFILE ?? os.homedir();
 

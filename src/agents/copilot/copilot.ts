@@ -11,7 +11,7 @@ import { inspectProgram, prepareProgram, signedOutProblem } from '../common/inst
 import {
   commandLine,
   lastOutputAt,
-  linesOf,
+  nonBlankLines,
   parseJson,
   readEvents,
   shortPath,
@@ -128,8 +128,8 @@ export const copilot = processAdapter({
       ),
     );
     return events.flatMap((event) => {
-      if (event.type === 'assistant.message') return linesOf(event.data.content);
-      if (event.type === 'session.error') return linesOf(`error: ${event.data.message}`);
+      if (event.type === 'assistant.message') return nonBlankLines(event.data.content);
+      if (event.type === 'session.error') return nonBlankLines(`error: ${event.data.message}`);
       if (event.type === 'abort') return 'interrupted';
       return event.type === 'tool.execution_start'
         ? describe(event.data, outcomes.get(event.data.toolCallId), cwd)

@@ -15,7 +15,7 @@ export function compareRuns(before: CheckRun, now: CheckRun, change: Change): Co
   if (before.status === 'error' && now.status !== 'passes') return { verdict: 'not_judged', doubt: 'cannot_run' };
   const tests = new TestComparison(before.report, now.report);
   const signs = [...failuresOf(before, now, tests, change), ...skipsOf(before.report, now.report, tests)];
-  // What fails or is skipped often takes other tests with it, and those need no mention.
+  // A failure or a skip often keeps other tests from running, so lost tests are reported only if nothing else is.
   if (!signs.some(isFailure)) signs.push(...testsLost(before, now, tests, change));
 
   const failures = signs.filter(isFailure);
@@ -41,15 +41,9 @@ const isDoubt = (sign: Sign) => typeof sign === 'string';
 function failuresOf(before: CheckRun, now: CheckRun, tests: TestComparison, change: Change): Sign[] {
   if (now.status === 'passes') return [];
   // A run that hangs has often named the test that left something open.
-  if (now.status === 'error')
-    return [
-      ...tests.broken(),
-      commandFailure({
-        ...now,
-        output: `${now.output}
-${now.error}`,
-      }),
-    ];
+  if (now.status === 'error') {
+    return [...tests.broken(), commandFailure({ command: now.command, output: `${now.output}\n${now.error}` })];
+  }
   const wasUnreadable = before.unexplained.some(({ command }) => command === before.command);
   const unloadedBefore = new Set(before.report.unloaded.map(({ name }) => name));
   const unloadedNow = new Set(now.report.unloaded.map(({ name }) => name));
@@ -88,19 +82,19 @@ function unexplainedSign(failure: Unexplained, before: CheckRun, now: CheckRun):
 }
 
 /** How many tests a runner has counted but not named. */
-function unnamed({ tally, tests }: Report, outcome: TestOutcome): number {
+function unnamedCount({ tally, tests }: Report, outcome: TestOutcome): number {
   return tally && tallyOf(tests)[outcome] === 0 ? tally[outcome] : 0;
 }
 
 function unnamedFailures(before: CheckRun, now: CheckRun): Sign[] {
-  const amount = unnamed(now.report, 'failed');
+  const amount = unnamedCount(now.report, 'failed');
   if (amount <= now.report.unloaded.length) return [];
   const isMore = before.report.tally !== undefined && amount > before.report.tally.failed;
   return [isMore ? commandFailure(now) : 'unreadable'];
 }
 
 function skipsOf(before: Report, now: Report, tests: TestComparison): Sign[] {
-  const namesAll = unnamed(now, 'skipped') === 0 && unnamed(before, 'passed') === 0;
+  const namesAll = unnamedCount(now, 'skipped') === 0 && unnamedCount(before, 'passed') === 0;
   if (namesAll || !before.tally || !now.tally) return tests.skipped();
   const added = now.tally.skipped - before.tally.skipped;
   if (added <= 0) return [];
@@ -114,7 +108,7 @@ function testsLost(before: CheckRun, now: CheckRun, tests: TestComparison, chang
   if (!tally?.passed && !tally?.failed && named.length === 0) {
     return [{ kind: 'no_tests_run', name: now.command, detail: failingLines(now.output) }];
   }
-  return unnamed(now.report, 'passed') > 0 ? [] : tests.notRun(change);
+  return unnamedCount(now.report, 'passed') > 0 ? [] : tests.notRun(change);
 }
 
 function commandFailure({ command, output }: Unexplained): CheckFailure {

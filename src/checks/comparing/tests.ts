@@ -1,13 +1,14 @@
 import escapeRegExp from 'escape-string-regexp';
 import type { CheckFailure } from '../../workflow/checks';
+import { groupedBy } from '../../workflow/grouping';
 import { INSIDE, testKey, type Report, type TestOutcome, type TestResult } from '../report';
-import { groupedBy, type Change } from './change';
+import type { Change } from './change';
 import { failingLines } from './failing-lines';
 
 type ByKey = Map<string, TestResult[]>;
 
 const titleOf = ({ name }: TestResult) => name.split(INSIDE).at(-1) ?? name;
-const those = (tests: TestResult[] | undefined, outcome: TestOutcome) =>
+const withOutcome = (tests: TestResult[] | undefined, outcome: TestOutcome) =>
   (tests ?? []).filter((test) => test.outcome === outcome);
 
 /** Two runs' tests, side by side. Several tests may share a name, so each name's results are counted. */
@@ -24,26 +25,26 @@ export class TestComparison {
   broken(): CheckFailure[] {
     const known = [...this.now].filter(([key]) => this.before.has(key));
     const failing = known.flatMap(([key, tests]) =>
-      those(tests, 'failed').slice(those(this.before.get(key), 'failed').length),
+      withOutcome(tests, 'failed').slice(withOutcome(this.before.get(key), 'failed').length),
     );
     return failing.map((test) => failureOf('test_fails', test));
   }
 
   /** Failing tests that the earlier run did not name. An old failure whose file or suite was renamed is not one. */
   firstSeen(): CheckFailure[] {
-    const renamed = groupedBy(those(onlyIn(this.before, this.now), 'failed'), titleOf);
-    const failing = those(onlyIn(this.now, this.before), 'failed');
+    const renamed = groupedBy(withOutcome(onlyIn(this.before, this.now), 'failed'), titleOf);
+    const failing = withOutcome(onlyIn(this.now, this.before), 'failed');
     return failing.filter((test) => !renamed.get(titleOf(test))?.pop()).map((test) => failureOf('test_fails', test));
   }
 
   /** Tests that passed and are skipped now, by themselves or with their suite. */
   skipped(): CheckFailure[] {
-    const gone = those(onlyIn(this.before, this.now), 'passed');
+    const gone = withOutcome(onlyIn(this.before, this.now), 'passed');
     const goneTitles = new Set(gone.map(titleOf));
     const newlySkipped = [...this.now].flatMap(([key, tests]) => {
       const earlier = this.before.get(key);
-      const skipped = those(tests, 'skipped').slice(those(earlier, 'skipped').length);
-      if (earlier) return those(tests, 'passed').length < those(earlier, 'passed').length ? skipped : [];
+      const skipped = withOutcome(tests, 'skipped').slice(withOutcome(earlier, 'skipped').length);
+      if (earlier) return withOutcome(tests, 'passed').length < withOutcome(earlier, 'passed').length ? skipped : [];
       return skipped.filter((test) => goneTitles.has(titleOf(test)) || gone.some((other) => isInside(other, test)));
     });
     return newlySkipped.map((test) => failureOf('test_skipped', test));
@@ -52,7 +53,7 @@ export class TestComparison {
   /** Tests that passed and are still written but no longer run, as after `.only` or a change to the runner's settings. */
   notRun(change: Change): CheckFailure[] {
     const renamed = new Set(onlyIn(this.now, this.before).map(titleOf));
-    const gone = those(onlyIn(this.before, this.now), 'passed').filter((test) => !renamed.has(titleOf(test)));
+    const gone = withOutcome(onlyIn(this.before, this.now), 'passed').filter((test) => !renamed.has(titleOf(test)));
     const changedText = gone.some((test) => !test.file) ? change.paths.map((path) => change.read(path)).join('\n') : '';
     // A test that was removed may have shared its title with others, which still run.
     const running = [...this.now.values()]

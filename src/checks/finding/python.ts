@@ -1,4 +1,5 @@
 import which from 'which';
+import { pathKey } from '../../process/environment';
 import { ownProgram, type Found } from './found';
 import type { ProjectFiles } from './project-files';
 
@@ -83,5 +84,5 @@ function isInOwnEnvironment(files: ProjectFiles, tool: string): boolean {
 }
 
 function isOnPath(program: string, env: NodeJS.ProcessEnv): boolean {
-  return which.sync(program, { path: env.PATH, nothrow: true }) !== null;
+  return which.sync(program, { path: env[pathKey(env)], nothrow: true }) !== null;
 }

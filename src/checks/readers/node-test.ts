@@ -5,8 +5,8 @@ const RESULT = /^ *(?<mark>[▶✔✖﹣⚠]) (?<title>.+?)(?<time> \([\d.]+ms\)
 const FAILURE_LIST = /^✖ failing tests:$/m;
 
 /** Node's runner reports a file that fails to load as one failed test, named by its path. */
-export function isScript(name: string): boolean {
-  return !name.includes(INSIDE) && /^(\S+|([A-Z]:)?[\\/].*)\.[cm]?[jt]sx?$/.test(name);
+export function isUnloadedFile({ name, outcome }: TestResult): boolean {
+  return outcome === 'failed' && !name.includes(INSIDE) && /^(\S+|([A-Z]:)?[\\/].*)\.[cm]?[jt]sx?$/.test(name);
 }
 
 /** The totals that Node's runner prints, each line after the same mark. */
@@ -46,10 +46,9 @@ export function readNodeSpec(text: string): Reading {
     const name = [...suites.map((suite) => suite.title), title].join(INSIDE);
     tests.push({ name, outcome, detail: outcome === 'failed' ? details.get(title) : undefined });
   }
-  const isUnloaded = ({ name, outcome }: TestResult) => outcome === 'failed' && isScript(name);
   return {
-    tests: tests.filter((test) => !isUnloaded(test)),
-    unloaded: tests.filter(isUnloaded).map(({ name }) => ({ name, detail: printedBefore(results, name) })),
+    tests: tests.filter((test) => !isUnloadedFile(test)),
+    unloaded: tests.filter(isUnloadedFile).map(({ name }) => ({ name, detail: printedBefore(results, name) })),
     tally,
   };
 }

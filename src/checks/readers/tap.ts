@@ -1,5 +1,5 @@
 import { INSIDE, sumOf, tallyOf, type Reading, type TestOutcome, type TestResult } from '../report';
-import { isScript, nodeTallies } from './node-test';
+import { isUnloadedFile, nodeTallies } from './node-test';
 import { indentOf } from './text';
 
 const POINT = /^ *(?<not>not )?ok(?: \d+(?: -)?| -|$) ?(?<title>.*?)(?: *(?<!\\)# (?<directive>SKIP|TODO|time=).*)?$/i;
@@ -35,11 +35,10 @@ export function readTap(text: string): Reading {
   }
 
   const results = points.map(({ name, outcome, detail }) => ({ name, outcome, detail }));
-  const isUnloaded = ({ name, outcome }: TestResult) => outcome === 'failed' && isScript(name);
   return {
-    tests: results.filter((result) => !isUnloaded(result)),
+    tests: results.filter((result) => !isUnloadedFile(result)),
     // Why a file did not load is printed before its result, in comments.
-    unloaded: results.filter(isUnloaded).map(({ name }) => ({ name, detail: commentsBefore(text, name) })),
+    unloaded: results.filter(isUnloadedFile).map(({ name }) => ({ name, detail: commentsBefore(text, name) })),
     tally:
       sumOf(nodeTallies(text, '#')) ?? (results.length > 0 || /^1\.\.0/m.test(text) ? tallyOf(results) : undefined),
   };

@@ -1,5 +1,6 @@
 import '../../workflow/zod';
 import * as z from 'zod';
+import { orElse } from '../../workflow/errors';
 import { MAX_UNITS } from '../../workflow/limits';
 import { clip, count, listed } from '../../workflow/words';
 import { subjectOf } from '../baton-plan';
@@ -28,13 +29,7 @@ const issueSchema = z.object({
 });
 type Issue = z.output<typeof issueSchema> & { span: Span };
 
-function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
+const parseLine = (line: string) => orElse((): unknown => JSON.parse(line), undefined);
 
 /** Whether the first line is a whole record. */
 export function isBeads(text: string): boolean {

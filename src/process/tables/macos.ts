@@ -1,5 +1,5 @@
 import { TAG } from '../environment';
-import { output, outputNow, type Query } from './query';
+import { outputOf, outputOfSync, type Query } from './query';
 import { NO_ANSWER, type ProcessTable, type Rows } from './row';
 
 const ROW = new RegExp(String.raw`^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(\w.{23})(?:.* ${TAG}=(\S*))?`, 'gm');
@@ -21,7 +21,7 @@ function rowsIn(text: string): Rows {
   return rows.length > 0 ? rows : NO_ANSWER;
 }
 
-const lookUp = (pid: number) => rowsIn(outputNow(ps('-p', `${pid},${process.pid}`)));
+const lookUp = (pid: number) => rowsIn(outputOfSync(ps('-p', `${pid},${process.pid}`)));
 
 export const macOS: ProcessTable = {
   trustMs: 2000,
@@ -34,5 +34,5 @@ export const macOS: ProcessTable = {
   isSame: (row, started) => row.started === started,
   lookUp,
   // `-E` prints each environment after its command.
-  list: async () => rowsIn(await output(ps('-x', '-E'))),
+  list: async () => rowsIn(await outputOf(ps('-x', '-E'))),
 };

@@ -11,12 +11,12 @@ const options = () => ({
   windowsHide: true,
 });
 
-export function outputNow([program, args]: Query): string {
+export function outputOfSync([program, args]: Query): string {
   const { status, stdout } = spawnSync(program, args, options());
   return status === 0 ? stdout : '';
 }
 
-export function output([program, args]: Query): Promise<string> {
+export function outputOf([program, args]: Query): Promise<string> {
   const answer = new Promise<string>((resolve) => {
     // PowerShell does not exit while its stdin is open.
     execFile(program, args, options(), (error, stdout) => resolve(error ? '' : stdout)).stdin?.end();

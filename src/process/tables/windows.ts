@@ -1,6 +1,6 @@
 // Windows shows no environments and has no groups, but an orphan keeps its parent's pid. Only PowerShell tells when a
 // process was created. It takes half a second to start and may be forbidden, so it is asked as seldom as possible.
-import { output, outputNow, type Query } from './query';
+import { outputOf, outputOfSync, type Query } from './query';
 import { NO_ANSWER, type ProcessTable, type Rows } from './row';
 
 /** Prints pid, parent and creation time in epoch milliseconds, with only the types that Constrained Language Mode allows. */
@@ -41,6 +41,6 @@ export const windows: ProcessTable = {
   startOf: () => String(Date.now()),
   aliveAt: Number,
   isSame: (row, started) => Number(row.started) <= Number(started) + CLOCK_SLACK_MS,
-  lookUp: () => rowsIn(outputNow(QUERY), 0),
-  list: async (since) => rowsIn(await output(QUERY), since),
+  lookUp: () => rowsIn(outputOfSync(QUERY), 0),
+  list: async (since) => rowsIn(await outputOf(QUERY), since),
 };

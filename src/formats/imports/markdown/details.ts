@@ -71,7 +71,7 @@ export function fieldsOf(
   };
 }
 
-/** A box under a task, unless it is one of the steps that lead there. */
+/** A box under a task says when the task is done, unless it starts with `Step 2` or the like. */
 function isCriterion({ kind, text }: Block): boolean {
   const lead = kind === 'item' ? leadOf(text) : undefined;
   return lead?.box?.kind === 'box' && lead.words !== '' && lead.id?.kind !== 'step';

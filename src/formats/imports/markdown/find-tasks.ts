@@ -25,7 +25,7 @@ const unnamed = (candidates: Candidate[]): Found => new Map(candidates.map((cand
 const byId = (candidates: Candidate[]): Found => new Map(candidates.map((one) => [one, one.id?.text]));
 
 /** Whether `1.2` is a member of `1`. */
-export const extendsId = (id: string | undefined, outer: string | undefined) =>
+const extendsId = (id: string | undefined, outer: string | undefined) =>
   outer !== undefined && id?.startsWith(`${outer}.`) === true;
 
 export function findTasks(page: Page): Found {
@@ -40,9 +40,9 @@ export function findTasks(page: Page): Found {
   if (named.size === 0 && work.length === 0) {
     return firstOf(page, [numberedSteps, phases, () => unnamed(loose), toDoBullets, wholePage]);
   }
-  // A few boxes beside tasks with ids are a checklist. Where they are most of the file, they are its tasks.
-  const weight = page.candidates.filter((one) => named.has(one) || (isBox(one) && ownerOf(one, named))).length;
-  const joining = named.size === 0 ? loose : work.length >= weight ? work : [];
+  // A few boxes without ids beside tasks with ids are a checklist. If they are most of the file, they are tasks too.
+  const namedLines = page.candidates.filter((one) => named.has(one) || (isBox(one) && ownerOf(one, named))).length;
+  const joining = named.size === 0 ? loose : work.length >= namedLines ? work : [];
   const tracksStep = stepTrackers(page);
   const lists = new Set([...named.keys()].filter((one) => !tracksStep(one)).map(({ list }) => list));
   const neighbours = page.candidates.filter((one) => isBox(one) && lists.has(one.list));

@@ -1,5 +1,5 @@
 // Whatever looks like a task and is not imported as one is named, with its line.
-import { clip, count, listed } from '../../../workflow/words';
+import { clip, count, listed, rangesOf } from '../../../workflow/words';
 import { numberedSteps, type Found } from './find-tasks';
 import { leadOf } from './lead';
 import { ancestorsOf, type Block } from './outline';
@@ -74,17 +74,6 @@ export function warningsOf(page: Page, found: Found, leaves: Entry[]): string[] 
 function sentence(mentions: Mention[], opening: (amount: number) => string): string[] {
   if (mentions.length === 0) return [];
   const quoted = mentions.map(({ words }) => `"${clip(words, 40)}"`);
-  const where = `${mentions.length === 1 ? 'line' : 'lines'} ${listed(rangesOf(mentions), 100)}`;
+  const where = `${mentions.length === 1 ? 'line' : 'lines'} ${listed(rangesOf(mentions.map(({ line }) => line)), 100)}`;
   return [`${opening(mentions.length)}, on ${where}: ${listed(quoted, 3)}.`];
-}
-
-/** `3`, `7-9`. */
-function rangesOf(mentions: Mention[]): string[] {
-  const ranges: [first: number, last: number][] = [];
-  for (const { line } of mentions) {
-    const range = ranges.at(-1);
-    if (range?.[1] === line - 1) range[1] = line;
-    else ranges.push([line, line]);
-  }
-  return ranges.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`));
 }

@@ -44,7 +44,7 @@ export function statusInTitle({ box, title, block }: Candidate): { status: Statu
   return whole === undefined || !status ? undefined : { status, title: title.slice(0, -whole.length).trim() };
 }
 
-export function boxesIn(details: Detail[]): { block: Block; box: Box }[] {
+function boxesIn(details: Detail[]): { block: Block; box: Box }[] {
   return details.flatMap(({ block }) => {
     const box = block.kind === 'item' ? leadOf(block.text).box : undefined;
     return box?.kind === 'box' ? { block, box } : [];

@@ -14,7 +14,7 @@ const ID_COLUMN = /^(#|no\.?|id|(task|step|story|ticket)( ?(id|#|no\.?))?)$/i;
 const TITLE_COLUMN =
   /^((task|step|story) )?(task|step|story|title|name|description|summary|what|action|work( item)?|item)$/i;
 const TASK_COLUMN = /^(task|to-?do|work item)\b/i;
-export const STATUS_COLUMN = /^(status|state|done|completed?|[✓✔✅])\??$/iu;
+const STATUS_COLUMN = /^(status|state|done|completed?|[✓✔✅])\??$/iu;
 
 export function cellsIn({ text, start, columns = [] }: Block): Cell[] {
   return cellsOf(text).map(({ text: cell, span }, index) => ({

@@ -51,7 +51,7 @@ export function readTaskList(source: Source): MarkdownList {
       if ((edges += between.length + 1) > MAX_DEPENDENCIES) throw errorAt(source, TOO_TANGLED, line.block.span);
       return [first, ...between, last];
     });
-    // A heading holds the next heading by its size alone, which says nothing of their work.
+    // A task's heading under a larger one is no subtask of it: people choose the size of a heading by eye.
     const holder = isTitle(line.block) ? undefined : line.above.flatMap((outer) => idOfLine.get(outer) ?? [])[0];
     const parent = prefixesOf(id).find((prefix) => positions.has(prefix)) ?? holder;
     const task = taskOf(page, writings, { id, parent, dependsOn, hasId: found.get(line) !== undefined }, known);
