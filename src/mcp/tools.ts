@@ -59,7 +59,7 @@ export const TOOLS: Record<string, Tool> = {
   status: tool(
     {
       title: 'Workflow status',
-      description: `Says where a workflow stands and what it needs of the user, with ${PAGE} units at a time, the busiest first. The work is done only when status is "completed". A proof that is "weak" holds but shows nothing; one that is "stale" held before its files changed.`,
+      description: `Says where a workflow stands and what it needs of the user, with ${PAGE} units at a time, the busiest first. The work is done only when status is "completed". A proof that is "weak" holds but shows nothing; one that is "stale" held before the latest changes. Baton runs it again before the workflow completes.`,
       annotations: READS,
     },
     {

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { actions } from '../../src/actions';
 import { ADAPTERS } from '../../src/agents/registry';
-import { writer } from '../support/project';
+import { standings, writer } from '../support/project';
 import { until } from '../support/until';
 import { User, useStandInHosts } from './user';
 
@@ -54,6 +54,24 @@ describe('A run that goes on by itself after Accept', () => {
     user.engine.approver.offerToSave = () => actions.stop(user.engine, { id: user.id });
     await goOn();
     assert.equal(user.state.phase, 'paused');
+  });
+});
+
+describe('Inline work', () => {
+  it('runs slow proofs of earlier units again only once nothing is ready', async () => {
+    const user = await new User().add(['a', 'b', 'c'].map((id) => writer(id)));
+    const finish = async (unit) => {
+      await user.ask('claim', { unit });
+      user.write({ [`${unit}.txt`]: unit });
+      await user.ask('finish');
+      return standings(await user.view());
+    };
+    await finish('a');
+    const { proof, fingerprint } = user.state.units.get('a');
+    const slow = { ...proof, positive: { ...proof.positive, ms: 60_000 } };
+    await user.engine.store.journal(user.id).record({ type: 'reproved', unit: 'a', run: slow, fingerprint });
+    assert.deepEqual(await finish('b'), { a: 'done/stale', b: 'done/proved', c: 'ready/pending' });
+    assert.deepEqual(await finish('c'), { a: 'done/proved', b: 'done/proved', c: 'done/proved' });
   });
 });
 

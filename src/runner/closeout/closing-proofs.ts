@@ -1,6 +1,6 @@
 import { isResolved, provableUnits } from '../../playbook/closeout';
-import { missingApproval } from '../../workflow/readiness';
-import type { UnitState, Workflow } from '../../workflow/state';
+import { missingApproval, readyUnits } from '../../workflow/readiness';
+import { isInlineClaim, type UnitState, type Workflow } from '../../workflow/state';
 import type { RunContext } from '../run-context';
 import { reprove } from './reprove';
 
@@ -32,7 +32,26 @@ const amountOfWork = ({ attempts, landings }: Workflow) => attempts.length + lan
 function proofsDue(workflow: Workflow): UnitState[] {
   if (!workflow.approval) return [];
   const provesAll = workflow.phase === 'running' || isResolved(workflow);
-  return provableUnits(workflow).filter(
+  const due = provableUnits(workflow).filter(
     (unit) => (provesAll || unit.proofDue) && !missingApproval(workflow, unit.spec),
   );
+  const canWait = isBetweenInlineUnits(workflow) && expectedMs(due) > MOST_MS_BETWEEN_UNITS;
+  return canWait ? due.filter(({ proofDue }) => proofDue !== 'later_landing') : due;
+}
+
+// Each landing makes every earlier proof due. Running them all after each inline unit would take time that grows with
+// the square of the plan. So beyond this much they stay stale until no unit is ready.
+const MOST_MS_BETWEEN_UNITS = 2000;
+/** What Baton itself spends on each proof. */
+const OVERHEAD_MS = 30;
+
+function isBetweenInlineUnits(workflow: Workflow): boolean {
+  const last = workflow.attempts.at(-1);
+  const [ready] = readyUnits(workflow);
+  return workflow.phase === 'settling' && last !== undefined && isInlineClaim(last) && ready !== undefined;
+}
+
+function expectedMs(units: UnitState[]): number {
+  const times = units.map(({ proof }) => OVERHEAD_MS + (proof?.positive?.ms ?? 0) + (proof?.negative?.ms ?? 0));
+  return times.reduce((sum, ms) => sum + ms, 0);
 }
