@@ -38,6 +38,10 @@ export function action<Shape extends z.ZodRawShape, Output>(
 /** The needs of an action that only records a change, which may be what a run was waiting for. */
 export const SETTLES = { outsideRun: true, goOn: 'with_request' } as const;
 
+/** The needs of an action that changes something, and may take long since it runs commands or reads many files. */
+export const SLOW_CHANGE = { outsideRun: true, ownProcess: 'blocks' } as const;
+
+/** Text that the user has typed. */
 export const words = z.string().trim().min(1, 'must not be empty').max(100_000);
 
 export const onWorkflow = { id: z.string().describe("The workflow's id") };

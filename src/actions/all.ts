@@ -3,6 +3,8 @@
 export { approve, preview } from './approval/approve';
 export { closeThread, followUp, note } from './follow-up/follow-up';
 export { commit, previewCommit } from './hand-over/commit';
+export { claim, next } from './inline/claim';
+export { claimedChanges, finish, release } from './inline/finish';
 export { changes, diff, history, log, show, timeline } from './look/inspect';
 export { readAnswer, report } from './look/reports';
 export { list, status } from './look/status';
@@ -13,7 +15,6 @@ export { addUnit, editUnit, runAsItIs, splitInto } from './plan/edit';
 export { example } from './plan/example';
 export { tickOff } from './plan/file/tick-off';
 export { plan, refine, request, split } from './plan/planning';
-export { claim, claimedChanges, finish, next, release } from './run/inline';
 export { abort, move, remove, stop } from './run/lifecycle';
 export { prove } from './run/prove';
 export { resume, run, runAdded } from './run/run';

@@ -1,5 +1,6 @@
 import '../workflow/zod';
 import * as z from 'zod';
+import { InputError } from '../workflow/errors';
 import { MAX_UNITS } from '../workflow/limits';
 import { ambiguitySchema, complexitySchema, limitsSchema, planSchema } from '../workflow/plan-schema';
 import type { Draft, Plan, Unit } from '../workflow/plan';
@@ -28,6 +29,12 @@ export function parseUnitsValue(value: unknown): { units: Unit[] } | { problems:
   if (!isList(value)) return { problems: ['units must be a list.'] };
   const { units, problems } = checkUnits(value);
   return problems.length === 0 ? { units } : { problems: messagesOf(problems) };
+}
+
+/** What `parsePlanValue` or `parseUnitsValue` has read. Throws if they found problems. */
+export function validOrThrow<Parsed extends object>(parsed: Parsed | { problems: string[] }): Parsed {
+  if ('problems' in parsed) throw new InputError(parsed.problems.join('\n'));
+  return parsed;
 }
 
 const messagesOf = (problems: Problem[]) => problems.slice(0, MOST_PROBLEMS).map(({ message }) => message);

@@ -1,6 +1,7 @@
 // What follows when a check turns out to fail newly after the patches have landed.
 import type { Findings } from '../workflow/checks';
 import type { WorkflowEvent } from '../workflow/events';
+import { groupedBy } from '../workflow/grouping';
 import type { UnitSpec } from '../workflow/plan';
 import { unitOf, type Workflow } from '../workflow/state';
 import { clip, listed, oneLine } from '../workflow/words';
@@ -17,15 +18,8 @@ export interface Blame extends Findings {
 
 /** A fix for each unit to blame. The reviews that are still to come wait for them. */
 export function fixesFor(workflow: Workflow, blames: Blame[]): WorkflowEvent[] {
-  const blamed = [...new Set(blames.map(({ unit }) => unit))];
-  const fixes = blamed.flatMap(
-    (unit) =>
-      fixFor(
-        workflow,
-        unit,
-        blames.filter((blame) => blame.unit === unit),
-      ) ?? [],
-  );
+  const byUnit = groupedBy(blames, ({ unit }) => unit);
+  const fixes = [...byUnit].flatMap(([unit, own]) => fixFor(workflow, unit, own) ?? []);
   if (fixes.length === 0) return [];
   const ids = fixes.map(({ unit }) => unit);
   const reviews = [...workflow.units.values()]

@@ -40,24 +40,24 @@ export function estimate(workflow: Workflow, request: RunRequest, facts: Routing
     routes.set(spec.unit, routing.route);
     if (isWriter(spec)) authors.push(routing.route.host);
   }
-  const review =
-    request.units === 'all' && uncoveredWriters(workflow).length > 0
-      ? [routeUnit({ role: 'code_reviewer' }, { ...facts, authors })]
-      : [];
-  const multipliers = [
-    ...routes.values(),
-    ...review.flatMap((routing) => ('route' in routing ? routing.route : [])),
-  ].flatMap(({ host, tier }) =>
-    isProgram(host) && HOSTS[host].billsPremiumRequests
-      ? (profileOf(facts.settings, tier)?.[`${host}_multiplier`] ?? NaN)
-      : [],
+  const addsReview = request.units === 'all' && uncoveredWriters(workflow).length > 0;
+  const review = addsReview ? reviewOf({ ...facts, authors }) : undefined;
+  const allRoutes = [...routes.values(), ...(review?.route ? [review.route] : [])];
+  return { calls: open.length + (review ? 1 : 0), ...premiumCostOf(allRoutes, facts), routes, review };
+}
+
+function reviewOf(facts: RoutingFacts): Estimate['review'] {
+  const routing = routeUnit({ role: 'code_reviewer' }, facts);
+  return 'route' in routing ? { route: routing.route } : {};
+}
+
+function premiumCostOf(routes: Route[], { settings }: RoutingFacts) {
+  const multipliers = routes.flatMap(({ host, tier }) =>
+    isProgram(host) && HOSTS[host].billsPremiumRequests ? [profileOf(settings, tier)?.[`${host}_multiplier`]] : [],
   );
-  const premium = multipliers.reduce((sum, each) => sum + each, 0);
+  const areAllKnown = multipliers.every((each) => each !== undefined);
   return {
-    calls: open.length + review.length,
     premiumCalls: multipliers.length,
-    premiumRequests: Number.isNaN(premium) ? null : premium,
-    routes,
-    review: review.map((routing) => ('route' in routing ? { route: routing.route } : {}))[0],
+    premiumRequests: areAllKnown ? multipliers.reduce((sum, each) => sum + each, 0) : null,
   };
 }

@@ -1,10 +1,11 @@
 // Sends what the user asks for afterwards to whoever should deal with it.
+import { groupedBy } from '../workflow/grouping';
 import { keptChanges } from '../workflow/changes';
 import { conversationKeeper, predecessorOf } from '../workflow/conversations';
 import { addUnits, putUnits } from '../workflow/edits';
 import { Refusal } from '../workflow/errors';
 import type { WorkflowEvent } from '../workflow/events';
-import type { FollowUp, LineComment } from '../workflow/follow-ups';
+import type { FollowUp } from '../workflow/follow-ups';
 import { isWriter, type UnitSpec } from '../workflow/plan';
 import { isAgentAtWork, openAttempt, unitOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import { clip, count, listed, oneLine } from '../workflow/words';
@@ -12,7 +13,7 @@ import { unusedId } from './added-unit';
 import { ownerOf } from './review-loop';
 import { openFindings, threadsOf } from './threads';
 
-type Asked = Omit<FollowUp, 'task'>;
+export type Asked = Omit<FollowUp, 'task'>;
 
 /** What one unit is asked. With no unit, it is for the planner. */
 export interface Addressed extends Asked {
@@ -25,12 +26,12 @@ export function addressed(workflow: Workflow, { text, comments }: Asked, named?:
   const writers = [...workflow.units.values()].filter(
     ({ spec, resolution }) => isWriter(spec) && resolution === 'done',
   );
-  const byUnit = new Map<UnitState | undefined, LineComment[]>(text === undefined ? [] : [[undefined, []]]);
-  for (const comment of comments) {
-    const owner = ownerOf(comment.path, writers);
-    const unit = owner && originalOf(workflow, owner);
-    byUnit.set(unit, [...(byUnit.get(unit) ?? []), comment]);
-  }
+  const byUnit = groupedBy(comments, ({ path }) => {
+    const owner = ownerOf(path, writers);
+    return owner && originalOf(workflow, owner);
+  });
+  // Words that are about no line are for the planner.
+  if (text !== undefined && !byUnit.has(undefined)) byUnit.set(undefined, []);
   return Array.from(byUnit, ([unit, own]) => ({ unit, text: unit ? undefined : text, comments: own }));
 }
 
@@ -50,16 +51,8 @@ export function followUpOnUnit(workflow: Workflow, unit: UnitState, asked: Asked
   const task = successor ? successor.unit : spec.unit;
   const events: WorkflowEvent[] = [{ type: 'followed_up', followUp: { task, ...asked } }];
   if (successor) events.push(addUnits(workflow, [successor], 'added'));
-  return {
-    task,
-    events: [
-      ...events,
-      ...decisionsSettledBy(
-        workflow,
-        asked.comments.flatMap(({ thread }) => thread ?? []),
-      ),
-    ],
-  };
+  const threads = asked.comments.flatMap(({ thread }) => thread ?? []);
+  return { task, events: [...events, ...decisionsSettledBy(workflow, threads)] };
 }
 
 function successorOf(workflow: Workflow, spec: UnitSpec, asked: Asked): UnitSpec {

@@ -25,25 +25,24 @@ export function handOffsAfter(
 ): WorkflowEvent[] {
   const added: UnitSpec[] = [];
   const decisions: Omit<Decision, 'id' | 'unit'>[] = [];
+  // Roles that get their work by a rule, whether or not the agent asks for them. Every implementer gets a review.
   const handled = new Set<Role>(roleOf(unit.spec) === 'implementer' ? ['code_reviewer'] : []);
 
   // A review of code that no unit here wrote is a report, and sets nothing off.
   if (isReviewer(unit) && writersUnder(workflow, unit).length > 0) {
     const defects = result.findings.filter(({ kind }) => kind === 'defect');
     if (defects.length > 0) {
-      const { units, question } = nextRound(
-        workflow,
-        unit,
-        defects,
-        rules.find(({ on }) => on === 'defect'),
-      );
+      const rule = rules.find(({ on }) => on === 'defect');
+      const { units, question } = nextRound(workflow, unit, defects, rule);
       if (question === undefined) added.push(...units);
       else decisions.push({ text: question, proposal: units });
       handled.add('implementer');
     }
     const checks = checklistUnit(workflow, unit, result, rules, added.at(-1));
-    if (checks) added.push(checks);
-    if (checks) handled.add('test_writer');
+    if (checks) {
+      added.push(checks);
+      handled.add('test_writer');
+    }
   }
 
   const { handoff } = result;

@@ -36,14 +36,21 @@ function braceSpans(text: string): [number, number][] {
   const spans: [number, number][] = [];
   let open: number[] = [];
   let lastString = -1;
-  const matches = (pattern: RegExp, at: number) => ((pattern.lastIndex = at), pattern.test(text));
+  const matches = (pattern: RegExp, at: number) => {
+    pattern.lastIndex = at;
+    return pattern.test(text);
+  };
 
   for (let at = text.indexOf('{'); at >= 0 && at < text.length;) {
     let next = -1;
     if (text[at] === '{') {
-      if (open.length < MAX_DEPTH && matches(OPENING, at)) next = (open.push(at), at + 1);
+      if (open.length < MAX_DEPTH && matches(OPENING, at)) {
+        open.push(at);
+        next = at + 1;
+      }
     } else if (text[at] === '}') {
-      spans.push([open.pop() ?? at, (next = at + 1)]);
+      next = at + 1;
+      spans.push([open.pop() ?? at, next]);
     } else if (text[at] === '"') {
       lastString = at;
       next = stringEnd(text, at);

@@ -1,4 +1,3 @@
-import { costOf } from '../workflow/cost';
 import {
   addUnits,
   editableUnit,
@@ -103,6 +102,16 @@ function unitMistakes({ plan }: Workflow, units: Unit[], playbook: Playbook): (s
 
 type JobBasis = Pick<Job, 'agent' | 'note' | 'settleWithin'>;
 
+/** The planner's job. The jobs that it leads to share its bound on calls. */
+export function queuePlanJob({ attempts }: Workflow, id: string, agent: Job['agent']): WorkflowEvent {
+  const settleWithin = attempts.length + PLANNING_CALLS;
+  return { type: 'job_queued', job: { id, kind: 'plan', units: [], agent, settleWithin } };
+}
+
+/** How many more calls the planning that this job is part of may make. */
+export const planningCallsLeft = ({ attempts }: Workflow, { settleWithin = Infinity }: Job) =>
+  Math.max(0, settleWithin - attempts.length);
+
 /** Jobs for these units: refinements in batches, splits one each. */
 export function queueJobs(
   workflow: Workflow,
@@ -123,8 +132,8 @@ export function queueJobs(
   }));
 }
 
-/** The next jobs of a plan that is being settled. A unit with a question is left for the user. */
-export function settlingJobs(workflow: Workflow): WorkflowEvent[] {
+/** The jobs that refine and split what the planner left unfit to run. A unit with a question is left for the user. */
+export function nextPlanningJobs(workflow: Workflow): WorkflowEvent[] {
   const jobs = [...workflow.jobs.values()];
   const last = jobs.at(-1);
   if (last?.settleWithin === undefined || !wantsRunner(workflow) || workflow.approval || jobs.some((job) => !job.end))
@@ -137,6 +146,6 @@ export function settlingJobs(workflow: Workflow): WorkflowEvent[] {
     if (status === 'needs_refinement') work.refine.push(spec.unit);
     if (status === 'needs_split' && splitAncestors(workflow, spec).length < MAX_SPLIT_DEPTH) work.split.push(spec.unit);
   }
-  const callsLeft = Math.max(0, last.settleWithin - costOf(workflow.attempts).calls);
+  const callsLeft = planningCallsLeft(workflow, last);
   return queueJobs(workflow, work, { agent: last.agent, settleWithin: last.settleWithin }).slice(0, callsLeft);
 }

@@ -18,17 +18,13 @@ const listOf = <Item extends z.ZodType>(item: Item) =>
 
 const optional = <Value extends z.ZodType>(value: Value) => value.nullish().transform((given) => given ?? undefined);
 
+/** A defect under another name must not pass as a remark. */
+const MEANS_DEFECT =
+  /bug|defect|error|security|vulnerab|critical|blocker|major|high|issue|problem|fail|fault|incorrect|broken/;
+
 function findingKind(typed: string | undefined = ''): Finding['kind'] {
   const name = typed.toLowerCase().replace(/[-\s]/g, '_');
-  // A defect under another name must not pass as a remark.
-  return (
-    FINDING_KINDS.find((kind) => kind === name) ??
-    (/bug|defect|error|security|vulnerab|critical|blocker|major|high|issue|problem|fail|fault|incorrect|broken/.test(
-      name,
-    )
-      ? 'defect'
-      : 'note')
-  );
+  return FINDING_KINDS.find((kind) => kind === name) ?? (MEANS_DEFECT.test(name) ? 'defect' : 'note');
 }
 
 const findingSchema = z.preprocess(

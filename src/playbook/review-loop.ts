@@ -1,5 +1,6 @@
 import type { Finding } from '../workflow/events';
 import { reachable } from '../workflow/graph';
+import { groupedBy } from '../workflow/grouping';
 import type { UnitSpec } from '../workflow/plan';
 import { normaliseScopeEntry, scopeMatcher } from '../workflow/scope';
 import { resultOf, type UnitState, type Workflow } from '../workflow/state';
@@ -24,11 +25,7 @@ export function nextRound(
 ): NextRound {
   const round = reviewer.spec.origin?.round ?? 1;
   const writers = writersUnder(workflow, reviewer).filter((unit) => !unit.spec.origin?.fixes);
-  const owned = new Map<UnitState | undefined, Finding[]>();
-  for (const defect of defects) {
-    const owner = ownerOf(defect.path, writers);
-    owned.set(owner, [...(owned.get(owner) ?? []), defect]);
-  }
+  const owned = groupedBy(defects, ({ path }) => ownerOf(path, writers));
   const fixes = [...owned].flatMap(([owner, findings]) =>
     owner ? [fixUnit(workflow, reviewer, owner, findings, round)] : [],
   );

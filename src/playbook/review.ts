@@ -35,6 +35,7 @@ export function uncoveredWriters(workflow: Workflow): UnitState[] {
   if (isClearOneFileChange(workflow) && keepsOldTests([...workflow.units.values()])) return [];
   const units = [...workflow.units.values()];
   const readAt = (reviewer: UnitState) => (reviewer.resolution ? (reviewer.doneAt ?? 0) : Infinity);
+  // Two reviews that are still to come are equal, though their difference is NaN.
   const reviewers = units
     .filter((unit) => isReviewer(unit) && (unit.resolution ?? 'done') === 'done')
     .sort((a, b) => readAt(b) - readAt(a) || 0);

@@ -1,6 +1,7 @@
 // A thread is all that was said about one line: a finding or a comment of the user's, and what followed it.
 import type { Finding } from '../workflow/events';
 import type { LineComment } from '../workflow/follow-ups';
+import { groupedBy } from '../workflow/grouping';
 import { roleOf } from '../workflow/roles';
 import { resultOf, type UnitState, type Workflow } from '../workflow/state';
 import { listed } from '../workflow/words';
@@ -79,11 +80,8 @@ function undoneCodeIn({ attempts }: Workflow): (path: string | undefined, at: nu
  */
 function unfixedFindings(workflow: Workflow): MadeFinding[] {
   const isUndone = undoneCodeIn(workflow);
-  const fixesByReview = new Map<string, UnitState[]>();
-  for (const unit of workflow.units.values()) {
-    const [review] = unit.spec.origin?.fixes ? unit.spec.origin.from : [];
-    if (review !== undefined) fixesByReview.set(review, [...(fixesByReview.get(review) ?? []), unit]);
-  }
+  const allFixes = [...workflow.units.values()].filter(({ spec }) => spec.origin?.fixes);
+  const fixesByReview = groupedBy(allFixes, ({ spec }) => spec.origin?.from[0]);
   return [...workflow.units].flatMap(([id, unit]) => {
     const findings = roleOf(unit.spec) === 'test_writer' ? [] : (resultOf(unit)?.findings ?? []);
     const fixes = fixesByReview.get(id) ?? [];

@@ -1,4 +1,4 @@
-import type { ProofRun } from './events';
+import type { ProofRun, RecordedRun } from './events';
 import type { Doubt, ProofFailure } from './reasons';
 import type { UnitState } from './state';
 
@@ -31,6 +31,11 @@ export function doubtAbout(unit: UnitState): Doubt | undefined {
   if (unit.spec.origin?.mends) return undefined;
   if (unit.baseline?.verdict === 'holds') return { kind: 'held_before' };
   return unit.baseline || unit.inheritedProof === 'proved' ? undefined : { kind: 'not_run_before' };
+}
+
+/** The run of the command that kept a proof from holding, if one did. */
+export function failedRunOf(proof: ProofRun | undefined): RecordedRun | undefined {
+  return proof?.verdict === 'holds' ? undefined : (proof?.negative ?? proof?.positive ?? proof?.setup);
 }
 
 /** The command that kept a proof from holding. Nothing if it held, or if another tool ran it. */

@@ -23,8 +23,9 @@ describe('What no agent can mend costs no call', () => {
     const { needs, by } = await user.do('run');
     assert.match(user.reviews[0].warnings.join(), /my-runner is missing, and the commands of a need it/);
     assert.deepEqual([needs[0].title, by.a.attempts, user.calls], ['Cannot run', 0, []]);
+    assert.equal((await user.do('resume')).needs[0].title, 'Cannot run');
     install(user, 'my-runner', 'test -f a.txt');
-    assert.deepEqual([(await user.do('resume')).by.a.proof, user.calls.length], ['proved', 1]);
+    assert.deepEqual([(await user.do('run', { unit: 'a' })).by.a.proof, user.calls.length], ['proved', 1]);
 
     const { history } = await user.ask('show', { unit: 'a' });
     const log = await user.ask('log', { unit: 'a', attempt: 1 });
@@ -128,6 +129,14 @@ describe('What was paid for is kept', () => {
       assert.deepEqual([by.a.proof, user.calls.length, user.reviews.length], ['proved', 1, 1]);
     });
   }
+
+  it('a disputed proof that the user corrects in the plan file judges the kept work', async () => {
+    const user = await new User({ agent: proposing('test -f a.txt', 'done') }).add([proving('test -f typo.txt')]);
+    await user.do('run');
+    const text = JSON.stringify({ title: 'Test', review_waiver: 'A test', units: [proving('test -s a.txt')] });
+    await user.ask('add', { repo: user.repo, text, resume: true });
+    assert.deepEqual([(await user.do('run')).by.a.proof, user.calls.length], ['proved', 1]);
+  });
 
   it('a proposed proof that cannot fail gives no green, and none is run before the user approves it', async () => {
     const user = await new User({ agent: proposing('touch "$HOME/ran"', 'done') }).add([proving('test -f typo.txt')]);

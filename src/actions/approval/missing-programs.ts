@@ -5,6 +5,7 @@ import { checksInUse } from '../../playbook/checks';
 import type { RunContext } from '../../runner/run-context';
 import { commandName } from '../../view/checks';
 import { dependentsOf, reachable } from '../../workflow/graph';
+import { groupedBy } from '../../workflow/grouping';
 import { commandsOf, type UnitSpec } from '../../workflow/plan';
 import { listed } from '../../workflow/words';
 
@@ -41,7 +42,7 @@ function proofWarnings({ project, env }: RunContext, specs: UnitSpec[]): string[
   const afterAny = after(specs);
 
   const lookedUp = new Map<string, string | undefined>();
-  const needing = new Map<string, string[]>();
+  const needs: { unit: string; missing: string }[] = [];
   for (const spec of specs) {
     // Whatever else it needs, its setup may install.
     const [command] = commandsOf(spec);
@@ -50,11 +51,12 @@ function proofWarnings({ project, env }: RunContext, specs: UnitSpec[]): string[
     if (!lookedUp.has(start)) lookedUp.set(start, absentProgram(command, project.root, env));
     const missing = lookedUp.get(start);
     if (missing === undefined || mayBring({ ...spec, setup: undefined }, command, missing)) continue;
+    // An earlier unit may write a script that is named by its path.
     if (/[\\/]/.test(missing) && afterAny.has(spec.unit)) continue;
-    if (!needing.get(missing)?.push(spec.unit)) needing.set(missing, [spec.unit]);
+    needs.push({ unit: spec.unit, missing });
   }
-  return Array.from(
-    needing,
-    ([missing, units]) => `${missing} is missing, and the commands of ${listed(units)} need it. Install it first.`,
-  );
+  return [...groupedBy(needs, ({ missing }) => missing)].map(([missing, group]) => {
+    const units = listed(group.map(({ unit }) => unit));
+    return `${missing} is missing, and the commands of ${units} need it. Install it first.`;
+  });
 }

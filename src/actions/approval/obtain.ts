@@ -13,7 +13,8 @@ import { followOriginal } from '../plan/continuation';
 import { Declined, NoUsableAgent, NotApproved, ownWorkflow, refuseIfAborted } from '../refusals';
 import { isSame } from '../same';
 import { isForCaller, requestAfter, type Ask } from './ask';
-import { needsOwnAgent, withApproved } from './terms';
+import { needsOwnAgent } from './hosts';
+import { withApproved } from './terms';
 
 type Preview = (input: { id: string; request?: PendingRequest }) => Promise<ApprovalView>;
 
@@ -26,15 +27,16 @@ export async function obtainApproval(engine: Engine, typed: Ask, preview: Previe
   if (!approver) return stayWithinApproval(engine, ask);
   // Someone who keeps typing during a run is not asked again at each Retry.
   if (!isForCaller(workflow, ask) && !isRunnerAlive(engine, workflow)) await approver.offerToSave?.(workflow.repo);
-  const review = new Review(engine, approver, ask, preview);
-  while ((await review.once()) === 'out_of_date');
+  const question = new Question(engine, approver, ask, preview);
+  while ((await question.put()) === 'out_of_date');
 
   const run = openRun(engine, ask.id);
   if (run.workflow.approval?.request.options.network) await answerNetworkQuestion(run, 'open');
   else if (ask.options?.network === false || ask.review) await answerNetworkQuestion(run, 'closed');
 }
 
-class Review {
+/** Puts the terms of one ask to the user, and records the answer. */
+class Question {
   /** What the user has changed on the page, which outlasts terms that go out of date. */
   private revised: Partial<RunOptions> = {};
   private readonly earlierAgent: PendingRequest['agent'];
@@ -52,7 +54,7 @@ class Review {
     return ownWorkflow(this.engine, this.ask.id);
   }
 
-  async once(): Promise<'approved' | 'out_of_date'> {
+  async put(): Promise<'approved' | 'out_of_date'> {
     const view = await this.terms();
     if (view.problems.length > 0) throw new NoUsableAgent(view);
     if (!view.needed && !this.ask.review) {

@@ -1,5 +1,5 @@
 // The terms of a run: what a yes would record, and all that the user needs to know to give it.
-import { AGENT_PROGRAMS, HOSTS, isProgram, labelOf, type AgentChoice, type HostName } from '../../agents/catalog';
+import { AGENT_PROGRAMS, isProgram, labelOf } from '../../agents/catalog';
 import { signsOfInPlace } from '../../lanes/copies/outside-needs';
 import { tasksToRefine } from '../../playbook/approved-analysis';
 import { defaultCallCap } from '../../playbook/budget';
@@ -16,12 +16,12 @@ import { summariseScopes } from '../../view/scope-summary';
 import type { Approval } from '../../workflow/events';
 import { commandsOf, type UnitSpec } from '../../workflow/plan';
 import { missingApproval, unfitness } from '../../workflow/readiness';
-import { DEFAULT_RUN_OPTIONS, NO_AGENT, asksFor, callsAgents, hostsOf } from '../../workflow/run-request';
+import { DEFAULT_RUN_OPTIONS, NO_AGENT, asksFor, callsAgents } from '../../workflow/run-request';
 import { latestDispatches, widens, type PendingRequest, type RunRequest } from '../../workflow/run-request';
 import type { Workflow } from '../../workflow/state';
 import { refuseMisreadCommands } from '../refusals';
-import { chooseAgent } from './agent-choice';
-import { agentCommandProblems, programWarnings } from './missing-programs';
+import { describeHost, hostWarnings, hostsToShow, openUnits, withAgent } from './hosts';
+import { programWarnings } from './missing-programs';
 
 /** Without a request, the terms cover commands only, and who may do the work stays as it was approved. */
 export async function termsOf(run: RunContext, asked: PendingRequest | undefined): Promise<ApprovalView> {
@@ -100,56 +100,6 @@ export function withApproved({ approval }: Workflow, asked: PendingRequest): Run
   };
 }
 
-/** Whether some of the work falls to the run's own hosts, and not to one that its unit was dispatched to. */
-export function needsOwnAgent({ units, dispatches }: RunRequest, workflow: Workflow): boolean {
-  const isTakenCareOf = (id: string) =>
-    workflow.units.get(id)?.resolution || dispatches.some(({ unit }) => unit === id);
-  return units === 'all' || !units.every(isTakenCareOf);
-}
-
-const openUnits = ({ units }: Workflow) => [...units.values()].flatMap((unit) => (unit.resolution ? [] : unit.spec));
-
-function dispatchedHosts(workflow: Workflow, request: RunRequest): HostName[] {
-  const isToDo = (unit: string) => asksFor(request, unit) && !workflow.units.get(unit)?.resolution;
-  return request.dispatches.filter(({ unit }) => isToDo(unit)).map(({ host }) => host);
-}
-
-async function withAgent(run: RunContext, request: RunRequest, named: AgentChoice | undefined) {
-  const { workflow } = run;
-  const dispatched = await run.hosts.usableOf([...new Set(dispatchedHosts(workflow, request))]);
-  if (!needsOwnAgent(request, workflow)) return { request, problems: dispatched.problems };
-
-  const chosen = await chooseAgent(run.hosts, named, workflow);
-  const { choice } = chosen;
-  const problems = [...chosen.problems, ...agentCommandProblems(run, choice)];
-  const planned = choice.named ? [] : openUnits(workflow).flatMap((spec) => spec.agent ?? []);
-  const agent = { ...choice, hosts: [...new Set([...choice.hosts, ...planned])] };
-  await run.hosts.inspect(agent.hosts);
-  // A whole run goes on without the units of one host. A dispatch to that host would do nothing at all.
-  return {
-    request: { ...request, agent },
-    problems: request.units === 'all' ? problems : [...dispatched.problems, ...problems],
-  };
-}
-
-/** Those that may get the units asked for, and any that the user has not allowed before. */
-function hostsToShow(workflow: Workflow, request: RunRequest): HostName[] {
-  const approved = workflow.approval ? hostsOf(workflow.approval.request) : [];
-  const inUse = [
-    ...(needsOwnAgent(request, workflow) ? request.agent.hosts : []),
-    ...dispatchedHosts(workflow, request),
-  ];
-  return hostsOf(request).filter((host) => inUse.includes(host) || !approved.includes(host));
-}
-
-/** A program that is installed and cannot be used is named, since the user would expect it to get work. */
-function hostWarnings(run: RunContext, shown: HostName[]): string[] {
-  return AGENT_PROGRAMS.flatMap((host) => {
-    const { problem, program } = run.hosts.report(host) ?? {};
-    return problem !== undefined && (shown.includes(host) || program !== undefined) ? problem : [];
-  });
-}
-
 function costsOf(run: RunContext, request: RunRequest): Estimate {
   return estimate(run.workflow, request, run.hosts.facts(run.workflow, request.agent, new Map()));
 }
@@ -173,7 +123,13 @@ function unitTerms(run: RunContext, spec: UnitSpec, { agent }: RunRequest, costs
   return { unit, role, goal, scope, host, model: route?.model, held: held && reasonText(held) };
 }
 
-/** Done units count too, since closeout runs their proofs. */
+/** Done units count too, since closeout runs their proofs. Those that were only marked as done do not. */
+function unitsWithCommandsToRun({ units }: Workflow): UnitSpec[] {
+  return [...units.values()]
+    .filter(({ resolution, inheritedProof }) => resolution !== 'cancelled' && inheritedProof !== 'claimed')
+    .map(({ spec }) => spec);
+}
+
 function newCommands(workflow: Workflow): ApprovalView['commands'] {
   const uses = new Map<string, { kinds: Set<CommandKind>; units: Set<string> }>();
   const note = (command: string, kind: CommandKind, unit?: string) => {
@@ -183,8 +139,7 @@ function newCommands(workflow: Workflow): ApprovalView['commands'] {
     if (unit !== undefined) use.units.add(unit);
     uses.set(command, use);
   };
-  for (const { spec, resolution, inheritedProof } of workflow.units.values()) {
-    if (resolution === 'cancelled' || inheritedProof === 'claimed') continue;
+  for (const spec of unitsWithCommandsToRun(workflow)) {
     for (const command of commandsOf(spec)) note(command, kindIn(spec, command), spec.unit);
   }
   for (const { command } of checksInUse(workflow)) note(command, 'check');
@@ -201,18 +156,10 @@ function newScopes({ units, approval }: Workflow): string[] {
   return [...entries].filter((entry) => !approval?.scopes.has(entry));
 }
 
+/** Whether these terms hold anything that the user has not yet approved. */
 function isNew(workflow: Workflow, { request, commands, refining, agentCalls }: Approval): boolean {
   const { approval } = workflow;
   if (!approval || commands.length > 0 || widens(request, approval.request)) return true;
   if (refining || (workflow.unitsSinceApproval > 0 && agentCalls > approval.agentCalls)) return true;
-  return [...workflow.units.values()].some(
-    ({ spec, resolution, inheritedProof }) =>
-      resolution !== 'cancelled' && inheritedProof !== 'claimed' && missingApproval(workflow, spec),
-  );
-}
-
-function describeHost(run: RunContext, choice: AgentChoice, host: HostName): string {
-  if (HOSTS[host].runsAgentCommand) return `${labelOf(host, choice)}: ${choice.agentCommand}`;
-  const { version, program } = run.hosts.report(host) ?? {};
-  return [labelOf(host), version, program && `(${program})`].filter(Boolean).join(' ');
+  return unitsWithCommandsToRun(workflow).some((spec) => missingApproval(workflow, spec));
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { addressed, decisionsSettledBy, followUpOnUnit } from '../../playbook/follow-up';
-import { PLANNING_CALLS } from '../../playbook/planning';
+import { addressed, decisionsSettledBy, followUpOnUnit, type Asked } from '../../playbook/follow-up';
+import { queuePlanJob } from '../../playbook/planning';
 import { threadsOf } from '../../playbook/threads';
 import { maskFor } from '../../runner/project/mask';
 import type { AgentChoice } from '../../agents/catalog';
@@ -25,8 +25,6 @@ const commentSchema = z.object({
   version: z.hash('sha256').optional(),
   thread: z.string().optional(),
 });
-
-type Asked = Omit<FollowUp, 'task'>;
 
 /**
  * Adds work to a workflow, also a completed one. Only the planner is called here; `runAdded` runs the units.
@@ -82,11 +80,7 @@ function isStuck(workflow: Workflow, unit: UnitState): boolean {
 function toPlanner(workflow: Workflow, { task, text, comments }: FollowUp, agent: AgentChoice): WorkflowEvent[] {
   if (openJobs(workflow).some(({ kind }) => kind === 'plan'))
     throw new Refusal(`The planner is still at work on ${workflow.id}. Follow up when it has finished.`);
-  const settleWithin = workflow.attempts.length + PLANNING_CALLS;
-  return [
-    { type: 'followed_up', followUp: { task, text, comments } },
-    { type: 'job_queued', job: { id: task, kind: 'plan', units: [], agent, settleWithin } },
-  ];
+  return [{ type: 'followed_up', followUp: { task, text, comments } }, queuePlanJob(workflow, task, agent)];
 }
 
 /** A note on the workflow is for the record. One on a unit is for its agent, and starts nothing. */

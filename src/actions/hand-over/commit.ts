@@ -12,12 +12,10 @@ import type { Engine } from '../../runner/engine';
 import { requireFolder, untilStopped, type RunContext } from '../../runner/run-context';
 import { InputError, Refusal, messageOf } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
-import { action, onWorkflow, words } from '../action';
+import { SLOW_CHANGE, action, onWorkflow, words } from '../action';
 import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
 import { LandedFiles } from './hook-edits';
-
-const RUNS_GIT = { outsideRun: true, ownProcess: 'blocks' } as const;
 
 const onBranch = { ...onWorkflow, branch: words.optional().describe('A new branch to commit on') };
 
@@ -74,7 +72,7 @@ export const previewCommit = action(
     const { whole, unitsLeft } = await singleCommit(work);
     return { branch: (await work.repository.branch()) ?? null, message: whole.message, units: unitsLeft };
   },
-  RUNS_GIT,
+  SLOW_CHANGE,
 );
 
 /** Commits what a workflow has landed, and nothing else. */
@@ -98,7 +96,7 @@ export const commit = action(
       return { id, ...made, changed_by_hooks: changed, failed_proofs: await proveAfterHooks(run) };
     });
   },
-  RUNS_GIT,
+  SLOW_CHANGE,
 );
 
 /** Returns the units whose proofs fail now. */

@@ -7,7 +7,7 @@ import { InputError } from '../../workflow/errors';
 import { standingOf } from '../../workflow/readiness';
 import type { Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
-import { action, edit } from '../action';
+import { SLOW_CHANGE, action, edit } from '../action';
 import { projectFolder, repo } from '../inputs/project-folder';
 import { retried } from '../settle/retry';
 import { checksChange, checksInput, checksOfNew } from './checks';
@@ -82,7 +82,7 @@ export const add = action(
         : [];
     return { id, format, outcome: 'created', warnings: [...warnings, ...open] };
   },
-  { outsideRun: true, ownProcess: 'blocks' },
+  SLOW_CHANGE,
 );
 
 async function goOnWith(

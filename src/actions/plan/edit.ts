@@ -1,20 +1,17 @@
 // Changing a plan by hand.
 import * as z from 'zod';
-import { parseUnitsValue } from '../../formats/baton-plan';
+import { parseUnitsValue, validOrThrow } from '../../formats/baton-plan';
 import { addUnits, editableUnit, putUnits, rewritten, splitUnit } from '../../workflow/edits';
 import { InputError, Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { planKeys, type Unit } from '../../workflow/plan';
-import { standingOf, unfitness } from '../../workflow/readiness';
-import { moveOf } from '../../workflow/reasons';
+import { unfitness } from '../../workflow/readiness';
 import type { UnitState, Workflow } from '../../workflow/state';
 import { SETTLES, action, edit, guards, onUnit, onWorkflow } from '../action';
-import { retried } from '../settle/retry';
+import { mayBeMendedByEdit, retried } from '../settle/retry';
 
 function parseUnits(value: unknown): Unit[] {
-  const parsed = parseUnitsValue(Array.isArray(value) ? value : [value]);
-  if ('problems' in parsed) throw new InputError(parsed.problems.join('\n'));
-  return parsed.units;
+  return validOrThrow(parseUnitsValue([value].flat())).units;
 }
 
 /** Adds one unit or a list, written as in a plan. */
@@ -51,16 +48,10 @@ export const editUnit = action(
 );
 
 /** A unit's new keys, and what follows from them. */
-export function editEvents(workflow: Workflow, unit: UnitState, now: Unit): WorkflowEvent[] {
-  const { spec, hold } = unit;
+function editEvents(workflow: Workflow, unit: UnitState, now: Unit): WorkflowEvent[] {
+  const { spec } = unit;
   const events = [putUnits(workflow, [rewritten(spec, now)], { kind: 'edited', units: [spec.unit] })];
-  // The edit may be the mend, and a unit that stayed failed would be passed over by the next run.
-  const mayBeMended =
-    standingOf(workflow, unit).status === 'failed' ||
-    hold?.kind === 'already_built' ||
-    (hold && moveOf(hold) === 'machine') ||
-    hold?.kind === 'proof_disputed';
-  if (mayBeMended) events.push(retried(unit));
+  if (mayBeMendedByEdit(workflow, unit)) events.push(retried(unit));
 
   // The host that the user names now takes the place of the one that they dispatched the unit to.
   const { approval } = workflow;

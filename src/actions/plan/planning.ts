@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { editorModelChoice, HOSTS, type AgentChoice } from '../../agents/catalog';
-import { PLANNING_CALLS, queueJobs } from '../../playbook/planning';
+import { queueJobs, queuePlanJob } from '../../playbook/planning';
 import type { Engine } from '../../runner/engine';
 import { loadPlaybook } from '../../runner/project/playbook';
 import { requireFolder } from '../../runner/run-context';
@@ -21,7 +21,7 @@ import { projectFolder, repo } from '../inputs/project-folder';
 import { ownWorkflow, refuseIfAborted } from '../refusals';
 import { checksInput, checksOfNew } from './checks';
 import { requestFrom, type Document } from './document';
-import { jobsSettled } from '../run/go-on';
+import { untilJobsEnd } from '../run/go-on';
 import { startSettling, trySignInsAgain } from '../run/start';
 
 /** With no agent program, the editor's language model does the planning. */
@@ -51,12 +51,12 @@ export async function performJobs(
   const known = ownWorkflow(engine, id);
   requireFolder(known);
   const agent = await plannerFor(engine, input, known);
-  let earlier = 0;
+  let earlierJobs = 0;
   await submit(engine, id, {
     background: background && agent.hosts.every((host) => HOSTS[host].outlivesRunner),
     events(workflow, runnerAlive) {
       refuseIfAborted(workflow);
-      earlier = workflow.jobs.size;
+      earlierJobs = workflow.jobs.size;
       return [
         ...rememberAgent(engine, workflow, input),
         ...startSettling(workflow, runnerAlive),
@@ -65,8 +65,8 @@ export async function performJobs(
       ];
     },
   });
-  const workflow = background ? ownWorkflow(engine, id) : await jobsSettled(engine, id);
-  const queued = [...workflow.jobs.values()].slice(earlier);
+  const workflow = background ? ownWorkflow(engine, id) : await untilJobsEnd(engine, id);
+  const queued = [...workflow.jobs.values()].slice(earlierJobs);
   return { id, errors: queued.flatMap(({ end }) => (end?.reason ? reasonText(end.reason) : [])) };
 }
 
@@ -111,14 +111,13 @@ export const plan = action(
   { ...onWorkflow, ...agentOptions },
   (engine, input) =>
     performJobs(engine, input, (workflow, agent) => {
-      const { units, jobs, attempts } = workflow;
+      const { units, jobs } = workflow;
       const isUnderWay = openJobs(workflow).length > 0;
       if (units.size > 0 && !isUnderWay) throw new Refusal(`Workflow ${input.id} already has a plan.`);
       // A planner that outlived its runner is followed, not paid for again.
       if (isUnderWay) return [];
       const id = jobs.size === 0 ? 'plan' : `plan-${jobs.size + 1}`;
-      const settleWithin = attempts.length + PLANNING_CALLS;
-      return [{ type: 'job_queued', job: { id, kind: 'plan', units: [], agent, settleWithin } }];
+      return [queuePlanJob(workflow, id, agent)];
     }),
   { outsideRun: true },
 );

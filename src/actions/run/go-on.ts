@@ -12,7 +12,7 @@ import { ownWorkflow } from '../refusals';
 const POLL_MS = 100;
 
 /** Resolves when no job is open, or no runner is left to end one. */
-export async function jobsSettled(engine: Engine, id: string): Promise<Workflow> {
+export async function untilJobsEnd(engine: Engine, id: string): Promise<Workflow> {
   for (;;) {
     const workflow = ownWorkflow(engine, id);
     if (openJobs(workflow).length === 0 || !isRunnerAlive(engine, workflow) || engine.signal?.aborted) return workflow;
@@ -26,7 +26,7 @@ export async function whatGoesOn(
   id: string,
   unit?: string,
 ): Promise<'request' | 'only_unit' | 'nothing'> {
-  const workflow = await jobsSettled(engine, id);
+  const workflow = await untilJobsEnd(engine, id);
   if (!workflow.approval || !callsAgents(workflow.approval.request) || isOver(workflow)) return 'nothing';
   const unitCanStart = unit !== undefined && isReadyOnceApproved(standingOf(workflow, unitOf(workflow, unit)));
   if (workflow.resumes === 'when_asked') return unitCanStart ? 'only_unit' : 'nothing';

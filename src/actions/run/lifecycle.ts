@@ -11,7 +11,7 @@ import { leaveProject } from '../../runner/scheduling/claims';
 import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { isOver, wantsRunner, type Workflow } from '../../workflow/state';
-import { action, change, onWorkflow } from '../action';
+import { SLOW_CHANGE, action, change, onWorkflow } from '../action';
 import { projectFolder, repo } from '../inputs/project-folder';
 import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
@@ -19,8 +19,6 @@ import { ownWorkflow } from '../refusals';
 // Agents get 3 s between SIGTERM and SIGKILL. A runner that takes much longer is not listening.
 const RUNNER_PATIENCE_MS = 4000;
 const GIVE_UP_MS = 60_000;
-
-const ENDS_WORK = { outsideRun: true, ownProcess: 'blocks' } as const;
 
 /** Records why, ends every agent and command of a workflow, keeps their work, and resolves when they are gone. */
 async function halt(engine: Engine, id: string, why: (workflow: Workflow) => WorkflowEvent[]): Promise<void> {
@@ -79,7 +77,7 @@ export const abort = action(
     await windDown(engine, id, abortUnlessOver);
     return { id };
   },
-  ENDS_WORK,
+  SLOW_CHANGE,
 );
 
 /** Deletes a workflow with its logs and kept patches, also one that cannot be read. The project is not touched. */
@@ -92,7 +90,7 @@ export const remove = action(
     store.remove(id);
     return { id };
   },
-  ENDS_WORK,
+  SLOW_CHANGE,
 );
 
 /** Points a workflow at the place that its project has moved to, and at the branch that is checked out there. */
@@ -110,5 +108,5 @@ export const move = action(
     await windDown(engine, input.id, (latest) => (wantsRunner(latest) ? [{ type: 'paused' }] : []));
     return change(engine, input, () => [{ type: 'moved', repo: folder }, ...onBranch]);
   },
-  ENDS_WORK,
+  SLOW_CHANGE,
 );

@@ -10,7 +10,7 @@ import { newFailuresOf } from '../../workflow/checks';
 import { Refusal } from '../../workflow/errors';
 import { missingApproval } from '../../workflow/readiness';
 import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
-import { action, change, onUnit, onWorkflow } from '../action';
+import { SLOW_CHANGE, action, change, onUnit, onWorkflow } from '../action';
 import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
 
@@ -35,8 +35,7 @@ export const prove = action(
       return { id, proved: units.length - failed.length, failed, failed_checks: worse };
     }),
   {
-    outsideRun: true,
-    ownProcess: 'blocks',
+    ...SLOW_CHANGE,
     approval(engine, { id, unit }) {
       const workflow = ownWorkflow(engine, id);
       const units = unitsToProve(workflow, unit);

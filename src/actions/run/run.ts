@@ -15,7 +15,7 @@ import { changedScopes, isRunnerAlive } from '../look/staleness';
 import { alreadyRunning, ownWorkflow, refuseIfAborted } from '../refusals';
 import { retried } from '../settle/retry';
 import { hasEndedSince } from './go-on';
-import { startRunning, startSettling, trySignInsAgain } from './start';
+import { isWorthAnotherLook, startRunning, startSettling, trySignInsAgain } from './start';
 
 interface Start {
   id: string;
@@ -103,6 +103,7 @@ function startable(engine: Engine, { id, background }: Start): Workflow {
 const isBeingPlanned = (workflow: Workflow) =>
   !workflow.approval && openJobs(workflow).some((job) => job.settleWithin !== undefined);
 
+/** `first` gives what is to be recorded before the run starts. */
 async function start(
   engine: Engine,
   { id, background, settled_at }: Start,
@@ -134,12 +135,7 @@ function dispatchEvents(
   if (standing.status === 'done') return [];
   if (isInlineOnly(unit.spec) && unit.next === 'new_attempt')
     throw new Refusal(`Version control work is only done inline: baton claim ${workflow.id} ${id}`);
-  if (
-    isReadyOnceApproved(standing) ||
-    openAttempt(unit) ||
-    ['missing_skills', 'needs_in_place'].includes(unit.hold?.kind ?? '')
-  )
-    return [];
+  if (isReadyOnceApproved(standing) || openAttempt(unit) || isWorthAnotherLook(unit)) return [];
   // Naming a host for a unit that has failed is a Retry on that host.
   if (standing.status === 'failed' && (host ?? agent ?? agent_command)) return [retried(unit)];
   const why = standing.reason ? reasonText(standing.reason) : '';

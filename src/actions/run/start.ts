@@ -1,6 +1,6 @@
 import type { WorkflowEvent } from '../../workflow/events';
 import type { Reason } from '../../workflow/reasons';
-import type { Workflow } from '../../workflow/state';
+import type { UnitState, Workflow } from '../../workflow/state';
 import { retried } from '../settle/retry';
 
 /** Asks for a runner that gives no unit to an agent. One that is already running the request goes on doing so. */
@@ -25,7 +25,9 @@ const WORTH_ANOTHER_LOOK: (Reason['kind'] | undefined)[] = [
   'not_started',
 ];
 
+export const isWorthAnotherLook = ({ hold }: UnitState) => WORTH_ANOTHER_LOOK.includes(hold?.kind);
+
 /** Looking costs no call. */
 function lookAgain({ units }: Workflow): WorkflowEvent[] {
-  return [...units.values()].filter(({ hold }) => WORTH_ANOTHER_LOOK.includes(hold?.kind)).map((unit) => retried(unit));
+  return [...units.values()].filter(isWorthAnotherLook).map((unit) => retried(unit));
 }

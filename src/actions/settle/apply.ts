@@ -5,7 +5,7 @@ import { landedInOrder } from '../../workflow/changes';
 import { Refusal } from '../../workflow/errors';
 import { invertPatch } from '../../workflow/patch';
 import { unitOf } from '../../workflow/state';
-import { action, onUnit, onWorkflow } from '../action';
+import { SLOW_CHANGE, action, onUnit, onWorkflow } from '../action';
 import { ownWorkflow } from '../refusals';
 import { changeFolder, refuseIfFolderInUse } from './change-folder';
 
@@ -29,5 +29,5 @@ export const apply = action(
       ]);
       return { id, files };
     }),
-  { outsideRun: true, ownProcess: 'blocks' },
+  SLOW_CHANGE,
 );

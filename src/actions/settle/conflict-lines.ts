@@ -4,7 +4,7 @@ import path from 'node:path';
 import { mergeStates } from '../../lanes/merge/merge-file';
 import type { RunContext } from '../../runner/run-context';
 import type { Conflict, FileState } from '../../workflow/patch';
-import { listed } from '../../workflow/words';
+import { listed, rangesOf } from '../../workflow/words';
 
 const DIFF_TIMEOUT_MS = 1000;
 
@@ -38,14 +38,4 @@ function changedLines(before: string[], after: string[]): number[] {
     isReplacing = removed;
   }
   return changed;
-}
-
-function rangesOf(lines: number[]): string[] {
-  const ranges: [first: number, last: number][] = [];
-  for (const line of lines) {
-    const range = ranges.at(-1);
-    if (range?.[1] === line - 1) range[1] = line;
-    else ranges.push([line, line]);
-  }
-  return ranges.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`));
 }

@@ -45,13 +45,9 @@ export function mergeCopyOf(run: RunContext, change: FileChange | undefined, con
     fs.writeFileSync(copy, marked);
   }
   const now = fs.readFileSync(copy);
-  const line =
-    1 +
-    now
-      .toString('latin1')
-      .replace(/^\xEF\xBB\xBF/, '')
-      .split('\n')
-      .findIndex((text) => MARKER.test(text));
+  // The decoder drops a byte order mark, which an editor may have put before the first marker.
+  const lines = new TextDecoder().decode(now).split('\n');
+  const line = lines.findIndex((text) => MARKER.test(text)) + 1;
   if (line === 0) return { path: conflict.path, state: 'merged', copy };
   return { path: conflict.path, state: now.equals(marked) ? 'untouched' : 'partly_merged', copy, line };
 }

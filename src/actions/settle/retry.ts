@@ -4,6 +4,7 @@ import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { stepAfterRetry } from '../../workflow/kept-work';
 import { standingOf } from '../../workflow/readiness';
+import { moveOf } from '../../workflow/reasons';
 import { openAttempt, unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import { action, edit, guards, onUnit, onWorkflow, words } from '../action';
 
@@ -24,7 +25,7 @@ export function startedAfresh({ spec, guidance }: UnitState, note?: string): Wor
   return { type: 'unit_reopened', unit: spec.unit, next: 'new_attempt', note: notes, afresh: true };
 }
 
-/** `guidance` is also new where the user has just followed up on the unit. */
+/** The event of a Retry. With new `guidance`, from a note or a follow-up, an agent is called whatever work is kept. */
 export function retried(
   unit: UnitState,
   note?: string,
@@ -36,6 +37,14 @@ export function retried(
     next: stepAfterRetry(unit, guidance),
     note: paragraphs(unit.guidance, note) || undefined,
   };
+}
+
+/** Whether an edit of a unit may be the mend for what stopped it. If it stayed stuck, the next run would pass it over. */
+export function mayBeMendedByEdit(workflow: Workflow, unit: UnitState): boolean {
+  const { hold } = unit;
+  if (!hold) return standingOf(workflow, unit).status === 'failed';
+  if (hold.kind === 'imported') return hold.status === 'failed';
+  return hold.kind === 'already_built' || hold.kind === 'proof_disputed' || moveOf(hold) === 'machine';
 }
 
 function isStuck(workflow: Workflow, unit: UnitState): boolean {

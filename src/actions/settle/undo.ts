@@ -10,7 +10,7 @@ import { composePatches, type PatchRef } from '../../workflow/patch';
 import { shapeOf } from '../../workflow/readiness';
 import { openAttempt, unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import { changesBeside, changesInFolder } from '../../workflow/changes';
-import { action, onUnit } from '../action';
+import { SLOW_CHANGE, action, onUnit } from '../action';
 import { ownWorkflow } from '../refusals';
 import { changeFolder, refuseIfFolderInUse } from './change-folder';
 
@@ -21,9 +21,8 @@ function unitsToUndo(workflow: Workflow, id: string): UnitState[] {
   const downstream = reachable([id], following).add(id);
   // A review of many units leads to fixes of each, and those of the others stay.
   const isOthersFix = (each: string) => !downstream.has(unitOf(workflow, each).spec.origin?.fixes ?? id);
-  const units = [id, ...downstream]
-    .filter((each, at) => at === 0 || (each !== id && !isOthersFix(each)))
-    .map((each) => unitOf(workflow, each));
+  const others = [...downstream].filter((each) => each !== id && !isOthersFix(each));
+  const units = [id, ...others].map((each) => unitOf(workflow, each));
   const running = units.find(openAttempt);
   if (running) throw new Refusal(`Unit "${running.spec.unit}" is running. Stop the workflow first.`);
   const changed = units.filter((unit) => changesInFolder(unit).length + changesBeside(unit).length > 0);
@@ -84,5 +83,5 @@ export const undo = action(
       });
       return { id, units: ids, files, left: outside ? [] : filesOf(beside) };
     }),
-  { outsideRun: true, ownProcess: 'blocks' },
+  SLOW_CHANGE,
 );

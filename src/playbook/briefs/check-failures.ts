@@ -39,7 +39,7 @@ export function failuresText(failures: CheckFailure[]): string {
   return entries.join('\n');
 }
 
-export function findingsText(findings: Findings[]): string {
+function findingsText(findings: Findings[]): string {
   return paragraphs(...findings.map(({ command, failures }) => `\`${command}\`:\n${fenced(failuresText(failures))}`));
 }
 

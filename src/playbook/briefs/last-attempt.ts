@@ -1,7 +1,7 @@
 import { ignoredEdits } from '../../workflow/changes';
 import { attemptsToBuildOn } from '../../workflow/kept-work';
 import { untestedText } from '../../workflow/probes';
-import { failureOf } from '../../workflow/proof-status';
+import { failedRunOf, failureOf } from '../../workflow/proof-status';
 import type { UnitState } from '../../workflow/state';
 import { clip, clipStart, listed } from '../../workflow/words';
 import { bullets, fenced, paragraphs } from '../template';
@@ -19,7 +19,7 @@ export function lastAttempt(unit: UnitState, facts: BriefFacts): string {
   const failure = proof && failureOf(proof);
   const cause = last?.end?.reason ?? (failure && ({ kind: 'proof_failed', failure } as const));
   const reason = cause && facts.reasonText(cause);
-  const failed = failure && proof[failure.part];
+  const failed = failedRunOf(proof);
   const dropped = last?.place.kind === 'lane' ? ignoredEdits(last) : [];
   const diagnosis = reason && last?.end?.reason?.kind !== 'given_back' && last?.agent?.result?.uncertainty;
   const { carried = [] } = facts;

@@ -16,7 +16,7 @@ export function resultFormat(workflow: Workflow, { spec }: UnitState, playbook: 
   const skills = spec.skills_required.length > 0 ? '"skills_used": [], ' : '';
   return paragraphs(
     fill(isWriter(spec) ? writerResult : readerResult, { skills }),
-    isAskedToReply(workflow, spec.unit) && fill(replies, {}),
+    isAskedToReply(workflow, spec.unit) && replies.trim(),
     options && fill(handOff, { options }),
   );
 }

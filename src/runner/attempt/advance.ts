@@ -49,12 +49,11 @@ export async function advance(run: RunContext, id: number, previous?: Phase): Pr
       return awaitExit(run, id, previous === 'claimed' ? 'watched' : 'adopted');
     case 'exited':
       return isJob ? adoptAnswer(run, id) : endOnError(run, id, captureWork(run, id));
-    case 'captured':
-      return endOnError(
-        run,
-        id,
-        whileNoSetupRuns(run, () => judgeCandidate(run, id, previous === 'exited' ? 'as_agent_left_it' : 'unknown')),
-      );
+    case 'captured': {
+      const lane = previous === 'exited' ? 'as_agent_left_it' : 'unknown';
+      const judging = whileNoSetupRuns(run, () => judgeCandidate(run, id, lane));
+      return endOnError(run, id, judging);
+    }
     case 'verified':
       if (previous === 'captured') return endOnError(run, id, landCandidate(run, id));
       await run.journal.record({ type: 'candidate_outdated', attempt: id, by: 'restart' });

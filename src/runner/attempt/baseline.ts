@@ -6,11 +6,11 @@ import type { ProofRun, WorkflowEvent } from '../../workflow/events';
 import { commandsOf, type UnitSpec } from '../../workflow/plan';
 import { unitOf, type Attempt } from '../../workflow/state';
 import { runSetup } from '../commands/execute';
-import { prove } from '../commands/proofs';
+import { proofLimitMs, prove, timedOutIn } from '../commands/proofs';
 import { askIfProofNeedsNetwork } from '../project/network';
 import type { RunContext } from '../run-context';
 
-/** Takes the unit's, and those still missing of the units that it was split from. Says whether it took any. */
+/** Takes the unit's baseline, and those still missing of the units that it was split from. Says whether it took any. */
 export async function takeBaselines(run: RunContext, attempt: Attempt): Promise<boolean> {
   const { workflow } = run;
   const unit = unitOf(workflow, attempt.task);
@@ -34,6 +34,5 @@ async function baselineOf(run: RunContext, { setup, proof }: UnitSpec, workspace
   if (setup !== undefined) await runSetup(run, workspace, setup);
   const first = await prove(run, proof, workspace);
   if (first.positive) await askIfProofNeedsNetwork(run, workspace, first.positive);
-  const timedOut = ((first.negative ?? first.positive)?.ms ?? 0) >= run.workflow.plan.limits.proof_s * 1000;
-  return timedOut ? prove(run, proof, workspace) : first;
+  return timedOutIn(first, proofLimitMs(run)) ? prove(run, proof, workspace) : first;
 }

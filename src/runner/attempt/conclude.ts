@@ -1,17 +1,15 @@
 // The one way in which a unit's attempt ends, together with all that the playbook makes of it.
-import { parseUnitsValue } from '../../formats/baton-plan';
 import { analysisOf, handOffsAfter } from '../../playbook/hand-offs';
-import { adoptRefinement, adoptSplit } from '../../playbook/planning';
-import { planIn } from '../../playbook/result';
 import { reasonText } from '../../view/reasons';
-import { BatonError, InputError } from '../../workflow/errors';
+import { BatonError } from '../../workflow/errors';
 import type { Ending, WorkflowEvent } from '../../workflow/events';
 import { outcomeOf, type Reason } from '../../workflow/reasons';
-import { attemptOf, isInlineClaim, unitOf, type Attempt, type UnitState, type Workflow } from '../../workflow/state';
+import { attemptOf, isInlineClaim, unitOf, type Attempt, type Workflow } from '../../workflow/state';
 import { oneLine } from '../../workflow/words';
 import type { RunContext } from '../run-context';
 import { exitOf } from './agent-call';
 import { failsAlike } from './host-trouble';
+import { revisionOutcome } from './job-answer';
 
 type Completion = Omit<Extract<Ending, { outcome: 'done' }>, 'outcome'>;
 
@@ -40,11 +38,11 @@ export async function endAttempt(run: RunContext, id: number, reason: Reason): P
 function failure(workflow: Workflow, attempt: Attempt, reason: Reason): WorkflowEvent {
   const canBeMended = outcomeOf(reason) === 'failed' && !attempt.landed && workflow.phase !== 'aborted';
   if (canBeMended && isInlineClaim(attempt)) return { type: 'finish_refused', attempt: attempt.id, reason };
-  return ended(attempt.id, endingOf(attempt, reason));
+  return ended(attempt.id, endingUnlessAccepted(attempt, reason));
 }
 
 /** Accept never spends, so accepted work that fails is held, where other work would get a new attempt. */
-function endingOf(attempt: Attempt, reason: Reason): Ending {
+function endingUnlessAccepted(attempt: Attempt, reason: Reason): Ending {
   const failedOnceAccepted = attempt.reopened === 'judge_accepted' && outcomeOf(reason) === 'failed';
   return endingFor(failedOnceAccepted ? { kind: 'accepted_work_failed', cause: reason } : reason);
 }
@@ -61,7 +59,7 @@ export async function completeAttempt(run: RunContext, id: number, completion: C
     if (revised === undefined)
       return [done, ...handOffsAfter(workflow, unitOf(workflow, attempt.task), result, run.playbook.rules)];
     try {
-      return [done, ...revision(run, workflow, unitOf(workflow, revised), message)];
+      return [done, ...revisionOutcome(run, workflow, unitOf(workflow, revised), message)];
     } catch (error) {
       if (!(error instanceof BatonError)) throw error;
       const problems = `The units that it proposed were refused: ${oneLine(error.message)}`;
@@ -80,14 +78,4 @@ function whileOpen(run: RunContext, id: number, decide: (workflow: Workflow, att
     const attempt = attemptOf(workflow, id);
     return attempt.phase === 'ended' ? [] : decide(workflow, attempt);
   });
-}
-
-/** What an analyst made of a unit that was given back: nothing, a rewrite or a split. */
-function revision(run: RunContext, workflow: Workflow, unit: UnitState, message: string): WorkflowEvent[] {
-  const parsed = parseUnitsValue(planIn(message, run.mask)?.units ?? []);
-  if ('problems' in parsed) throw new InputError(parsed.problems.join('\n'));
-  if (parsed.units.length === 0 || unit.resolution) return [];
-  return parsed.units.length === 1
-    ? adoptRefinement(workflow, [unit.spec.unit], parsed.units, run.playbook)
-    : adoptSplit(workflow, unit.spec.unit, parsed.units, run.playbook);
 }

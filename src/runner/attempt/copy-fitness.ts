@@ -2,7 +2,7 @@
 import { hoistedDependencies, installsOutside } from '../../lanes/copies/outside-needs';
 import type { Lane } from '../../lanes/lane';
 import { commandsOf, type UnitSpec } from '../../workflow/plan';
-import { failureOf } from '../../workflow/proof-status';
+import { failedRunOf } from '../../workflow/proof-status';
 import type { CopyProblem } from '../../workflow/reasons';
 import type { UnitState } from '../../workflow/state';
 import { Obstructed } from '../project/obstructed';
@@ -26,13 +26,12 @@ export function refuseCommandsUnfitForCopy(run: RunContext, lane: Lane, spec: Un
 
 /** After the proof has run on the old code, where it may have failed for want of what only the real folder has. */
 export function refuseProofUnfitForCopy(run: RunContext, lane: Lane, { baseline }: UnitState): void {
-  const failure = baseline && failureOf(baseline);
-  const failed = failure && baseline[failure.part];
+  const failed = failedRunOf(baseline);
   if (lane.isSealed || !failed) return;
   const output = run.outputOf(failed);
-  const isMissed = (name: string) => ["'", '"', ': '].some((before) => output.includes(before + name));
-  const says = /cannot find|not found|failed to resolve|not recognized/i.test(output);
-  const missed = says ? hoistedDependencies(run.project.root).find(isMissed) : undefined;
+  const isNamed = (name: string) => ["'", '"', ': '].some((before) => output.includes(before + name));
+  const complainsOfMissing = /cannot find|not found|failed to resolve|not recognized/i.test(output);
+  const missed = complainsOfMissing ? hoistedDependencies(run.project.root).find(isNamed) : undefined;
   if (missed !== undefined) throw needsInPlace({ kind: 'installed_above', name: missed });
   if (/not a git repository/i.test(output) && run.workflow.branch) throw needsInPlace({ kind: 'repository_above' });
 }

@@ -48,13 +48,14 @@ export function failsAlike(
     .filter(({ route, end, agent }) => route.host === host && end && !agent?.unspent)
     .sort((a, b) => (a.end?.at ?? 0) - (b.end?.at ?? 0));
   const isAlike = (other: Attempt) => failedAtOnce(other) && gist(other.agent?.error) === gist(message);
-  const row = earlier.slice(earlier.findLastIndex((other) => !isAlike(other) || !hadNoWork(other)) + 1);
-  const isTrouble = isAlike(attempt) && row.length + 1 >= CALLS_ALIKE && row.some(({ task }) => task !== attempt.task);
+  const streak = earlier.slice(earlier.findLastIndex((other) => !isAlike(other) || !hadNoWork(other)) + 1);
+  const isTrouble =
+    isAlike(attempt) && streak.length + 1 >= CALLS_ALIKE && streak.some(({ task }) => task !== attempt.task);
   if (!isTrouble) return undefined;
 
   const reason: Reason = { kind: 'host_refused', message };
   return [
-    ...row
+    ...streak
       .filter(({ end }) => end?.outcome === 'failed')
       .map(({ id }) => ({ type: 'attempt_excused', attempt: id, reason }) as const),
     { type: 'attempt_ended', attempt: attempt.id, outcome: 'interrupted', reason },

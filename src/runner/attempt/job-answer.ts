@@ -1,14 +1,14 @@
 // What a planner's or an analyst's final message does to the workflow.
 import '../../workflow/zod';
 import * as z from 'zod';
-import { parsePlanValue, parseUnitsValue } from '../../formats/baton-plan';
+import { parsePlanValue, parseUnitsValue, validOrThrow } from '../../formats/baton-plan';
 import { citationText, citationsIn } from '../../playbook/findings';
 import { adoptPlan, adoptRefinement, adoptSplit, keepWhole } from '../../playbook/planning';
 import { planIn } from '../../playbook/result';
 import { InputError } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import type { Answer } from '../../workflow/follow-ups';
-import type { JobState, Workflow } from '../../workflow/state';
+import type { JobState, UnitState, Workflow } from '../../workflow/state';
 import { clip, listed, oneLine } from '../../workflow/words';
 import type { RunContext } from '../run-context';
 import { checkCitations } from './citations';
@@ -31,24 +31,35 @@ export function jobOutcome(run: RunContext, workflow: Workflow, job: JobState, m
 
   switch (job.kind) {
     case 'plan': {
-      if (answer && given === 0) return [{ ...end, answer: checked(run, answer) }];
-      return [...adoptPlan(workflow, accepted(parsePlanValue(plan)).plan, run.playbook), end];
+      if (answer && given === 0) return [{ ...end, answer: withCheckedCitations(run, answer) }];
+      return [...adoptPlan(workflow, validOrThrow(parsePlanValue(plan)).plan, run.playbook), end];
     }
     case 'split':
       if (indivisible && given < 2) return [keepWhole(workflow, unit, clip(oneLine(indivisible), 600)), end];
-      return [...adoptSplit(workflow, unit, accepted(parseUnitsValue(plan.units)).units, run.playbook), end];
+      return [...adoptSplit(workflow, unit, unitsIn(plan.units), run.playbook), end];
     case 'refine':
-      return [...adoptRefinement(workflow, job.units, accepted(parseUnitsValue(plan.units)).units, run.playbook), end];
+      return [...adoptRefinement(workflow, job.units, unitsIn(plan.units), run.playbook), end];
   }
 }
 
-function accepted<Parsed extends object>(parsed: Parsed | { problems: string[] }): Parsed {
-  if ('problems' in parsed) throw new InputError(parsed.problems.join('\n'));
-  return parsed;
+/** What an analyst made of a unit that its agent gave back: nothing, a rewrite or a split. Throws as `jobOutcome` does. */
+export function revisionOutcome(
+  run: RunContext,
+  workflow: Workflow,
+  unit: UnitState,
+  message: string,
+): WorkflowEvent[] {
+  const units = unitsIn(planIn(message, run.mask)?.units ?? []);
+  if (units.length === 0 || unit.resolution) return [];
+  return units.length === 1
+    ? adoptRefinement(workflow, [unit.spec.unit], units, run.playbook)
+    : adoptSplit(workflow, unit.spec.unit, units, run.playbook);
 }
 
+const unitsIn = (value: unknown) => validOrThrow(parseUnitsValue(value)).units;
+
 /** One wrong citation is marked for the reader. An answer with none that is right is not worth reading. */
-function checked(run: RunContext, answer: string): Answer {
+function withCheckedCitations(run: RunContext, answer: string): Answer {
   const citations = citationsIn(answer);
   const { bad } = checkCitations(run.project.root, citations, () => false);
   const cited = [...new Set(citations.map(citationText))];

@@ -90,7 +90,7 @@ function callFor({ workflow }: RunContext, attempt: Attempt, brief: string): Cal
   return {
     brief,
     agent: approval.request.agent,
-    output: outputOf(workflow, spec),
+    output: outputKindOf(workflow, spec),
     access: isWriter(spec) ? 'write' : 'read',
     commands: [...new Set([...commands, ...workflow.checks.map(({ command }) => command)])].filter((command) =>
       approval.commands.has(command),
@@ -100,7 +100,7 @@ function callFor({ workflow }: RunContext, attempt: Attempt, brief: string): Cal
   };
 }
 
-function outputOf(workflow: Workflow, spec: UnitSpec): Call['output'] {
+function outputKindOf(workflow: Workflow, spec: UnitSpec): Call['output'] {
   if (spec.origin?.revises !== undefined) return 'revision';
   return isAskedToReply(workflow, spec.unit) ? 'replies' : 'result';
 }

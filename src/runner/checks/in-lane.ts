@@ -29,9 +29,9 @@ export async function checkInLane(candidate: Candidate, lane: Lane): Promise<Che
   let oldTests: Checked['oldTests'] | undefined;
   for (let restarts = 0; ;) {
     const forecast = run.line.forecast(attempt.id);
-    const trial = new Trial(candidate, lane, forecast);
-    const judged = await trial.judge(commands);
-    if (judged.every(({ comparison }) => comparison.verdict !== 'worse')) oldTests ??= await trial.tryOldTests(judged);
+    const checks = new ChecksOnForecast(candidate, lane, forecast);
+    const judged = await checks.judge(commands);
+    if (judged.every(({ comparison }) => comparison.verdict !== 'worse')) oldTests ??= await checks.tryOldTests(judged);
 
     const turn = await run.line.awaitTurn(attempt.id, forecast);
     const hasWaitedEnough = turn === 'folder_edited' && restarts++ === MOST_RESTARTS_FOR_EDITS;
@@ -42,7 +42,7 @@ export async function checkInLane(candidate: Candidate, lane: Lane): Promise<Che
 }
 
 /** The checks of one patch on one forecast. */
-class Trial {
+class ChecksOnForecast {
   constructor(
     private readonly candidate: Candidate,
     private readonly lane: Lane,
@@ -68,7 +68,7 @@ class Trial {
 
   tryOldTests(judged: Judged[]) {
     return failingOldTestsOf(this.candidate, judged, async (analysis, work) => {
-      await this.hold(codeSide(analysis, this.run.content));
+      await this.applyAndSetUp(codeSide(analysis, this.run.content));
       return work(this.lane);
     });
   }
@@ -76,7 +76,7 @@ class Trial {
   private async judgeAll(commands: string[]): Promise<Judged[]> {
     const { toWrite } = this.candidate;
     await this.lane.sync(this.run.signal);
-    await this.hold([...this.forecast.ahead.flatMap(({ patch }) => patch), ...toWrite]);
+    await this.applyAndSetUp([...this.forecast.ahead.flatMap(({ patch }) => patch), ...toWrite]);
     const runs: CheckRun[] = [];
     for (const command of commands) runs.push(await this.runPatched(command));
 
@@ -93,7 +93,7 @@ class Trial {
     );
     const known = await this.knownBefore(command);
     const judged = await judge(known ?? (await this.runUnpatched(command)), now, change, async () => {
-      await this.hold(this.candidate.toWrite);
+      await this.applyAndSetUp(this.candidate.toWrite);
       return this.runPatched(command, 'none');
     });
     if (judged.comparison.verdict !== 'worse' || !known) return judged;
@@ -119,7 +119,7 @@ class Trial {
 
   private async runUnpatched(command: string): Promise<CheckRun> {
     const { toWrite } = this.candidate;
-    await this.hold(invertPatch(toWrite));
+    await this.applyAndSetUp(invertPatch(toWrite));
     const before = await runCheckIn(this.run, this.lane, command, { company: 'none_if_it_fails' });
     this.run.knownRuns.set(this.forecast.base, command, before);
     // The comparison reads the patched files.
@@ -128,7 +128,7 @@ class Trial {
   }
 
   /** Applying a patch clears what commands have left, so the setups are run again. */
-  private async hold(patch: Patch): Promise<void> {
+  private async applyAndSetUp(patch: Patch): Promise<void> {
     await this.lane.apply(patch, this.run.content, this.run.signal);
     for (const setup of this.setups()) await runSetup(this.run, this.lane, setup);
   }

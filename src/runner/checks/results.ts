@@ -7,7 +7,7 @@ import type { Tree } from './landing-line';
 
 export const MOST_FAILURES = 20;
 
-export function resultOf({ content }: RunContext, ran: CheckRun, comparison?: Comparison): CheckResult {
+export function checkResultOf({ content }: RunContext, ran: CheckRun, comparison?: Comparison): CheckResult {
   const { command, status, error, ms, output, report } = ran;
   const { passed, failed } = report.tally ?? tallyOf(report.tests);
   const errors = report.diagnostics.filter(({ severity }) => severity === 'error');
@@ -27,7 +27,10 @@ export function resultOf({ content }: RunContext, ran: CheckRun, comparison?: Co
 
 /** A result with its whole report, for another process to compare with. `stamp` is that of the folder that it saw. */
 export function keptResultOf(run: RunContext, ran: CheckRun, stamp: string, comparison?: Comparison): CheckResult {
-  return { ...resultOf(run, ran, comparison), kept: { report: run.content.put(JSON.stringify(ran)), tree: stamp } };
+  return {
+    ...checkResultOf(run, ran, comparison),
+    kept: { report: run.content.put(JSON.stringify(ran)), tree: stamp },
+  };
 }
 
 export function keptRun({ content }: RunContext, result: CheckResult | undefined): CheckRun | undefined {

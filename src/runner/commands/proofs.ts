@@ -1,7 +1,7 @@
 import { testsIn } from '../../checks/read-output';
 import { withFullReport } from '../../checks/reporting/flags';
 import type { Workspace } from '../../lanes/workspace';
-import type { ProofRun } from '../../workflow/events';
+import type { ProofRun, RecordedRun } from '../../workflow/events';
 import type { Proof, UnitSpec } from '../../workflow/plan';
 import type { RunContext } from '../run-context';
 import { executor, runSetup, type Execute, type ExecuteOptions } from './execute';
@@ -56,6 +56,17 @@ export async function prove(
     workspace.isSealed && !run.workflow.approval?.request.options.network && run.settings.sandbox_writable.length === 0;
   const mayBeTheirFault = value.verdict === 'error' || (value.verdict === 'fails' && !isIsolated);
   return crowded && mayBeTheirFault ? run.turns.alone(check) : value;
+}
+
+export const proofLimitMs = ({ workflow }: RunContext) => workflow.plan.limits.proof_s * 1000;
+
+// A timer may fire a moment early by the clock that times the command.
+const TIMER_SLACK_MS = 50;
+
+/** The command of a proof that was ended for taking this long, if one was. */
+export function timedOutIn(proof: ProofRun | undefined, limitMs: number): RecordedRun | undefined {
+  const last = proof?.negative ?? proof?.positive;
+  return last?.exitCode === null && last.ms >= limitMs - TIMER_SLACK_MS ? last : undefined;
 }
 
 export async function setUpAndProve(

@@ -6,7 +6,7 @@ import { runProbes, type Observation, type Trial, type TrialResult } from '../..
 import type { ProofRun } from '../../workflow/events';
 import type { Patch } from '../../workflow/patch';
 import type { UnitSpec } from '../../workflow/plan';
-import { prove, setUpAndProve } from '../commands/proofs';
+import { proofLimitMs, prove, setUpAndProve, timedOutIn } from '../commands/proofs';
 import type { RunContext } from '../run-context';
 
 /** A lane that holds a unit's work, and in which its proof has just held. */
@@ -78,12 +78,10 @@ export function isSeenToFail({ verdict, positive, negative }: ProofRun): boolean
   return verdict === 'fails' || FAILS_BY_ITSELF.test((negative ?? positive)?.error ?? '');
 }
 
-const proofLimitMs = ({ workflow }: RunContext) => workflow.plan.limits.proof_s * 1000;
-
 function verdictOf(proof: ProofRun, timeoutMs: number): Observation['verdict'] {
   if (proof.verdict === 'holds') return 'holds';
   if (isSeenToFail(proof)) return 'fails';
-  return ((proof.negative ?? proof.positive)?.ms ?? 0) >= timeoutMs ? 'timed_out' : 'error';
+  return timedOutIn(proof, timeoutMs) ? 'timed_out' : 'error';
 }
 
 function outputOf(run: RunContext, { setup, positive, negative }: ProofRun) {

@@ -7,7 +7,7 @@ import { checkInLane } from '../checks/in-lane';
 import { checkInPlace } from '../checks/in-place';
 import { changeIn, type Judged } from '../checks/judge';
 import { checksFor, runBeforeBreak } from '../checks/of-candidate';
-import { keptResultOf, resultOf } from '../checks/results';
+import { keptResultOf, checkResultOf } from '../checks/results';
 import type { Candidate } from './candidate';
 import { PASS, fail, type Gate } from './gate';
 
@@ -48,7 +48,7 @@ function withFailuresToMend(candidate: Candidate, judged: Judged): Judged {
 
 /** Inline work goes on in another process, which takes these runs as the next unit's "before". */
 async function resultsOf({ run, attempt }: Candidate, judged: Judged[]): Promise<CheckResult[]> {
-  if (attempt.place.kind === 'lane') return judged.map(({ now, comparison }) => resultOf(run, now, comparison));
+  if (attempt.place.kind === 'lane') return judged.map(({ now, comparison }) => checkResultOf(run, now, comparison));
   await run.line.folderTree();
   return judged.map(({ now, comparison }) => keptResultOf(run, now, run.line.folderStamp, comparison));
 }

@@ -24,19 +24,12 @@ export const proofNoticesProbes: Gate = async (candidate) => {
   });
 };
 
-/** Once, and only where that can help and leaves the unit a call with which to land. */
+/** An agent is sent back for tests once, and only if it may write them and the unit has a call left to land with. */
 function canTellAgent({ run, spec, unit, attempt, patch }: Candidate): boolean {
   const wasTold = unit.attempts.some(({ end }) => end?.reason?.kind === 'probes_unnoticed');
   const hasAttemptLeft = unit.failures + 1 < run.workflow.plan.limits.max_attempts;
   // Accept, and judging old work again, never spend.
   const maySpend = (attempt.reopened ?? 'finish_judging') === 'finish_judging' && !reachedCap(run.workflow);
-  return (
-    !wasTold &&
-    hasAttemptLeft &&
-    maySpend &&
-    mayWriteItsTests(
-      spec,
-      patch.map(({ path }) => path),
-    )
-  );
+  const changed = patch.map(({ path }) => path);
+  return !wasTold && hasAttemptLeft && maySpend && mayWriteItsTests(spec, changed);
 }

@@ -24,13 +24,8 @@ export const proofSeesLane: Gate = async ({ run, spec, attempt, patch }) => {
   const [sign] = (await signsByRun.get(run)) ?? [];
   if (sign === undefined) return PASS;
 
-  if (
-    !(await holdsWhenSpoiled(
-      { run, spec, lane },
-      sources.map(({ path }) => path),
-    ))
-  )
-    return PASS;
+  const paths = sources.map(({ path }) => path);
+  if (!(await holdsWhenSpoiled({ run, spec, lane }, paths))) return PASS;
   const blind = { kind: 'blind_proof', sign } as const;
   return hold(blind, inconclusive(blind));
 };

@@ -1,6 +1,7 @@
 import { HOSTS, type HostName } from '../../agents/catalog';
 import { parallelism, reachedCap } from '../../playbook/budget';
 import { areSlowChecksDue } from '../../playbook/checks';
+import { PLANNING_CALLS, planningCallsLeft } from '../../playbook/planning';
 import { isReviewer, writersUnder } from '../../playbook/review';
 import { routeUnit, type Routing } from '../../playbook/routing';
 import { conversationToContinue } from '../../workflow/conversations';
@@ -75,7 +76,7 @@ export class Dispatcher {
     if (!request) return undefined;
     const question = this.switched ?? networkQuestion(this.run, request);
     for (const unit of wantedUnits(workflow)) {
-      if (question) return this.pass({ reason: question, ends: 'by_user' });
+      if (question) return this.passOver({ reason: question, ends: 'by_user' });
       const kept = unit.next === 'new_attempt' ? undefined : unit.attempts.at(-1);
       const event = kept ? this.reopen(unit, kept) : this.startUnit(unit, request);
       if (event) return event;
@@ -87,13 +88,12 @@ export class Dispatcher {
     const { run, workflow } = this;
     const giveUp = (reason: Reason) => ({ type: 'job_ended', job: job.id, reason }) as const;
     if (this.cap) return giveUp(this.cap);
-    if (job.settleWithin !== undefined && workflow.attempts.length >= job.settleWithin)
-      return giveUp({ kind: 'planning_calls_used', calls: job.settleWithin });
+    if (planningCallsLeft(workflow, job) === 0) return giveUp({ kind: 'planning_calls_used', calls: PLANNING_CALLS });
 
     const routing = routeUnit({ role: 'technical_analyst' }, run.hosts.facts(workflow, job.agent));
     if (!('route' in routing)) {
       const delay = this.delayFor(routing);
-      return delay.ends === 'by_itself' ? this.pass(delay) : giveUp(delay.reason);
+      return delay.ends === 'by_itself' ? this.passOver(delay) : giveUp(delay.reason);
     }
     const role = job.kind === 'plan' ? 'planner' : 'technical_analyst';
     const route = { ...routing.route, why: ['Work on the plan is analysis.', ...routing.route.why.slice(1)] };
@@ -110,13 +110,13 @@ export class Dispatcher {
   private startUnit(unit: UnitState, request: RunRequest): WorkflowEvent | undefined {
     const { spec } = unit;
     const { inPlace } = request.options;
-    if (this.cap) return this.pass({ reason: this.cap, ends: 'by_user' });
+    if (this.cap) return this.passOver({ reason: this.cap, ends: 'by_user' });
     if (this.isHeldUp(unit, inPlace)) return undefined;
     const lacking = missingSkills(spec.skills_required, this.run.playbook);
     if (lacking) return { type: 'unit_held', unit: spec.unit, hold: lacking };
 
     const routing = this.route(unit, request);
-    if (!('route' in routing)) return this.pass(this.delayFor(routing));
+    if (!('route' in routing)) return this.passOver(this.delayFor(routing));
     const { route } = routing;
     // Reviewers and analysts run tests to check their conclusions, which takes a lane.
     const onlyReads =
@@ -143,7 +143,7 @@ export class Dispatcher {
     // The end of this runner's own attempt wakes it, so that is no delay.
     if (holder.workflow === this.workflow.id && !holder.isInline) return true;
     const reason: Reason = { kind: 'folder_in_use', unit: spec.unit, holder };
-    this.pass({ reason, ends: holder.isInline ? 'by_user' : 'by_itself' });
+    this.passOver({ reason, ends: holder.isInline ? 'by_user' : 'by_itself' });
     return true;
   }
 
@@ -163,7 +163,8 @@ export class Dispatcher {
     return { reason, ends: isPausedForAWhile ? 'by_itself' : 'by_user' };
   }
 
-  private pass(delay: Delay): undefined {
+  /** Notes why a task does not start now. */
+  private passOver(delay: Delay): undefined {
     this.delays.push(delay);
   }
 }

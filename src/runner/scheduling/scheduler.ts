@@ -1,5 +1,5 @@
 import { approvedAnalysis } from '../../playbook/approved-analysis';
-import { settlingJobs } from '../../playbook/planning';
+import { nextPlanningJobs } from '../../playbook/planning';
 import { integratedReview } from '../../playbook/review';
 import { reasonText } from '../../view/reasons';
 import type { WorkflowEvent } from '../../workflow/events';
@@ -37,7 +37,7 @@ export class Scheduler {
   /** Resolves when nothing runs and nothing can start, with what holds ready work up. */
   async drain(): Promise<Reason[]> {
     const { run } = this;
-    // Reconciling is no special case: each attempt goes on from the phase that the journal has for it.
+    // An attempt that an earlier runner left open goes on from the phase that the journal has for it.
     const left = [...run.workflow.open].filter((attempt) => !isInlineClaim(attempt));
     // Even if this cannot be recorded, their agents must be followed, so that Stop reaches them.
     if (left.length > 0)
@@ -46,7 +46,8 @@ export class Scheduler {
         .catch((error: unknown) => (this.fault = { error }));
     for (const { id } of left) this.start(id);
 
-    for (let told: string | undefined; ;) {
+    let lastNews: string | undefined;
+    for (;;) {
       this.isWoken = false;
       const wakeUp = new Promise<void>((resolve) => (this.endWait = resolve));
       this.delays = [];
@@ -58,7 +59,10 @@ export class Scheduler {
         return distinct(this.delays.map((delay) => delay.reason));
       }
       const news = awaited && reasonText(awaited.reason);
-      if (news !== undefined && news !== told) run.engine.notify?.((told = news));
+      if (news !== undefined && news !== lastNews) {
+        lastNews = news;
+        run.engine.notify?.(news);
+      }
       const timer = awaited && setTimeout(() => this.wake(), RECHECK_MS);
       await wakeUp;
       clearTimeout(timer);
@@ -96,7 +100,7 @@ export class Scheduler {
     return [
       ...due.map(([host]): WorkflowEvent => ({ type: 'host_resumed', host })),
       ...approvedAnalysis(workflow),
-      ...(workflow.approval ? integratedReview(workflow, this.run.playbook.rules) : settlingJobs(workflow)),
+      ...(workflow.approval ? integratedReview(workflow, this.run.playbook.rules) : nextPlanningJobs(workflow)),
     ];
   }
 

@@ -1,5 +1,6 @@
 // Which unit of a workflow each task of an edited plan is. Ids alone do not say: people renumber, and reuse them.
 import { distance } from 'fastest-levenshtein';
+import { groupedBy } from '../../../workflow/grouping';
 import { commandsOf, type UnitSpec } from '../../../workflow/plan';
 import type { Written } from '../../../workflow/plan-source';
 import type { UnitState, Workflow } from '../../../workflow/state';
@@ -28,11 +29,8 @@ export function pairTasks(workflow: Workflow, tasks: UnitSpec[]): Pairs {
     keyOf: (spec: UnitSpec) => string,
     fits: (unit: WrittenUnit, task: UnitSpec) => boolean = () => true,
   ) => {
-    const byKey = new Map<string, WrittenUnit[]>();
-    for (const unit of [...free].reverse()) {
-      const key = keyOf(unit.written.spec);
-      if (!byKey.get(key)?.push(unit)) byKey.set(key, [unit]);
-    }
+    // Reversed, so that the first of a group can be taken off its end.
+    const byKey = groupedBy([...free].reverse(), (unit) => keyOf(unit.written.spec));
     for (const task of tasks.filter((each) => !pairs.has(each))) {
       const alike = byKey.get(keyOf(task));
       const unit = alike?.at(-1);

@@ -5,12 +5,10 @@ import { Refusal } from '../../../workflow/errors';
 import type { WorkflowEvent } from '../../../workflow/events';
 import type { Draft, UnitSpec } from '../../../workflow/plan';
 import type { PlanSource, Rereading } from '../../../workflow/plan-source';
-import { standingOf } from '../../../workflow/readiness';
-import { moveOf } from '../../../workflow/reasons';
 import { openAttempt, type UnitState, type Workflow } from '../../../workflow/state';
 import { listed } from '../../../workflow/words';
 import { isSame } from '../../same';
-import { retried, startedAfresh } from '../../settle/retry';
+import { mayBeMendedByEdit, retried, startedAfresh } from '../../settle/retry';
 import { asksForOther, isReworded, mergedPlan, mergedUnit } from './merge';
 import { pairTasks, writtenUnits, type WrittenUnit } from './pairing';
 
@@ -23,6 +21,7 @@ export interface NewReading {
   digest: string;
 }
 
+/** The events that bring a workflow up to date with its plan file, and what they do to which units. */
 export function reread(
   workflow: Workflow,
   { draft, source: readFrom, digest }: NewReading,
@@ -58,6 +57,7 @@ const isAsWritten = ({ spec, written, hold, resolution }: UnitState) =>
 
 const isFinished = ({ resolution }: UnitState) => resolution === 'done' || resolution === 'replaced';
 
+/** Collects what the edited tasks mean for the workflow's units. */
 class Changes {
   readonly edits: Edits = { added: [], changed: [], changedWhenDone: [], ticked: [], unticked: [], removed: [] };
   readonly written: Rereading['units'] = [];
@@ -141,16 +141,15 @@ class Changes {
     if (!isChanged) return;
     this.refuseIfRunning(unit);
     this.edits[staysDone ? 'changedWhenDone' : 'changed'].push(id);
-    if (!this.mayBeMended(unit)) return;
+    // New words in the file may also answer an agent that gave the unit back.
+    if (unit.hold?.kind !== 'given_back' && !mayBeMendedByEdit(this.workflow, unit)) return;
     this.statusEvents.push(isReworded(was, now) ? startedAfresh(unit) : retried(unit));
   }
 
   /** Follows a box that was ticked or unticked by hand. Says whether that opens the unit again. */
   private followStatus(unit: WrittenUnit, now: UnitSpec): boolean {
-    const [was, status] = [
-      unit.written.edit === 'removed' ? 'cancelled' : unit.written.spec.prior?.status,
-      now.prior?.status,
-    ];
+    const was = unit.written.edit === 'removed' ? 'cancelled' : unit.written.spec.prior?.status;
+    const status = now.prior?.status;
     const id = unit.spec.unit;
     const isBatonsWork = isFinished(unit) && unit.inheritedProof !== 'claimed';
     // An agent that works in place ticks its box before Baton has judged its work.
@@ -176,13 +175,6 @@ class Changes {
       return true;
     }
     return false;
-  }
-
-  /** The edit may be the mend, and a unit that stayed stuck would be passed over by the run. */
-  private mayBeMended(unit: UnitState): boolean {
-    const { hold } = unit;
-    const heldForWords = hold?.kind === 'given_back' || hold?.kind === 'already_built';
-    return heldForWords || (hold && moveOf(hold) === 'machine') || standingOf(this.workflow, unit).status === 'failed';
   }
 
   private refuseIfRunning(unit: UnitState): void {

@@ -4,7 +4,7 @@ import { edited, type Edit } from '../../../formats/imports/ticks';
 import { isWhole } from '../../../playbook/closeout';
 import { Refusal } from '../../../workflow/errors';
 import type { Workflow } from '../../../workflow/state';
-import { action, change, onWorkflow } from '../../action';
+import { SLOW_CHANGE, action, change, onWorkflow } from '../../action';
 import { ownWorkflow } from '../../refusals';
 import { asksForOther } from './merge';
 import { pairTasks } from './pairing';
@@ -56,5 +56,5 @@ export const tickOff = action(
       unticked: unitsOf(ticks.filter(({ edits }) => edits.length === 0)),
     };
   },
-  { outsideRun: true, ownProcess: 'blocks' },
+  SLOW_CHANGE,
 );
