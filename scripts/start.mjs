@@ -4,12 +4,12 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { cliPath, installDependencies, runNode, usersEnv, vsixPath } from './lib/project.mjs';
+import { cliPath, hasDisplay, installDependencies, runNode, usersEnv, vsixPath } from './lib/project.mjs';
 
 if (!installDependencies() || !runNode(['scripts/build.mjs'])) process.exit(1);
 
 // These need node_modules, which a fresh clone has only now.
-const { findEditor, hasDisplay } = await import('./editor/find-editor.mjs');
+const { findEditor } = await import('./editor/find-editor.mjs');
 const { createProfile } = await import('./editor/profile.mjs');
 const { startCodeServer } = await import('./editor/code-server.mjs');
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { installDependencies, readJson, root, runNode, vsixPath } from './lib/project.mjs';
+import { hasDisplay, installDependencies, readJson, root, runNode, vsixPath } from './lib/project.mjs';
 
 const EDITOR_SUITES = ['test/editor/', 'test/platforms/electron'].map((start) => path.join(root, start));
 
@@ -85,10 +85,10 @@ function runAll(parts) {
   step('Bubblewrap', () => runNode(['scripts/sandbox/fetch.mjs']));
   if (others.some(usesToolchains)) step('Python, Go and Rust', () => runNode(['scripts/toolchains/fetch.mjs']));
 
-  const jobs = Math.min(os.availableParallelism(), 4);
-  if (others.length > 0) step('Tests', () => mocha(others, ['--parallel', `--jobs=${jobs}`]));
-  // One editor keeps two cores busy by itself.
-  if (inEditor.length > 0) step('Editor tests', () => mocha(inEditor, []));
+  const sideBySide = ['--parallel', `--jobs=${Math.min(os.availableParallelism(), 4)}`];
+  if (others.length > 0) step('Tests', () => mocha(others, sideBySide));
+  // Windows on one display would take the focus and the clipboard from each other.
+  if (inEditor.length > 0) step('Editor tests', () => mocha(inEditor, hasDisplay() ? [] : sideBySide));
 }
 
 runAll(process.argv.slice(2));

@@ -3,6 +3,8 @@ import which from 'which';
 import { installFromDebian } from '../lib/debian.mjs';
 
 const CANDIDATES = [
+  // It has no window, tabs or toolbar of its own to draw, and so takes much less CPU than the whole browser.
+  'chromium-headless-shell',
   'chromium',
   'chromium-browser',
   'google-chrome',
@@ -19,7 +21,7 @@ const installed = () => CANDIDATES.map((name) => which.sync(name, { nothrow: tru
 
 /** The path of a browser that Playwright can drive. Without any, the error names what to install. */
 export function findBrowser() {
-  const browser = installed() ?? (installFromDebian(['chromium', 'fonts-dejavu-core']) && installed());
+  const browser = installed() ?? (installFromDebian(['chromium-headless-shell', 'fonts-dejavu-core']) && installed());
   if (!browser) throw new Error('No browser was found. Install Chromium and put it on PATH.');
   return browser;
 }

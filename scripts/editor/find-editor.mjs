@@ -8,7 +8,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { cache, installFromConda } from '../lib/conda.mjs';
-import { manifest, readJson } from '../lib/project.mjs';
+import { hasDisplay, manifest, readJson } from '../lib/project.mjs';
 
 const CODE_SERVER_VERSION = '4.114.0';
 const DESKTOP_VERSION = '1.114.0';
@@ -19,9 +19,6 @@ const condaPrefix = path.join(cache, `code-server-${CODE_SERVER_VERSION}`);
 const onPath = (name) => which.sync(name, { nothrow: true });
 const firstExisting = (files) => files.find((file) => fs.existsSync(file));
 const isRecent = (version) => version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) >= 0;
-
-export const hasDisplay = () =>
-  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
 /** The desktop editor whose executable lies in this folder, if there is one and it can run the extension. */
 function desktopIn(folder) {

@@ -1,6 +1,6 @@
 // A throw-away editor profile, so that nothing touches the developer's own settings and extensions.
 import { execFile } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -59,7 +59,10 @@ export async function createProfile(
 
   if (editor.kind === 'server') {
     const config = path.join(folder, 'config.yaml');
-    fs.writeFileSync(config, `auth: password\npassword: "${profile.password}"\n`);
+    // Given a plain password, code-server runs Argon2 for every request, which takes most of a window's start-up.
+    // This password is random, so a quick hash keeps it as safe.
+    const hash = createHash('sha256').update(profile.password).digest('hex');
+    fs.writeFileSync(config, `auth: password\nhashed-password: "${hash}"\n`);
     profile.args.push(`--config=${config}`, '--disable-update-check');
     Object.assign(profile.env, { EXTENSIONS_GALLERY: '{}', XDG_DATA_HOME: folder });
   }

@@ -9,6 +9,9 @@ export const manifest = readJson('package.json');
 export const vsixPath = path.join(root, `${manifest.name}-${manifest.version}.vsix`);
 export const cliPath = path.join(root, manifest.bin.baton);
 
+export const hasDisplay = () =>
+  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
 /** The environment as the user has it. `npm run` adds the checkout to PATH, and variables that describe it. */
 export function usersEnv() {
   const isNpms = (name) => /^npm_(?!config_)|^npm_config_local_prefix$/i.test(name);

@@ -178,11 +178,12 @@ export class Workbench {
       await this.command('Go to File...');
       await this.picker.locator('.quick-input-box input').fill(name);
       await this.picker
-        .locator('.monaco-list-row .label-name')
+        .locator('.monaco-list-row.focused .label-name')
         .getByText(name, { exact: true })
-        .first()
-        .click({ timeout });
+        .waitFor({ timeout });
     });
+    // A click is lost if the search redraws the list under it.
+    await this.page.keyboard.press('Enter');
     await this.page.locator('.tab.active').getByText(name).waitFor();
     await this.page.locator('.part.editor .monaco-editor.focused').waitFor();
   }

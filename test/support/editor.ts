@@ -22,12 +22,15 @@ const DRIVABLE_SETTINGS = {
   'workbench.reduceMotion': 'on',
 };
 
+// To open a JavaScript file would start TypeScript's whole language server, which no test asks anything.
+const THRIFTY_SETTINGS = { 'typescript.tsserver.useSyntaxServer': 'always' };
+
 /** A profile whose extension sees a scratch store, unless `env` names another. */
 export function testProfile(editor, { vsix, settings, env, opening }) {
   return createProfile(editor, {
     vsix,
     opening,
-    settings: { ...DRIVABLE_SETTINGS, ...settings },
+    settings: { ...DRIVABLE_SETTINGS, ...THRIFTY_SETTINGS, ...settings },
     env: { BATON_HOME: scratch(), ...env },
   });
 }
@@ -67,7 +70,9 @@ async function openServer(editor, profile, { workspace, developmentPath, testsPa
   if (payload.length > 0) url.searchParams.set('payload', JSON.stringify(payload));
 
   const permissions = ['clipboard-read', 'clipboard-write'];
-  const context = await browser.newContext({ viewport: VIEWPORT, locale: 'en-US', permissions });
+  // The server would otherwise compress 20 MB of scripts for each window.
+  const extraHTTPHeaders = { 'Accept-Encoding': 'identity' };
+  const context = await browser.newContext({ viewport: VIEWPORT, locale: 'en-US', permissions, extraHTTPHeaders });
   await context.request.post(`${url.origin}/login`, { form: { password: profile.password }, maxRedirects: 0 });
   const page = await context.newPage();
   await page.goto(url.href, { timeout: START_LIMIT_MS });
@@ -75,7 +80,7 @@ async function openServer(editor, profile, { workspace, developmentPath, testsPa
 }
 
 /**
- * Opens VS Code on a new profile. It takes 10 s or more, so share one among the tests of a file. The extension
+ * Opens VS Code on a new profile. It takes 5 s or more, so share one among the tests of a file. The extension
  * activates some seconds after this resolves: wait for something that it draws.
  *
  * - `workspace`: a folder or a `.code-workspace` file
