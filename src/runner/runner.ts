@@ -13,6 +13,7 @@ import { closingEvents } from './closeout/closeout';
 import { ClosingProofs } from './closeout/closing-proofs';
 import { recheck } from './closeout/recheck';
 import type { Engine } from './engine';
+import { noticeSleep } from './notice-sleep';
 import { otherBranch } from './project/branch';
 import { RunContext } from './run-context';
 import { leaveProject } from './scheduling/claims';
@@ -123,6 +124,7 @@ async function workUntilIdle(
     if (events.some(({ type }) => type === 'started')) run.hosts.forgetProblems();
     if (events.some(({ type }) => !ROUTINE.has(type))) scheduler.wake();
   });
+  const stopNoticingSleep = noticeSleep(journal, giveUp);
   engine.signal?.addEventListener('abort', pause);
   if (engine.signal?.aborted) pause();
   try {
@@ -143,6 +145,7 @@ async function workUntilIdle(
     return 'finished';
   } finally {
     stopWatching();
+    stopNoticingSleep();
     engine.signal?.removeEventListener('abort', pause);
   }
 }

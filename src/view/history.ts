@@ -139,7 +139,7 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'finish_refused':
       return because('not finished, and still claimed', event.reason);
     case 'taken_over':
-      return 'taken over from a runner that had ended';
+      return event.after === 'sleep' ? 'went on after a time asleep' : 'taken over from a runner that had ended';
     case 'attempt_excused':
       return 'does not count, since other calls on this host failed in the same way';
     case 'attempt_reopened':

@@ -242,7 +242,8 @@ export type AttemptEvent = { attempt: number } & (
   | { type: 'landed'; landing: string; patch: PatchRef; proofDue?: ProofDue; overtakes: string[] }
   | ({ type: 'attempt_ended' } & Ending)
   | { type: 'finish_refused'; reason: Reason }
-  | { type: 'taken_over'; idleSince: number }
+  /** Work on an attempt goes on after its runner died, or after the machine slept. */
+  | { type: 'taken_over'; idleSince: number; after?: 'sleep' }
   /** An attempt that counted as failed turns out to have failed through its host. */
   | { type: 'attempt_excused'; reason: Reason }
   | { type: 'attempt_reopened'; place: Place; slot: number }

@@ -5,6 +5,8 @@ import { timeIn } from '../../src/workflow/time';
 import { Project, writer } from '../support/project';
 import { until } from '../support/until';
 
+const HOUR_MS = 3_600_000;
+
 /** The kinds of an attempt's spans, with each run of one kind named once. */
 const kindsOf = ({ spans }) => spans.map(({ kind }) => kind).filter((kind, index, all) => kind !== all[index - 1]);
 
@@ -36,6 +38,26 @@ describe("An attempt's time", () => {
     await project.run();
     const [{ spans }] = (await project.do('show', 'a')).history;
     assert.equal(spans.find(({ kind }) => kind === 'waiting').from, Math.round(fs.statSync(exit).mtimeMs));
+  });
+
+  it('counts the time in which the machine slept as waiting', async () => {
+    const project = new Project({ agent: async ({ work, gate }) => void (await gate('a'), work()) });
+    const slept = path.join(project.folder, 'slept');
+    const clock = path.join(project.folder, 'clock.cjs');
+    const hourIfSlept = `(require('fs').existsSync(${JSON.stringify(slept)}) ? ${HOUR_MS} : 0)`;
+    fs.writeFileSync(clock, `const { now } = Date; Date.now = () => now() + ${hourIfSlept};`);
+    project.env.NODE_OPTIONS = `--require ${JSON.stringify(clock)}`;
+    await project.add([writer('a')]);
+    const run = project.startRun();
+    await project.reached('a');
+    await until(() => fs.readFileSync(project.journal, 'utf8').includes('agent_started'));
+    fs.writeFileSync(slept, '');
+    await until(() => fs.readFileSync(project.journal, 'utf8').includes('"sleep"'));
+    project.open('a');
+    await run;
+    const [attempt] = (await project.do('show', 'a')).history;
+    assert.deepEqual(kindsOf(attempt), ['baton', 'agent', 'waiting', 'agent', 'baton']);
+    assert.deepEqual([timeIn(attempt.spans).waiting >= HOUR_MS, attempt.cost.ms < HOUR_MS], [true, true]);
   });
 });
 
