@@ -202,13 +202,26 @@ describe('The extension, running a scripted agent', function () {
     await both.click();
     await code.text('<<<<<<< Yours').waitFor({ state: 'detached' });
     assert.equal(project.read('clash.md'), 'one\nmine\nthree\n');
-    await code.toast('Merge the marked lines').getByRole('button', { name: 'Settle Conflict' }).click();
+    await code.toast('Merge the marked lines').getByRole('button', { name: 'Settle Conflict' }).waitFor();
+    await code.page.locator('.editor-actions').getByRole('button', { name: 'Settle Conflict' }).click();
     await completed('Clash');
     assert.equal(project.read('clash.md'), 'one\nmine\nagent\nthree\n');
 
-    await code.command('Baton: Undo Unit');
-    await code.pick('Choose a unit to undo', 'clash');
-    await code.answer('Undo');
+    const undo = async () => {
+      await code.command('Baton: Undo Unit');
+      await code.pick('Choose a unit to undo', 'clash');
+      await code.answer('Undo');
+    };
+    project.write({ 'clash.md': 'one\nmine\nmine too\nthree\n' });
+    await undo();
+    // A notification that is not expanded ends before the lines are named.
+    await code
+      .toast(/Nothing was undone.*clash\.md.*3/)
+      .locator('.expanded')
+      .waitFor();
+    await code.picture('undo refused');
+    project.write({ 'clash.md': 'one\nmine\nagent\nthree\n' });
+    await undo();
     await code.row(/^Undone: clash/).waitFor();
     assert.deepEqual([project.read('clash.md'), project.has('clash.txt')], ['one\nmine\nthree\n', false]);
   });

@@ -27,6 +27,7 @@ import { Workbench } from './workbench';
     await code.row(/^Network/).click({ timeout: 60_000 });
     await code.panel.getByText(/^Sealed\./).waitFor();
     assert.ok(await code.panel.getByLabel('Use the sandbox').isChecked());
+    assert.doesNotMatch(await code.panel.getByText('needs the network').innerText(), /--network/);
     await code.picture('network-question');
     await code.panel.getByLabel('Allow network access').check();
     await code.panel.getByText('Open to proofs, checks and setup.').waitFor();

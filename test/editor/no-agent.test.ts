@@ -71,6 +71,25 @@ describe('The extension, with no agent program', function () {
     assert.deepEqual([goal, acceptance], ['Typed', ['Later']]);
   });
 
+  it('keeps a Split form in step too, and asks before it applies parts of the unit as it was', async () => {
+    await project.add([writer('a')], { title: 'Parts' });
+    await code.row(/^a, ready/).waitFor();
+    await code.command('Baton: Split Unit...');
+    await code.pick('Choose a unit to split', /^a$/);
+    await code.pick('Split a', 'Split it by hand');
+    await code.text('Write a').waitFor();
+    await project.do('edit', 'a', 'goal=Second');
+    await code.text('Second').dblclick({ position: { x: 20, y: 8 } });
+    await code.page.keyboard.type('Typed');
+    await project.do('edit', 'a', 'goal=Third');
+    await code.command('File: Save');
+    await code.toast('goal is now "Third"').waitFor();
+    await code.page.locator('.codelens-decoration').getByText('Apply to Workflow').click();
+    await code.row(/^a-2, /).waitFor();
+    const { by } = await project.do('status');
+    assert.deepEqual([by['a-1'].goal, by['a-2'].goal], ['Typed', 'Second']);
+  });
+
   it('leads from a missing program to a file picker, and uses the file that is chosen', async () => {
     await code.command('Baton: Find Agents');
     await code.answer('Set Up an Agent');
@@ -212,7 +231,8 @@ describe('The extension, with no agent program', function () {
     await project.add([writer('a')], { title: 'From a terminal' });
     await code.command("Baton: Add 'baton' to Terminal PATH");
     await code.toast('New terminals').getByRole('button', { name: 'New Terminal' }).click();
-    await code.page.locator('.terminal.xterm.focus').waitFor();
+    // The notification that closes may take the focus to the editor.
+    await code.page.locator('.terminal.xterm').click();
     await code.page.keyboard.type('baton list > listed.txt\n');
     await until(() => project.has('listed.txt') && project.read('listed.txt').includes('From a terminal'));
     await code.page.keyboard.type('echo "$PATH" > with.txt\n');

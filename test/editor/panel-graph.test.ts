@@ -73,6 +73,8 @@ describe('The graph', function () {
       .getByRole('group', { name: 'index, done, proved, implementer, Agent command, Write index' })
       .waitFor();
     assert.match(await card('weak').innerText(), /weak proof[^]*done · implementer · Agent command\s+[\d.]+ s/);
+    const goalSize = (goal) => parseFloat(getComputedStyle(goal).fontSize);
+    assert.ok((await card('weak').locator('.goal').evaluate(goalSize)) >= 13);
     const green = await code.panel.locator('[data-unit]').evaluateAll((cards) =>
       cards.flatMap((each) => {
         const [red, green, blue] = getComputedStyle(each.querySelector('.look-icon'))
@@ -241,11 +243,11 @@ describe('The graph', function () {
     const units = Array.from({ length: 400 }, (_, n) => reader(`b${n}`, { depends_on: n < 20 ? [] : [`b${n - 20}`] }));
     for (const unit of units.slice(-2)) unit.open_questions = 'Why?';
     units.forEach((unit, n) => (unit.group = `Stage ${Math.floor(n / 100) + 1}`));
-    await project.add(units, { title: 'Afar, with a title that is too long for its row' });
+    const title = 'Afar, with a title that is too long for its row';
+    await project.add(units, { title });
     await code.row(/^Afar/).waitFor();
-    const progress = await code.row(/^Afar/).locator('.label-description').boundingBox();
-    const sidebar = await code.sidebar.boundingBox();
-    assert.ok(progress.x + progress.width <= sidebar.x + sidebar.width);
+    // The side bar cuts off the end, as far as its width demands.
+    assert.equal(await code.row(/^Afar/).locator('.label-name').innerText(), `draft · 0/400 · ${title}`);
     await show('Afar');
     await button('Fit to View').click();
     await code.picture('afar');

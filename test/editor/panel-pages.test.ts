@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { duration } from '../../src/view/labels';
 import { eventfulWorkflow, HOSTILE, runOn, seriousViolations, useTheme } from '../support/panel';
 import { Project, writer } from '../support/project';
 import { until } from '../support/until';
@@ -83,7 +84,7 @@ describe("The panel's pages", function () {
       await textOf('Scores'),
       /coupling 3 split at 4 .* total 7 split at 10 .* inputs 1 refine at 2 .* total 1 refine at 4/,
     );
-    assert.match(await textOf('Proof'), /Before the work: does not hold · After it: holds/);
+    assert.match(await textOf('Proof'), /Before the work: fails · After it: passes/);
   });
 
   it('keeps evidence as text, marks a citation of nothing, and opens a good one', async () => {
@@ -120,6 +121,11 @@ describe("The panel's pages", function () {
       await textOf('Where time and calls went'),
       /Time Agent Baton Waiting .* implementer ([\d.]+ s ){3}7 unknown/,
     );
+    const { cost, by } = await project.do('status');
+    await code.panel.locator('.summary').getByText(duration(cost.ms)).waitFor();
+    await section('Where time and calls went').getByRole('combobox').selectOption({ label: 'By unit' });
+    assert.ok((await textOf('Where time and calls went')).includes(` cheat ${duration(by.cheat.cost.ms)} `));
+    await section('Where time and calls went').getByRole('combobox').selectOption({ label: 'By role' });
     const { revision } = await project.do('note', HOSTILE);
     await section('History').getByText(`Note: ${SPELLED_OUT}`).waitFor();
     await code.panel.getByLabel('Filter the history').fill('note:');
@@ -165,10 +171,11 @@ describe("The panel's pages", function () {
   });
 
   it('shows a command for approval exactly, and records nothing on Cancel', async () => {
-    await addUnit(writer('slow', { proof: { positive: 'test -f slow.txt', negative: SLY_COMMAND } }));
+    await addUnit(writer('slow', { setup: 'true', proof: { positive: 'test -f slow.txt', negative: SLY_COMMAND } }));
     await button('Review and Approve').click();
     await section('Commands that Baton will run').getByText('true # \\u001b[8m<b>hidden</b> ⏎ fal\\u200bse').waitFor();
     assert.match(await textOf('Commands that Baton will run'), /proof of slow test -f .* negative proof of slow true/);
+    assert.match(await textOf('Commands that Baton will run'), /setup of slow true/);
     await button('Cancel').click();
     await code.panel.getByRole('application').waitFor();
     assert.equal(approvals(), 1);

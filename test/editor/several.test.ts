@@ -48,10 +48,15 @@ describe('The extension, with several folders, windows and reloads', function ()
     assert.deepEqual([fs.existsSync(beside('second/other.txt')), project.has('other.txt')], [true, false]);
   });
 
-  it('announces a plan that arrives after a reload, and brings its review back after another', async () => {
+  it('keeps a report across a reload, announces a plan that arrives after it, and brings its review back after another', async () => {
     const planning = project.start(['plan', 'Add a wish list', ...project.agentFlags]);
     await code.status.getByText('planning').waitFor();
+    await code.press(/^Other, completed/, 'Show Report');
+    await code.panel.getByRole('heading', { name: 'Evidence' }).waitFor();
+    // With its view in sight, the extension would be started before the report asks for it.
+    await code.command('View: Show Explorer');
     await code.reload();
+    await code.panel.getByRole('heading', { name: 'Evidence' }).waitFor();
     await code.status.getByText('planning').waitFor({ timeout: 60_000 });
     project.open('planner');
     await planning;

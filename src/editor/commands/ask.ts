@@ -81,6 +81,9 @@ export async function busy<Result>(title: string, work: Promise<Result>): Promis
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: inertLine(title) }, inView);
 }
 
+/** Of a notification that has no button, VS Code shows only about this much. */
+const LONGEST_FOLDED_MESSAGE = 50;
+
 /** A message that waits for nobody. Each button runs a command. */
 export function tell(
   level: 'info' | 'warning' | 'error',
@@ -88,7 +91,9 @@ export function tell(
   buttons: Record<string, [command: string, ...given: unknown[]]> = {},
 ): void {
   const { showInformationMessage: info, showWarningMessage: warning, showErrorMessage: error } = vscode.window;
-  void { info, warning, error }[level](inertLine(message, 1000), ...Object.keys(buttons)).then((label) => {
+  const labels = Object.keys(buttons);
+  if (labels.length === 0 && message.length > LONGEST_FOLDED_MESSAGE) labels.push('OK');
+  void { info, warning, error }[level](inertLine(message, 1000), ...labels).then((label) => {
     const chosen = label === undefined ? undefined : buttons[label];
     return chosen && vscode.commands.executeCommand(...chosen);
   });

@@ -72,7 +72,7 @@ export async function prove(services: Services, { id, unit }: Target): Promise<v
       `${count(failed_checks.length, 'check newly fails', 'checks newly fail')}: ${listed(failed_checks)}.`,
     );
   const [first] = failed;
-  if (first === undefined) vscode.window.setStatusBarMessage(`${count(proved, 'proof holds', 'proofs hold')}.`, 5000);
+  if (first === undefined) vscode.window.setStatusBarMessage(`${count(proved, 'proof passes', 'proofs pass')}.`, 5000);
   else
     tell('warning', `${count(failed.length, 'proof')} failed: ${listed(failed)}.`, {
       'Show Unit': ['baton.showUnit', { id, unit: first }],

@@ -23,7 +23,8 @@ export async function commit({ act, workflows }: Services, { id }: Target): Prom
   const made = await vscode.window.withProgress(options, (_, token) =>
     act('commit', { id, each, branch, message }, token),
   );
-  tell(made.left_out.length > 0 ? 'warning' : 'info', commitSentences(made).join(' '), {
+  const hasTrouble = made.left_out.length > 0 || made.failed_proofs.length > 0;
+  tell(hasTrouble ? 'warning' : 'info', commitSentences(made).join(' '), {
     'Describe Pull Request': ['baton.describePullRequest', { id }],
   });
 }

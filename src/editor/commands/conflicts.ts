@@ -1,12 +1,14 @@
 // Conflicts are merged in copies with Git's markers, where VS Code offers each side's lines with one click.
 import * as vscode from 'vscode';
 import type { MergeCopy } from '../../actions/settle/merge-copies';
+import { Refusal } from '../../workflow/errors';
 import { conflictsOf } from '../../workflow/reasons';
 import { unitOf } from '../../workflow/state';
 import { count, listed } from '../../workflow/words';
 import { contentUri } from '../documents/contents';
 import type { Services } from '../services';
 import { inertLine } from '../text';
+import { documentOf } from './add-plan';
 import { pick, tell } from './ask';
 import type { UnitTarget } from './command';
 import { offerToSave } from './run';
@@ -19,7 +21,7 @@ export async function showConflicts(services: Services, target: UnitTarget): Pro
   for (const file of (left.length > 0 ? left : files).toReversed()) await open(services, target, file);
   const how = files.every(({ state }) => state === 'whole_file')
     ? 'There are no lines to merge. Choose one version'
-    : `Merge the marked lines in ${count(files.length, 'copy', 'copies')}. All else is merged already`;
+    : `Merge the marked lines in ${count(files.length, 'copy', 'copies')}, then choose Settle Conflict, here or in the editor's title bar`;
   tell('info', `${how}. Your own files change only when the merged work is proved.`, {
     'Settle Conflict': ['baton.accept', { id, unit }],
   });
@@ -57,6 +59,18 @@ export async function acceptConflicts(services: Services, target: UnitTarget): P
   );
 }
 
+/** The button in the title bar of a copy. Merging takes longer than a notification stays. */
+export async function settleCopy(services: Services, given: unknown): Promise<void> {
+  const { fsPath } = documentOf(given);
+  for (const { workflow, need } of await services.workflows.needs()) {
+    if (need.unit === undefined || !need.offers.includes('conflicts')) continue;
+    const target = { id: workflow.id, unit: need.unit };
+    const copies = (await services.act('conflicts', target)).flatMap(fileOfCopy);
+    if (copies.includes(fsPath)) return acceptConflicts(services, target);
+  }
+  throw new Refusal('This file belongs to no open conflict.');
+}
+
 const fileOfCopy = (file: MergeCopy) => (file.state === 'whole_file' ? [] : vscode.Uri.file(file.copy).fsPath);
 
 function chooseWay(left: MergeCopy[]) {
@@ -70,7 +84,7 @@ function chooseWay(left: MergeCopy[]) {
     {
       value: 'yours',
       label: 'Keep my lines',
-      detail: "The agent's other changes land, if the proof holds with your lines",
+      detail: "The agent's other changes land, if the proof passes with your lines",
     },
     {
       value: 'merge',

@@ -3,7 +3,7 @@ import { readJson } from '../../formats/json-document';
 import { isRecord } from '../../formats/document';
 import { editableUnit } from '../../workflow/edits';
 import { InputError } from '../../workflow/errors';
-import { editText, withEdits } from '../documents/edit-forms';
+import { editText, refuseOutdatedParts, splitText, withEdits } from '../documents/edit-forms';
 import { closeForm, formOf, formText, openForm } from '../documents/unit-forms';
 import type { Target } from '../panel/panel-host';
 import type { Services } from '../services';
@@ -29,13 +29,8 @@ export function addUnit({ engine }: Services, { id, unit }: Target): Promise<voi
 }
 
 export function splitByHand({ engine, workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
-  const { goal, acceptance, scope, proof } = editableUnit(workflows.get(id).state, unit).spec;
-  const parts = [1, 2].map((part) => ({ unit: `${unit}-${part}`, goal, acceptance, scope, proof }));
-  return openForm(
-    engine.store,
-    { id, kind: 'split', unit },
-    formText(`The parts of ${unit}. Each criterion must stay with some part.`, parts),
-  );
+  const { spec } = editableUnit(workflows.get(id).state, unit);
+  return openForm(engine.store, { id, kind: 'split', unit }, splitText(spec));
 }
 
 const applying = new WeakSet<vscode.TextDocument>();
@@ -51,12 +46,15 @@ export async function applyForm({ engine, act, workflows }: Services, given: unk
 
   const { id, kind, unit } = form;
   const { value } = readJson({ file: `${kind}-${unit}`, text: document.getText() });
+  const currentSpec = () => editableUnit(workflows.get(id).state, unit).spec;
   applying.add(document);
   try {
     if (kind === 'add') await act('addUnit', { id, units: value });
-    else if (kind === 'split') await act('splitInto', { id, unit, units: value });
-    else if (isRecord(value)) {
-      const keys = withEdits(editableUnit(workflows.get(id).state, unit).spec, uri.fsPath, value);
+    else if (kind === 'split') {
+      refuseOutdatedParts(currentSpec(), uri.fsPath);
+      await act('splitInto', { id, unit, units: value });
+    } else if (isRecord(value)) {
+      const keys = withEdits(currentSpec(), uri.fsPath, value);
       await act('editUnit', { id, unit, keys, whole: true });
     } else throw new InputError('Write one unit here. To make several of it, use "Baton: Split Unit".');
     await closeForm(document);

@@ -14,8 +14,10 @@ export async function showLog(_: Services, { id, unit, attempt }: UnitTarget): P
   showEnd(await vscode.window.showTextDocument(logUri(id, unit, attempt)));
 }
 
+/** In a preview of its own. The usual one would turn to whichever Markdown file the user opens next. */
 export async function showReport({ workflows }: Services, { id }: Target): Promise<void> {
-  await vscode.commands.executeCommand('markdown.showPreview', reportUri(id, workflows.get(id).summary.revision));
+  const uri = reportUri(id, workflows.get(id).summary.revision);
+  await vscode.commands.executeCommand('vscode.openWith', uri, 'vscode.markdown.preview.editor');
 }
 
 /** As an untitled document, to be saved or copied. Baton writes no file into the project. */

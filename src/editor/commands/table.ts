@@ -7,7 +7,7 @@ import { editChecks } from './checks';
 import { command, onNeed, onUnit, onUnitOrAll, onWorkflow, viewing, type Command } from './command';
 import * as comments from './comments';
 import { commit } from './commit';
-import { showConflicts } from './conflicts';
+import { settleCopy, showConflicts } from './conflicts';
 import { addNote, followUp } from './follow-up';
 import { addUnit, applyForm, editUnit } from './forms';
 import { claim, finish } from './inline';
@@ -123,6 +123,7 @@ export const COMMANDS = {
   // For rows, lenses and the panel
   approve_inline: onWorkflow('approve', ({ act }, { id }) => act('approve', { id, inline: true })),
   apply_units: command(applyForm),
+  settle_conflict: command(settleCopy),
   tick: command(tick),
   settle: viewing(command(openNeed)),
   open_file: viewing(command(openFile)),

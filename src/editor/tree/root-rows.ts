@@ -79,10 +79,8 @@ function workflowRow(workflow: LiveWorkflow, expanded: boolean, onlyFolder: stri
   return {
     key: `${source} ${id}`,
     label: title,
-    cutsLabel: true,
+    standing: dotted(look.label, progress.total > 0 && `${progress.done}/${progress.total}`),
     description: dotted(
-      look.label,
-      progress.total > 0 && `${progress.done}/${progress.total}`,
       repo !== onlyFolder && path.basename(repo),
       isLost && 'folder not found',
       source === 'coordinator' && 'Agent Coordinator',

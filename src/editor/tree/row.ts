@@ -2,15 +2,15 @@ import * as vscode from 'vscode';
 import type { Look, Tone } from '../../view/labels';
 import type { TargetCommand } from '../model/available';
 import type { Target } from '../panel/panel-host';
-import { inert, inertLine } from '../text';
+import { dotted, inert, inertLine } from '../text';
 
 /** A row of the tree as plain data, so that two states of it can be compared. Its text is escaped when it is drawn. */
 export interface Row {
   /** Unique among its siblings, and the same for as long as the row lasts. */
   key: string;
   label: string;
-  /** Its description matters more than the end of a long label, which is therefore cut. */
-  cutsLabel?: boolean;
+  /** Status and progress, which must stay in sight. They follow a short label, and come before a long one. */
+  standing?: string;
   description?: string;
   tooltip?: string;
   look?: Pick<Look, 'icon'> & { tone?: Tone };
@@ -37,20 +37,23 @@ const COLOURS: Record<Tone, string> = {
   quiet: 'descriptionForeground',
 };
 
-/** At the side bar's usual width, this leaves room for a status and a count. */
-const LONGEST_CUT_LABEL = 20;
+/** At the side bar's usual width, a longer label leaves no room after it. VS Code does not tell the real width. */
+const LONGEST_SHORT_LABEL = 20;
 
 export function treeItem(row: Row, id: string, expanded: boolean): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
   const label = inertLine(row.label);
-  const description = row.description && inertLine(row.description);
+  const description = inertLine(dotted(row.standing, row.description));
+  const shown =
+    row.standing && label.length > LONGEST_SHORT_LABEL
+      ? { label: dotted(row.standing, label), description: row.description && inertLine(row.description) }
+      : { label, description };
   const { icon, tone } = row.look ?? {};
   return {
     id,
-    label: row.cutsLabel ? inertLine(row.label, LONGEST_CUT_LABEL) : label,
-    description,
-    tooltip: inert(row.tooltip ?? [row.label, row.description].filter(Boolean).join('\n')),
+    ...shown,
+    tooltip: inert(row.tooltip ?? [row.label, row.standing, row.description].filter(Boolean).join('\n')),
     accessibilityInformation: { label: [label, description].filter(Boolean).join(', ') },
     iconPath:
       icon && new vscode.ThemeIcon(icon === 'sync' ? 'sync~spin' : icon, tone && new vscode.ThemeColor(COLOURS[tone])),

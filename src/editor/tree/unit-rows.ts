@@ -40,7 +40,6 @@ export function workflowRows(view: WorkflowView, state: Workflow): Row[] {
   const groupRow = (name: string, units: UnitView[]): Row => ({
     key: `group ${name}`,
     label: name,
-    cutsLabel: true,
     ...summaryOf(units),
     expanded: !isLarge,
     children: () => paged(units, rowOf, summaryOf),
@@ -85,7 +84,7 @@ function summaryOf(units: UnitView[]): Partial<Row> {
   const done = counted.filter(({ status }) => status === 'done').length;
   const running = units.filter(isAtWork).length;
   return {
-    description: dotted(`${done}/${counted.length} done`, running > 0 && `${running} running`),
+    standing: dotted(`${done}/${counted.length} done`, running > 0 && `${running} running`),
     look: running > 0 ? UNIT_LOOKS.running : { icon: 'layers' },
     holds: (target) => units.some(({ unit }) => unit === target.unit),
   };

@@ -10,8 +10,8 @@ import { Untested } from './untested';
 type Run = NonNullable<ProofView['positive']>;
 
 export const VERDICTS: Record<ProofView['verdict'], string> = {
-  holds: 'holds',
-  fails: 'does not hold',
+  holds: 'passes',
+  fails: 'fails',
   error: 'gave no verdict',
 };
 
@@ -20,7 +20,7 @@ export function Proof({ detail, attempt }: { detail: UnitDetail; attempt?: Attem
   const { commands, before } = detail;
   if (!commands.positive && !commands.setup) return null;
   const isEarlier = attempt !== undefined && attempt.id !== detail.history.at(-1)?.id;
-  // What held after work that has been undone says nothing about the folder now.
+  // What passed after work that has been undone says nothing about the folder now.
   const latest = detail.hold?.kind === 'undone' ? undefined : (detail.after ?? attempt?.proof);
   const after = isEarlier ? attempt.proof : latest;
   const withoutCode = isEarlier ? undefined : detail.without_code;

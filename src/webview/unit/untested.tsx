@@ -8,7 +8,7 @@ export function Untested({ lines }: { lines: UnitDetail['unnoticed'] }) {
   if (lines.length === 0) return null;
   return (
     <>
-      <p>The proof still held when Baton broke these lines:</p>
+      <p>The proof still passed when Baton broke these lines:</p>
       <ul class="rows" aria-label="Untested lines">
         {lines.map((probe, index) => (
           <li key={index}>
