@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { actions } from '../../src/actions';
+import { latestSteps } from '../../src/actions/look/observe';
 import { ADAPTERS } from '../../src/agents/registry';
 import { standings, writer } from '../support/project';
+import { writeFiles } from '../support/scratch';
 import { until } from '../support/until';
 import { User, useStandInHosts } from './user';
 
@@ -73,6 +75,13 @@ describe('Inline work', () => {
     assert.deepEqual(await finish('b'), { a: 'done/stale', b: 'done/proved', c: 'ready/pending' });
     assert.deepEqual(await finish('c'), { a: 'done/proved', b: 'done/proved', c: 'done/proved' });
   });
+
+  it('is told what a failed setup printed', async () => {
+    const user = await new User().add([writer('a', { setup: 'echo "No $((1 + 1))nd registry"; false' })]);
+    await user.ask('claim');
+    user.write({ 'a.txt': 'a' });
+    assert.match((await user.ask('finish')).problem, /No 2nd registry/);
+  });
 });
 
 describe('One command', () => {
@@ -88,6 +97,27 @@ describe('One command', () => {
     await actions.plan(engine, { id });
     await actions.preview(engine, { id, request: {} });
     assert.deepEqual([user.called, asked], [['plan@codex'], 1]);
+  });
+});
+
+describe('Progress', () => {
+  it("reads the project's secrets once for each step of an agent, and not each time it is drawn", async () => {
+    const user = await new User({ files: { '.env': 'API_TOKEN=hunter2-first\n' } }).add([writer('a')]);
+    const { store } = user.engine;
+    await store
+      .journal(user.id)
+      .record(
+        { type: 'claimed', attempt: 1, task: 'a', route: { host: 'command' }, place: { kind: 'lane' } },
+        { type: 'agent_started', attempt: 1 },
+      );
+    const print = (text) => writeFiles(store.attemptFolder(user.id, 1), { 'stdout.log': `${text}\n` });
+    const step = () => latestSteps(user.engine, user.state).get(1);
+    print('Using hunter2-first and hunter2-later');
+    assert.equal(step(), 'Using [masked] and hunter2-later');
+    user.write({ '.env': 'API_TOKEN=hunter2-later\n' });
+    assert.equal(step(), 'Using [masked] and hunter2-later');
+    print('Still using hunter2-later');
+    assert.equal(step(), 'Still using [masked]');
   });
 });
 
