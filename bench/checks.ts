@@ -53,5 +53,5 @@ async function timeChecks(units, tests) {
 
 export async function checkSizes() {
   await atTenTimes(5000, 'tests in a check', (tests) => timeChecks([writer('a')], tests));
-  await atTenTimes(6, 'units with checks', (units) => timeChecks(layeredUnits(units), 100));
+  await atTenTimes(4, 'units with checks', (units) => timeChecks(layeredUnits(units), 100));
 }
