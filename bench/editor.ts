@@ -39,12 +39,18 @@ function extensionHost(project) {
 
 const SETTLE_MS = 15_000;
 
-async function idleUse(project) {
+/** V8 tidies its heap for a while after any work, so one stretch of ten seconds says little. */
+async function idleCpuMs(project) {
   await sleep(SETTLE_MS);
   const host = extensionHost(project);
-  const before = host.cpuMs();
-  await sleep(10_000);
-  return { cpuMs: host.cpuMs() - before, megabytes: host.megabytes() };
+  const { used } = await medians(5, {
+    async used() {
+      const before = host.cpuMs();
+      await sleep(10_000);
+      return host.cpuMs() - before;
+    },
+  });
+  return used;
 }
 
 export async function activation() {
@@ -54,15 +60,20 @@ export async function activation() {
   copyWorkflow(project, 199);
 
   let bare;
-  await inEditor(project, async () => (bare = await idleUse(project)), { vsix: [] });
+  await inEditor(
+    project,
+    async () => (bare = { cpuMs: await idleCpuMs(project), megabytes: extensionHost(project).megabytes() }),
+    { vsix: [] },
+  );
   await inEditor(project, async (code) => {
     await code.row(/^Test, completed/).waitFor({ timeout: 60_000 });
-    const idle = await idleUse(project);
-    row('Extension host CPU in 10 idle seconds', idle.cpuMs, { baseline: bare.cpuMs, against: 'without Baton' });
+    const cpuMs = await idleCpuMs(project);
+    row('Extension host CPU in 10 idle seconds', cpuMs, { baseline: bare.cpuMs, against: 'without Baton' });
 
     await project.add(layeredUnits(5000), { title: 'Large' });
     await runOn(code.page, 'Show Graph', 'Large');
-    const { megabytes } = await idleUse(project);
+    await sleep(SETTLE_MS + 10_000);
+    const megabytes = extensionHost(project).megabytes();
     row('Extension host memory, 5,000 units shown', megabytes, { unit: 'MB', target: 150 });
     row('The same', megabytes, { unit: 'MB', baseline: bare.megabytes, against: 'without Baton' });
     await project.do('delete', '--yes');

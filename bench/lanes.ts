@@ -130,15 +130,19 @@ export async function worktree() {
   const quietly = '--offline --no-audit --no-fund --no-update-notifier';
   must(project.repo, `npm install ${quietly}; ${COMMIT}`, project.env);
 
+  const handOvers = [];
   const times = await medians(ROUNDS, {
     peer: (round) =>
       timed(() =>
         must(project.repo, `git worktree add -q ../tree-${round}; cd ../tree-${round}; npm ci ${quietly}`, project.env),
       ),
-    baton: async () => (await timeChain(project, KINDS.sealed)).first,
+    async baton() {
+      const { first, between } = await timeChain(project, KINDS.sealed);
+      handOvers.push(...between);
+      return first;
+    },
   });
-  row('To the first agent, sealed, 20,000 files in Git', times.baton, {
-    baseline: times.peer,
-    against: 'git worktree add, npm ci',
-  });
+  const compared = { baseline: times.peer, against: 'git worktree add, npm ci' };
+  row('To the first agent, sealed, 20,000 files in Git', times.baton, compared);
+  row('From one agent to the next, the same', median(handOvers), compared);
 }
