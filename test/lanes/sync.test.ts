@@ -4,6 +4,8 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
+import { mock } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Project } from '../../src/lanes/project';
 import { scratch, writeFiles } from '../support/scratch';
 import { exists, fixture, isPosix, must, read, snapshot } from './fixture';
@@ -182,6 +184,20 @@ const mtime = (folder, name) => fs.statSync(path.join(folder, name)).mtimeMs;
     await lane.begin(work);
     assert.deepEqual(snapshot(lane.path), snapshot(root));
     assert.deepEqual(Object.values(await reopen().lane(0).capture(work)).flat(), []);
+  });
+
+  it('finds files that are moved after their folder was listed', async () => {
+    const { root, lane } = fixture({ 'src/a': 'a', 'src/b': 'b' });
+    // So that the move is the only recent write.
+    await sleep(30);
+    const { lstatSync } = fs;
+    const spy = mock.method(fs, 'lstatSync', (file, options) => {
+      if (file === `${root}/src/a` && exists(root, 'src')) fs.renameSync(`${root}/src`, `${root}/lib`);
+      return lstatSync(file, options);
+    });
+    await lane.sync().finally(() => spy.mock.restore());
+    assert.equal(read(root, 'lib/a'), 'a');
+    assert.deepEqual(snapshot(lane.path), snapshot(root));
   });
 
   it('follows a folder that is written during the copy', async () => {

@@ -11,6 +11,8 @@ export interface Visitor<Context> {
   folder(path: string, stats: fs.Stats, names: string[], context: Context): Context | undefined;
   leaf(path: string, stats: fs.Stats, context: Context): void;
   unreadable?(path: string, reason: string): void;
+  /** A path that its folder listed is no longer there. */
+  vanished?(): void;
 }
 
 /** Visits `start` and all under it, folders before their entries. It follows no link, and passes over what vanishes. */
@@ -33,6 +35,7 @@ export async function walk<Context>(
       if (isDenied(error)) visitor.unreadable?.(path, 'cannot be read');
       else if (!isGone(error)) throw error;
       else if (path.includes('\uFFFD')) visitor.unreadable?.(path, 'its name is not UTF-8');
+      else visitor.vanished?.();
       return;
     }
     if (!names) return visitor.leaf(path, stats, outer);

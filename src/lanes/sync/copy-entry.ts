@@ -24,7 +24,7 @@ export interface CopyOrder {
   source: Found;
   from: string;
   to: string;
-  /** What the copy of a file gets. */
+  /** The mtime to give the copy, if it is a file. */
   mtimeMs: number;
 }
 

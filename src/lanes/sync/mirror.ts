@@ -61,8 +61,8 @@ export class Mirror {
     for (const path of this.job.only?.paths ?? []) forceAncestors(this.lane, path);
     await this.dropAltered();
     if (!this.job.only && this.inventory.unlisted.splice(0).length > 0) this.inventory.isSaved = false;
-    // The user may be writing. The files belong together if the scan showed one moment and each was copied as it saw
-    // it, or else once a pass finds nothing new.
+    // The user may be writing, and the lane must not mix old files with new ones. One pass is enough if nothing changed
+    // during its scan or its copying. Otherwise passes are made until one finds nothing new.
     for (let pass = 1; pass <= MOST_PASSES; pass++) {
       const current = new RollCall();
       const seen = await scan(this.job.real, this.inventory, this.pace, { ...this.scanOptions(), current });

@@ -45,7 +45,7 @@ export interface Scan {
   skipped: Map<string, string>;
   /** Ignored folders that were not entered, since `mounts` said so. */
   mounted: string[];
-  /** Nothing that it looked at was written after it began, so it shows the folder as it was at that moment. */
+  /** Nothing that it met was written, moved or deleted after it began, so it shows the folder as it was then. */
   isOneMoment: boolean;
   /** When the stamps of all recent files can be trusted. */
   settledAt: number;
@@ -150,6 +150,10 @@ export async function scan(site: Site, previous: Inventory, pace: Pace, options:
       unreadable(path, reason) {
         if (path === '') throw new Refusal(`The folder ${root} cannot be read.`);
         result.skipped.set(path, reason);
+      },
+      vanished() {
+        // It may have been moved into a folder that was listed before.
+        result.isOneMoment = false;
       },
     },
     pace,
