@@ -103,7 +103,8 @@ export class Journal {
       let change: Change;
       try {
         change = decodeLine(bytes.toString('utf8', start, end), this.workflow);
-        if (change.revision !== revision) throw new Error(`it holds revision ${change.revision}`);
+        if (change.revision !== revision)
+          throw new Error(`it holds revision ${change.revision}, so a line is missing or repeated`);
         this.workflow = applyChange(this.workflow, change);
       } catch (error) {
         this.forget(0);

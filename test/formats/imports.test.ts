@@ -282,6 +282,14 @@ describe("A task's status", () => {
       assert.deepEqual(unknown.warnings, ['Read 1 task with the status "Erledigt" as open: a.']);
     });
   }
+
+  it('is named if it is unknown in a Markdown heading or table, but not if it is blank', () => {
+    const headings = lines('## Task 1: A', 'Status: Erledigt', '## Task 2: B', 'Status: To do');
+    const table = lines('| # | Task | Status |', '|-|-|-|', '| 1 | A | Erledigt |', '| 2 | B | - |', '| 3 | C | [ ] |');
+    for (const written of [headings, table]) {
+      assert.deepEqual(read(written, 'plan.md').warnings, ['Read 1 task with the status "Erledigt" as open: 1.']);
+    }
+  });
 });
 
 describe('Backlog.md tasks', () => {

@@ -8,6 +8,15 @@ const summary = ({ draft }) =>
   draft.units.map(({ unit, prior }) => unit + (prior?.status === 'done' ? '✓' : '')).join(' ');
 
 describe('A Markdown task list', () => {
+  it('does not call the boxes under the second writing of a task left out', () => {
+    const { units, warnings } = list('- [ ] Task 1: A', '## Task 1: A', '- [ ] It is shown');
+    assert.deepEqual([units[1].acceptance, warnings], [['It is shown'], []]);
+  });
+
+  it('takes a heading that is only an id as the goal', () => {
+    assert.equal(list('# Plan', '## Step 1', 'Keep it.', '## Step 2', 'Show it.').units[2].goal, 'Step 2');
+  });
+
   const shapes = {
     'ids with suffixes': ['T1✓ T1A T2-LITE', '- [x] T1 A', '- [ ] T1A B', '- [ ] T2-LITE C'],
     'ids of its own': ['WEB-1✓ WEB-2', '- [x] WEB-1: A', '- [ ] WEB-2: B'],

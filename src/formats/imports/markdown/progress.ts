@@ -13,6 +13,8 @@ export interface Progress {
   status: Status;
   /** Empty where the task has nothing to tick. */
   ticks: Edit[];
+  /** A written status that Baton does not know, and so takes for open. */
+  unknownStatus?: string;
 }
 
 /** `Title ✅`, `Title (done)`, `Title [x]` and `Title — DONE`. */
@@ -75,5 +77,8 @@ function ofStatusLine(details: Detail[], file: string): Progress | undefined {
 }
 
 function ofWords(written: string, span: Span): Progress {
-  return { status: statusOf(written) ?? 'open', ticks: [{ span, text: doneWord(written) }] };
+  const status = statusOf(written);
+  // An empty cell, a dash or an empty box plainly means open.
+  const unknownStatus = !status && /\p{L}/u.test(written) ? written : undefined;
+  return { status: status ?? 'open', ticks: [{ span, text: doneWord(written) }], unknownStatus };
 }

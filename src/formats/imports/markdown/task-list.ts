@@ -42,7 +42,7 @@ export function readTaskList(source: Source): MarkdownList {
   const known = filesNamedIn(page.blocks.filter(({ kind }) => kind !== 'code').map(({ text }) => text));
 
   let edges = 0;
-  const entries = written.map(({ id, writings }): Entry => {
+  const entries = written.map(({ id, writings }) => {
     const [{ line }] = writings;
     const ranges = writings.flatMap((writing) => rangesAwaited(writing.line.title, writing.details));
     const dependsOn = ranges.flatMap(([first, last]) => {
@@ -55,12 +55,13 @@ export function readTaskList(source: Source): MarkdownList {
     const holder = isTitle(line.block) ? undefined : line.above.flatMap((outer) => idOfLine.get(outer) ?? [])[0];
     const parent = prefixesOf(id).find((prefix) => positions.has(prefix)) ?? holder;
     const task = taskOf(page, writings, { id, parent, dependsOn, hasId: found.get(line) !== undefined }, known);
-    return { task, line };
+    return { task, line, writings };
   });
 
   const parents = new Set(entries.map(({ task }) => task.parent));
   const leaves = entries.filter(({ task }) => !parents.has(task.id));
-  const warnings = warningsOf(page, found, leaves);
+  const leafLines = leaves.flatMap(({ task, writings }) => writings.map(({ line }): Entry => ({ task, line })));
+  const warnings = warningsOf(page, found, leafLines);
   const stages = (leaves.length > 0 && wavesOf(page, leaves, positions, warnings)) || stagesOf(page, leaves);
   const boxIds = [...found].flatMap(([line, id]) => (isBox(line) && id) || []);
   return {
@@ -117,9 +118,12 @@ function taskOf(
   const [{ line }] = writings;
   const fullest = writings.find((writing) => writing.line.block.kind !== 'row')?.line ?? line;
   const isNamed = hasId && fullest.id?.text === id;
-  const title = statusInTitle(fullest)?.title ?? (isNamed || isTitle(fullest.block) ? fullest.title : fullest.words);
+  // `### Step 2` has no title besides its id.
+  const heading = fullest.title || fullest.words;
+  const title = statusInTitle(fullest)?.title ?? (isNamed || isTitle(fullest.block) ? heading : fullest.words);
   const signs = writings.flatMap((writing) => progressOf(writing.line, writing.details, page.text) ?? []);
-  const status = signs.find((sign) => sign.status !== 'open')?.status ?? 'open';
+  const status = signs.find((sign) => sign.status !== 'open')?.status;
+  const writtenStatus = signs.find((sign) => sign.unknownStatus)?.unknownStatus;
   const texts = writings.map(({ line: { block }, details }) => textOf(block, details, page.text));
   // Spec Kit's tasks fold under their phase even where they have a parent.
   const isGrouped = parent === undefined || id.startsWith('T');
@@ -131,6 +135,7 @@ function taskOf(
     dependsOn,
     title,
     status,
+    writtenStatus,
     fields: {
       scope,
       acceptance,
