@@ -117,12 +117,14 @@ describe('Nothing is paid for twice', () => {
     assert.deepEqual([again.id, again.status, project.called], [project.id, 'completed', ['a']]);
   });
 
-  it('stops the agents even when the journal is damaged', async () => {
+  it('stops the agents even when the journal is damaged, and names it before the plan starts afresh', async () => {
     const { project, running, pid } = await runningAgent();
     await kill(running);
     fs.appendFileSync(project.journal, 'rubbish\n');
     assert.match((await project.do('stop')).error, /damaged/);
     assert.equal(isRunning(pid), false);
+    const again = await project.baton('run', path.join(project.folder, 'plan.baton.json'));
+    assert.match(again.stderr, /is damaged at line .* does its work again/);
   });
 
   it('has one runner, and runs nothing again once completed', async () => {

@@ -80,10 +80,19 @@ export const add = action(
       unserved.length > 0
         ? [`No unit serves ${listed(unserved)}, so the workflow cannot complete until one does.`]
         : [];
-    return { id, format, outcome: 'created', warnings: [...warnings, ...open] };
+    const unreadable = input.resume ? unreadableJournals(engine) : [];
+    return { id, format, outcome: 'created', warnings: [...unreadable, ...warnings, ...open] };
   },
   SLOW_CHANGE,
 );
+
+/** Nothing says which plan such a journal belongs to, so it may be the one that the user meant to continue. */
+function unreadableJournals({ store, catalog }: Engine): string[] {
+  const entries = store.ids().map((id) => catalog.read(store.journalFile(id)));
+  return entries.flatMap((entry) =>
+    'error' in entry ? `${entry.error} If that was this plan's workflow, this new one does its work again.` : [],
+  );
+}
 
 async function goOnWith(
   engine: Engine,
