@@ -20,6 +20,16 @@ export function isJudging(step: string): boolean {
   return runsTests(step) || onlyLints(step) || runsOwnCheck;
 }
 
+const READS_TEXT = /^[\s!(]*([ef]?grep|git grep|rg|findstr|cat|head|tail|wc|test|\[)\s/;
+
+/** Whether a command only looks at the text of files, and runs none of the project's code. */
+export function onlyReadsText(command: string): boolean {
+  const withoutLiterals = command.replace(/'[^']*'|"[^"$`]*"|\d?>&\d/g, '_');
+  // Each of these starts another program: a list, a pipe or a substitution.
+  const steps = withoutLiterals.split(/[;&|\n`]+|[$<]\(/);
+  return steps.every((step) => step.trim() === '' || READS_TEXT.test(step));
+}
+
 const REWRITES = [
   /\s--(fix|write|apply|apply-unsafe|fix-only|in-place|autocorrect(-all)?|auto-correct)(=true)?(?=[\s"']|$)/,
   /\s--(updateSnapshot|update-snapshots?|snapshot-update|test-update-snapshots)\b/,

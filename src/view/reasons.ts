@@ -100,7 +100,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'already_built':
       return 'Its proof passed before the work, and the agent changed nothing. If the work already exists, mark the unit as done. If not, give it a proof that fails until the work is done.';
     case 'needs_in_place':
-      return `${copyProblemText(reason.problem)} No agent was called. Let the agent work in place, in your real folder, or use a sealed lane.`;
+      return `${copyProblemText(reason.problem)} No agent was called. You can let the agent work in place, in your real folder, or use a sealed lane.`;
     case 'edited_real_folder':
       return (
         `The agent changed nothing in its lane, but files in your real folder changed while it ran: ${listed(reason.paths)}. ` +
@@ -176,6 +176,7 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
     case 'fails_in_copy':
       return 'The proof does not pass in a copy of the project, so Baton could not try it on old or broken code.';
     case 'no_probe_counted':
+      if (reason.why === 'only_reads_text') return 'The proof only reads files, and does not run the changed code.';
       return 'Baton could not tell whether the proof runs the changed functions. When it broke them on purpose, they did not compile or load, or the proof only noticed that their text had changed.';
     case 'tests_weakened':
       return `It is meant to keep behaviour, but it changes, skips or removes what tests expect in ${listed(reason.paths)}.`;
@@ -247,6 +248,9 @@ function copyProblemText(problem: CopyProblem): string {
     case 'installs_outside':
       return `In a copy, ${commandName(problem.command)} would point your own Python environment at that copy.`;
     case 'left_out':
+      if (problem.enteredBy !== undefined) {
+        return `${commandName(problem.enteredBy)} goes into your real folder, so it would not see the work in a copy. Take the absolute path out, since commands start in the project.`;
+      }
       return `Its commands need what a copy of the project leaves out: ${problem.entry}.`;
     case 'installed_above':
       return `Its proof needs ${problem.name}, which is installed above the project, where a copy does not find it.`;

@@ -27,7 +27,8 @@ export interface GivenBack {
 /** Why a unit cannot be proved in a plain copy of the project. */
 export type CopyProblem =
   | { kind: 'installs_outside'; command: string }
-  | { kind: 'left_out'; entry: string }
+  /** With `enteredBy`, the entry is the real folder itself, which that command goes into. */
+  | { kind: 'left_out'; entry: string; enteredBy?: string }
   | { kind: 'installed_above'; name: string }
   | { kind: 'repository_above' };
 
@@ -117,7 +118,7 @@ export type Doubt =
   | { kind: 'only_tests_silenced'; paths: string[] }
   | { kind: 'control_cannot_run'; failure: ProofFailure }
   | { kind: 'fails_in_copy' }
-  | { kind: 'no_probe_counted' }
+  | { kind: 'no_probe_counted'; why?: 'only_reads_text' }
   | { kind: 'tests_weakened'; paths: string[] }
   | { kind: 'fewer_tests_pass'; before: number; now: number }
   | { kind: 'holds_when_spoiled' }

@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
+import { entersRealFolder } from '../../src/lanes/copies/outside-needs';
 import { bwrap } from '../support/bubblewrap';
 import { Project, standings, treeOf, writer } from '../support/project';
 import { scratch } from '../support/scratch';
@@ -121,6 +122,8 @@ const proving = (positive, more = {}) => writer('a', { proof: { positive }, ...m
     assert.deepEqual([run.status, run.branch, project.called], ['completed', 'other', ['a', 'b']]);
     must(project.repo, `git add -A; ${GIT} commit -qm work; git switch -q main`);
     assert.match((await project.baton('undo', project.id, 'b')).stderr, /main does not have it/);
+    must(project.repo, 'git switch -q other; git branch kept; git reset -q --hard main');
+    assert.match((await project.do('undo', 'b')).stderr, /Marked b as undone.*no file changed/);
   });
 
   it('keeps a setup in the real folder apart from every lane, and commands within their limit', async () => {
@@ -160,6 +163,18 @@ const proving = (positive, more = {}) => writer('a', { proof: { positive }, ...m
       assert.deepEqual(project.called, ['a']);
     });
 
+    it('tells a command that enters the real folder from one that only names it', () => {
+      const entering = ['cd /work/app && make', 'make -C "/work/app/lib" test', 'npm --prefix=/work/app test'];
+      const staying = [
+        'cd /work/app2',
+        'cd work/app',
+        '/work/app/.venv/bin/pytest',
+        './configure --prefix=/work/app/out',
+      ];
+      const found = [...entering, ...staying].filter((command) => entersRealFolder(command, '/work/app'));
+      assert.deepEqual(found, entering);
+    });
+
     it('proposes working in place before any call, where a copy cannot serve', async () => {
       const files = {
         'package.json': '{ "dependencies": { "dep": "1" } }',
@@ -174,12 +189,16 @@ const proving = (positive, more = {}) => writer('a', { proof: { positive }, ...m
         needing('hoisted', `node -e "require('dep')"`),
         needing('large', 'test -f data/model'),
         needing('git', 'git ls-files'),
+        needing('real', `cd "${project.repo}"`),
       ];
       const { by } = await project.addAndRun([...units, writer('pip', { setup: 'pip install -e .' })]);
       assert.match(by.hoisted.reason, /needs dep, which is installed above.*work in place/);
       assert.match(by.large.reason, /leaves out: data/);
       assert.match(by.git.reason, /Git repository above/);
+      assert.match(by.real.reason, /goes into your real folder/);
       assert.match(by.pip.reason, /your own Python environment/);
+      await project.do('edit', 'real', 'proof.positive=test -e real.txt');
+      assert.match((await project.do('resume')).stderr, /go on waiting\. To approve them, add --yes/);
       assert.deepEqual(project.called, []);
       const inPlace = await project.run('--in-place', '--unit', 'hoisted');
       assert.equal(inPlace.by.hoisted.status, 'done');

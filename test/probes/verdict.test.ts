@@ -1,6 +1,7 @@
 // What green takes, through the command line.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { onlyReadsText } from '../../src/checks/programs';
 import { Project, standings, writer } from '../support/project';
 import { scratch } from '../support/scratch';
 
@@ -73,7 +74,7 @@ describe('What green takes', () => {
     assert.match(project.briefOf('learns'), /learns\.js:2: negated the condition `total > 50`/);
   });
 
-  it('does not take a run in which no test passed, a comment or a skip for work', async () => {
+  it('does not take a run in which no test passed, a comment, a skip or a search for work', async () => {
     const skipped = "require('node:test').skip('a', () => require('../none').f());\n";
     const two = (mark) =>
       `const test = require('node:test');\ntest('a', () => {});\ntest${mark}('b', () => { throw 1; });\n`;
@@ -84,6 +85,7 @@ describe('What green takes', () => {
         note: { 'note.js': 'exports.n = 1; // fixed\n' },
         skip: { 'test/skip.js': two('.skip') },
         readme: { 'README.md': 'Fixed\n' },
+        search: { 'fee.c': 'int fee() { return 5; }\n' },
       },
     );
     const run = await project.addAndRun(
@@ -92,6 +94,7 @@ describe('What green takes', () => {
         unit('note', ['note.js'], 'grep -q fixed note.js'),
         unit('skip', ['test/skip.js'], 'node --test test/skip.js'),
         unit('readme', ['README.md', 'readme.js'], 'grep -q Fixed README.md'),
+        unit('search', ['fee.c'], 'grep -q return fee.c'),
       ],
       { limits: { max_attempts: 1 } },
     );
@@ -100,9 +103,16 @@ describe('What green takes', () => {
       note: 'done/weak',
       skip: 'done/weak',
       readme: 'done/weak',
+      search: 'done/weak',
     });
     assert.match(run.by.none.reason, /no test passed, and 1 was skipped/);
     assert.match(run.by.skip.flags[0], /skips or removes tests in test\/skip\.js/);
+  });
+
+  it('tells a command that only reads files from one that may run code', () => {
+    const reading = ["grep -q 'a|b;' fee.c", '! grep -r old . 2>&1 && test -f fee.c', '[ $(grep -c x fee.c) = 2 ]'];
+    const running = ['make test', './fee | grep 0', 'grep x fee.c && ./fee', 'test "$(./fee)" = 0', 'test/run.sh'];
+    assert.deepEqual([...reading, ...running].filter(onlyReadsText), reading);
   });
 
   it('builds again for each probe where the proof reads what the setup has built', async () => {

@@ -113,6 +113,8 @@ class Question {
     // Nor is a sandbox that has stopped working.
     const isLost = view.sandbox.kind === 'none' && view.sandbox.why.kind !== 'turned_off';
     if (isLost && approval.request.sandbox !== 'none') throw new NotApproved(id, workers, 'less');
+    if (view.approval.commands.length + view.approval.scopes.length > 0)
+      this.engine.notify?.('The new commands and scopes go on waiting. To approve them, add --yes, or use a terminal.');
     const { agentCalls } = callsAgents(approval.request) ? approval : view.approval;
     return this.record({ ...view.approval, commands: [], scopes: [], refining: undefined, agentCalls }, view);
   }

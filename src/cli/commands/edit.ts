@@ -93,7 +93,12 @@ export function editCommands(program: Command): void {
       handle(async (terminal, id: string, unit: string, { outside }: { outside?: boolean }) => {
         terminal.stopOnSignal();
         const { units, files, left } = await actions.undo(terminal.engine, { id, unit, outside });
-        tell(`Undid ${listed(units)}: ${listed(files) || 'no file differed'}.`);
+        if (files.length + left.length > 0) tell(`Undid ${listed(units)}: ${listed(files) || 'no file changed'}.`);
+        else
+          tell(
+            `Marked ${listed(units)} as undone. Your folder no longer had that work, so no file changed. ` +
+              'If you committed it on another branch, it is still there.',
+          );
         if (left.length > 0)
           tell(`Left as they are, since they may be your own edits (--outside reverts them too): ${listed(left, 20)}.`);
         await showStatus(terminal, id);

@@ -92,6 +92,13 @@ export function installsOutside(command: string, root: string, env: NodeJS.Proce
   return active === undefined || pathWithin(root, resolveExisting(active)) === undefined;
 }
 
+/** Whether a command changes into the real folder by its absolute path, and so leaves the copy that it starts in. */
+export function entersRealFolder(command: string, root: string): boolean {
+  const marked = new PathRewriter(root, '/REAL_FOLDER').text(command);
+  const changesFolder = String.raw`\b(cd|cd /d|pushd|make -C|npm [^;&|]*--prefix)|\s--(cwd|directory|manifest-path)`;
+  return new RegExp(String.raw`(${changesFolder})[\s=]+["']?/REAL_FOLDER`).test(marked);
+}
+
 /** Python environments outside the project that import it from the real folder. */
 function outsideInstalls(root: string, env: NodeJS.ProcessEnv): string[] {
   const onPath = (env.PATH ?? env.Path ?? '')

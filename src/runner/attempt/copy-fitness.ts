@@ -1,7 +1,7 @@
 // What a plain copy cannot do, found before an agent is paid to fail in one.
-import { hoistedDependencies, installsOutside } from '../../lanes/copies/outside-needs';
+import { entersRealFolder, hoistedDependencies, installsOutside } from '../../lanes/copies/outside-needs';
 import type { Lane } from '../../lanes/lane';
-import { commandsOf, type UnitSpec } from '../../workflow/plan';
+import { commandsOf, isWriter, type UnitSpec } from '../../workflow/plan';
 import { failedRunOf } from '../../workflow/proof-status';
 import type { CopyProblem } from '../../workflow/reasons';
 import type { UnitState } from '../../workflow/state';
@@ -16,6 +16,11 @@ export function refuseCommandsUnfitForCopy(run: RunContext, lane: Lane, spec: Un
   if (spec.setup !== undefined && installsOutside(spec.setup, run.project.root, run.env)) {
     throw needsInPlace({ kind: 'installs_outside', command: spec.setup });
   }
+  const { root } = run.project;
+  const checks = isWriter(spec) ? run.workflow.checks.map(({ command }) => command) : [];
+  const enteredBy = [...commandsOf(spec), ...checks].find((command) => entersRealFolder(command, root));
+  if (enteredBy !== undefined) throw needsInPlace({ kind: 'left_out', entry: root, enteredBy });
+
   const words = commandsOf(spec).flatMap((command) => command.replaceAll('\\', '/').split(/[\s"'=;&|()]+/));
   for (const entry of skipped) {
     const path = entry.slice(0, entry.lastIndexOf(' ('));

@@ -1,4 +1,8 @@
+import { onlyReadsText } from '../../checks/programs';
 import { reachedCap } from '../../playbook/budget';
+import type { FileAnalysis } from '../../probes/analysis';
+import { isOtherProgram } from '../../probes/languages';
+import { commandsOf } from '../../workflow/plan';
 import { mayWriteItsTests } from '../../workflow/proof-tests';
 import { probe } from '../evidence/experiments';
 import { experimentOn } from '../evidence/subject';
@@ -11,7 +15,12 @@ export const proofNoticesProbes: Gate = async (candidate) => {
   if (!spec.proof?.positive || unit.doubts.length > 0) return PASS;
   // Such a fix is for what the unit's proof does not see, and the project's checks judge it.
   if (spec.origin?.mends) return PASS;
-  const groups = (await candidate.analysis()).files.flatMap((file) => file.probes);
+  const { files } = await candidate.analysis();
+  // Where Baton does not parse, a probe takes the new text away, and a `grep` for that text would seem to catch it.
+  if (files.some(writesUnparsedCode) && commandsOf(spec).every(onlyReadsText))
+    return inconclusive({ kind: 'no_probe_counted', why: 'only_reads_text' });
+
+  const groups = files.flatMap((file) => file.probes);
   if (!groups.some(({ place, probes }) => place === 'function' || probes.length > 0)) return PASS;
 
   return experimentOn(candidate, async (subject) => {
@@ -23,6 +32,12 @@ export const proofNoticesProbes: Gate = async (candidate) => {
     return canTellAgent(candidate) ? fail(unnoticed) : inconclusive(unnoticed);
   });
 };
+
+/** A deletion or a new mode has no code to run, so a look at the file does test it. */
+function writesUnparsedCode({ change: { path, before, after }, kind, changesCode }: FileAnalysis): boolean {
+  const hasNewText = after?.kind === 'file' && (before?.kind !== 'file' || before.hash !== after.hash);
+  return kind === 'code' && changesCode && hasNewText && isOtherProgram(path);
+}
 
 /** An agent is sent back for tests once, and only if it may write them and the unit has a call left to land with. */
 function canTellAgent({ run, spec, unit, attempt, patch }: Candidate): boolean {
