@@ -117,14 +117,21 @@ describe('Nothing is paid for twice', () => {
     assert.deepEqual([again.id, again.status, project.called], [project.id, 'completed', ['a']]);
   });
 
-  it('stops the agents even when the journal is damaged, and names it before the plan starts afresh', async () => {
+  it('stops the agents even when the journal is damaged, and names it when the plan is run again', async () => {
     const { project, running, pid } = await runningAgent();
     await kill(running);
     fs.appendFileSync(project.journal, 'rubbish\n');
-    assert.match((await project.do('stop')).error, /damaged/);
+    assert.match((await project.do('stop')).error, /agents of .* are stopped.* is damaged/);
     assert.equal(isRunning(pid), false);
-    const again = await project.baton('run', path.join(project.folder, 'plan.baton.json'));
+    const file = path.join(project.folder, 'plan.baton.json');
+    const again = await project.baton('run', file);
     assert.match(again.stderr, /is damaged at line .* does its work again/);
+
+    const newer = await project.json('add', file);
+    fs.appendFileSync(path.join(path.dirname(project.journal), `${newer.id}.jsonl`), 'rubbish\n');
+    const { stderr } = await project.baton('run', file);
+    assert.match(stderr, new RegExp(`${newer.id}.jsonl is damaged .* is an older one`));
+    assert.ok(!stderr.includes(project.id));
   });
 
   it('has one runner, and runs nothing again once completed', async () => {

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { readPlan } from '../../formats/read-plan';
@@ -80,23 +81,27 @@ export const add = action(
       unserved.length > 0
         ? [`No unit serves ${listed(unserved)}, so the workflow cannot complete until one does.`]
         : [];
-    const unreadable = input.resume ? unreadableJournals(engine) : [];
+    const unreadable = input.resume ? unreadableJournals(engine, 0, 'this new one does its work again') : [];
     return { id, format, outcome: 'created', warnings: [...unreadable, ...warnings, ...open] };
   },
   SLOW_CHANGE,
 );
 
-/** Nothing says which plan such a journal belongs to, so it may be the one that the user meant to continue. */
-function unreadableJournals({ store, catalog }: Engine): string[] {
+/**
+ * Warns of those that were written after `since`. Nothing says which plan such a journal belongs to, so it may be the
+ * one that the user meant to continue.
+ */
+function unreadableJournals({ store, catalog }: Engine, since: number, consequence: string): string[] {
+  const isRecent = (file: string) => (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > since;
   const entries = store.ids().map((id) => catalog.read(store.journalFile(id)));
   return entries.flatMap((entry) =>
-    'error' in entry ? `${entry.error} If that was this plan's workflow, this new one does its work again.` : [],
+    'error' in entry && isRecent(entry.file) ? `${entry.error} If that was this plan's workflow, ${consequence}.` : [],
   );
 }
 
 async function goOnWith(
   engine: Engine,
-  { id, digest, repo: folder }: Workflow,
+  { id, digest, createdAt, repo: folder }: Workflow,
   reading: NewReading,
   warnings: string[],
 ): Promise<Added> {
@@ -111,7 +116,8 @@ async function goOnWith(
   });
   await edit(engine, { id }, retriesIfAllFailed);
   const outcome = engine.catalog.workflow(id).phase === 'completed' ? 'finished' : 'continued';
-  return { id, format: reading.source.format, outcome, warnings: told };
+  const unreadable = unreadableJournals(engine, createdAt, `${id} is an older one, which knows nothing of its work`);
+  return { id, format: reading.source.format, outcome, warnings: [...unreadable, ...told] };
 }
 
 /** Running a plan again that has had nothing but failures can only mean "try again". */

@@ -8,7 +8,7 @@ import { recoverProject } from '../../runner/project/landing';
 import { RunContext } from '../../runner/run-context';
 import { submit } from '../../runner/runner';
 import { leaveProject } from '../../runner/scheduling/claims';
-import { Refusal } from '../../workflow/errors';
+import { Refusal, messageOf } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { isOver, wantsRunner, type Workflow } from '../../workflow/state';
 import { SLOW_CHANGE, action, change, onWorkflow } from '../action';
@@ -39,6 +39,9 @@ async function halt(engine: Engine, id: string, why: (workflow: Workflow) => Wor
   }
 }
 
+const isUnreadable = ({ store, catalog }: Engine, id: string) =>
+  store.has(id) && 'error' in catalog.read(store.journalFile(id));
+
 /** Pauses a workflow. Attempts that are cut short are not counted, and Resume goes on from there. */
 export const stop = action(
   onWorkflow,
@@ -48,7 +51,8 @@ export const stop = action(
     } catch (error) {
       // A full disk or a damaged journal must not keep the agents spending.
       await endTagged(engine.store.processTag(id));
-      throw error;
+      if (!isUnreadable(engine, id)) throw error;
+      throw new Refusal(`The agents of ${id} are stopped, but its journal cannot be read. ${messageOf(error)}`);
     }
     return { id };
   },
@@ -84,10 +88,8 @@ export const abort = action(
 export const remove = action(
   onWorkflow,
   async (engine, { id }) => {
-    const { store, catalog } = engine;
-    const unreadable = store.has(id) && 'error' in catalog.read(store.journalFile(id));
-    if (!unreadable) await windDown(engine, ownWorkflow(engine, id).id, abortUnlessOver);
-    store.remove(id);
+    if (!isUnreadable(engine, id)) await windDown(engine, ownWorkflow(engine, id).id, abortUnlessOver);
+    engine.store.remove(id);
     return { id };
   },
   SLOW_CHANGE,
