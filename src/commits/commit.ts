@@ -69,7 +69,11 @@ async function commitInTurn(
   const commits: MadeCommit[] = [];
   try {
     const own = await withPrivateIndex(repository, path.join(folder, 'index'));
-    for (const commit of planned) commits.push(await commitOne({ users: repository, own }, commit, content));
+    for (const [at, commit] of planned.entries()) {
+      const comesLater = (file: string) =>
+        planned.slice(at + 1).some(({ changes }) => changes.some((change) => change.path === file));
+      commits.push(await commitOne({ users: repository, own }, commit, content, comesLater));
+    }
     return commits;
   } catch (error) {
     if (commits.length === 0) await leaveBranch?.();
@@ -99,6 +103,7 @@ async function commitOne(
   { users, own }: { users: Repository; own: Repository },
   { message, changes }: PlannedCommit,
   content: ContentStore,
+  comesLater: (file: string) => boolean,
 ): Promise<MadeCommit> {
   // A hook of the last commit may have moved HEAD, or staged something.
   const parent = await own.head();
@@ -113,7 +118,7 @@ async function commitOne(
   const [hash = '', subject = ''] = newest.split('\n');
   try {
     const committed = await git.changesBetween(parentTree, hash);
-    requireNothingSweptIn(changes, committed, unstaged);
+    requireNothingSweptIn(changes, committed, unstaged, comesLater);
     await carryIndexOver(git, parentTree, committed, content);
     return { hash, subject, files: committed.map((change) => change.path) };
   } catch (error) {
@@ -123,12 +128,20 @@ async function commitOne(
 }
 
 /** A hook may format Baton's files. One that stages a file with other work in it would commit that work too. */
-function requireNothingSweptIn(intended: EntryChange[], committed: EntryChange[], unstaged: Set<string>): void {
+function requireNothingSweptIn(
+  intended: EntryChange[],
+  committed: EntryChange[],
+  unstaged: Set<string>,
+  comesLater: (file: string) => boolean,
+): void {
   const byPath = (changes: EntryChange[]) => new Map(changes.map((change) => [change.path, change.to]));
   const [meant, made] = [byPath(intended), byPath(committed)];
   const swept = [...unstaged].filter((each) => !isDeepStrictEqual(meant.get(each), made.get(each))).sort();
   if (swept.length === 0) return;
+  const advice = swept.some(comesLater)
+    ? " That includes a later unit's work, so make one commit, not one for each unit."
+    : '';
   throw new Refusal(
-    `A commit hook staged ${listed(swept)}, which would have put other uncommitted work in the commit, so Baton took it back.`,
+    `A commit hook staged ${listed(swept)}, which would have put other uncommitted work in the commit, so Baton took it back.${advice}`,
   );
 }

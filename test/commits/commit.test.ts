@@ -253,6 +253,16 @@ describe('Committing', () => {
     assert.deepEqual([work.show('HEAD:a'), work.status()], ['formatted\n', '']);
   });
 
+  it("asks for one commit if a hook stages a later unit's work, and that one succeeds", async () => {
+    const work = new Work({ a: lines('a b c') });
+    work.hook('pre-commit', 'git add a');
+    work.land({ a: lines('x b c') });
+    work.land({ a: lines('x b y') });
+    await assert.rejects(work.commit({ each: true }), /Nothing was committed.*hook staged a.*make one commit/);
+    await work.commit();
+    assert.deepEqual([work.show('HEAD:a'), work.status()], [lines('x b y'), '']);
+  });
+
   const obstacles = {
     'a hook refuses': [(work) => work.hook('pre-commit', 'echo "Lint failed"; exit 1'), /Nothing was.*Lint failed/s],
     "a hook stages the user's work": [(work) => work.hook('pre-commit', 'git add -A'), /hook staged a, notes/],
