@@ -63,6 +63,15 @@ describe('What no agent can mend costs no call', () => {
     assert.deepEqual([needs[0].title, by.b.proof, user.calls.length], ['Proof never ends', 'proved', 2]);
   });
 
+  it('a command that cannot run in a copy holds its unit only until it is edited', async () => {
+    const user = new User();
+    await user.add([proving(`cd ${user.repo} && test -f a.txt`)]);
+    assert.equal((await user.do('run')).needs[0].title, 'Cannot run in a copy');
+    await user.ask('editUnit', { unit: 'a', keys: { 'proof.positive': 'test -f a.txt' } });
+    assert.doesNotMatch(JSON.stringify((await user.view()).needs), /in a copy/);
+    assert.deepEqual([(await user.do('resume')).status, user.calls.length], ['completed', 1]);
+  });
+
   // The command, what it printed, the unit's scope and setup, and whether the unit may bring what is missing.
   const jest = ['npm test', 'sh: 1: jest: not found\n'];
   const pytest = ['python -m pytest tests/test_a.py', '/usr/bin/python: No module named pytest\n'];
@@ -113,7 +122,11 @@ describe('What was paid for is kept', () => {
   it('or starts afresh, if the user says so', async () => {
     const user = await new User({ agent: appends }).add([TWICE], { limits: { max_attempts: 1 } });
     await user.do('run');
-    assert.equal((await user.do('retry', { unit: 'a', afresh: true })).by.a.status, 'failed');
+    assert.deepEqual((await user.ask('diff', { unit: 'a' })).files, ['a.txt']);
+    await user.ask('stop');
+    await user.ask('retry', { unit: 'a', afresh: true });
+    assert.deepEqual((await user.ask('diff', { unit: 'a' })).files, []);
+    assert.equal((await user.do('resume')).by.a.status, 'failed');
     assert.doesNotMatch(user.calls[1].brief, /did not succeed|Earlier work/);
     assert.deepEqual([(await user.do('retry', { unit: 'a' })).status, user.calls.length], ['completed', 3]);
   });

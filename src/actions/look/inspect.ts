@@ -10,8 +10,9 @@ import type { LogView } from '../../view/log';
 import { NOTHING_OBSERVED } from '../../view/observations';
 import { attemptSummary, runView } from '../../view/unit-detail';
 import { InputError } from '../../workflow/errors';
-import { unitOf } from '../../workflow/state';
+import { unitOf, type Attempt, type UnitState } from '../../workflow/state';
 import { keptChanges, landedInOrder } from '../../workflow/changes';
+import { attemptsToBuildOn } from '../../workflow/kept-work';
 import { action, onUnit, onWorkflow } from '../action';
 import { ownWorkflow } from '../refusals';
 import { detailOf, outputReader } from './observe';
@@ -57,17 +58,21 @@ export const log = action({ ...onUnit, attempt: z.int().positive().optional() },
   };
 });
 
+/** An undone unit shows what was taken out, until it is retried. */
+function attemptsNotLanded(unit: UnitState): Attempt[] {
+  if (unit.resolution === 'done') return [];
+  return unit.hold?.kind === 'undone' ? unit.attempts : attemptsToBuildOn(unit);
+}
+
 const ofUnitOrAll = { ...onWorkflow, unit: onUnit.unit.optional() };
 
-/** What a workflow or a unit has landed; for a unit that is not done, its last attempt's work. */
+/** What a workflow or a unit has landed; for a unit that is not done, its last attempt's work, unless that was set aside. */
 export const changes = action(ofUnitOrAll, (engine, input) => {
   const workflow = ownWorkflow(engine, input.id);
   const content = engine.store.content(workflow.id);
   const unit = input.unit === undefined ? undefined : unitOf(workflow, input.unit);
-  const last =
-    unit?.resolution === 'done'
-      ? undefined
-      : unit?.attempts.findLast((each) => keptChanges(each).some((ref) => ref.files.length > 0));
+  const attempts = unit ? attemptsNotLanded(unit) : [];
+  const last = attempts.findLast((each) => keptChanges(each).some((ref) => ref.files.length > 0));
   const refs = last ? keptChanges(last) : landedInOrder(unit ? [unit] : [...workflow.units.values()]);
   const patches = refs.map((ref) => content.getPatch(ref));
   return { landed: !last, patch: netChanges(patches, content) };

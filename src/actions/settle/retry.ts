@@ -4,7 +4,7 @@ import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { stepAfterRetry } from '../../workflow/kept-work';
 import { standingOf } from '../../workflow/readiness';
-import { moveOf } from '../../workflow/reasons';
+import { moveOf, type Reason } from '../../workflow/reasons';
 import { openAttempt, unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import { action, edit, guards, onUnit, onWorkflow, words } from '../action';
 
@@ -39,12 +39,14 @@ export function retried(
   };
 }
 
+const ABOUT_ITS_COMMANDS = new Set<Reason['kind']>(['already_built', 'proof_disputed', 'needs_in_place']);
+
 /** Whether an edit of a unit may be the mend for what stopped it. If it stayed stuck, the next run would pass it over. */
 export function mayBeMendedByEdit(workflow: Workflow, unit: UnitState): boolean {
   const { hold } = unit;
   if (!hold) return standingOf(workflow, unit).status === 'failed';
   if (hold.kind === 'imported') return hold.status === 'failed';
-  return hold.kind === 'already_built' || hold.kind === 'proof_disputed' || moveOf(hold) === 'machine';
+  return ABOUT_ITS_COMMANDS.has(hold.kind) || moveOf(hold) === 'machine';
 }
 
 function isStuck(workflow: Workflow, unit: UnitState): boolean {
