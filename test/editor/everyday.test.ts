@@ -282,6 +282,16 @@ describe('The extension, running a scripted agent', function () {
     assert.match(await code.status.innerText(), /Baton 1\/1/);
   });
 
+  it('says so when Undo finds the work gone already', async () => {
+    await project.addAndRun([writer('gone')]);
+    fs.rmSync(path.join(project.repo, 'gone.txt'));
+    await code.row(/^Test, completed/).waitFor();
+    await code.command('Baton: Undo Unit');
+    await code.pick('Choose a unit to undo', 'gone');
+    await code.answer('Undo');
+    await code.toast('Your folder no longer had that work').waitFor();
+  });
+
   it('keeps hostile text as text in the tree, its tooltips, pickers and notifications', async () => {
     await project.add([writer('a', { goal: HOSTILE })], { title: HOSTILE });
     await code.expand(/^a, ready/);

@@ -2,6 +2,7 @@ import { Argument, Option, type Command } from 'commander';
 import { actions } from '../../actions';
 import { readValue } from '../../formats/read-value';
 import type { Engine } from '../../runner/engine';
+import { alreadyGoneText } from '../../view/undo';
 import { InputError, Refusal } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
 import { tell } from '../output';
@@ -94,11 +95,7 @@ export function editCommands(program: Command): void {
         terminal.stopOnSignal();
         const { units, files, left } = await actions.undo(terminal.engine, { id, unit, outside });
         if (files.length + left.length > 0) tell(`Undid ${listed(units)}: ${listed(files) || 'no file changed'}.`);
-        else
-          tell(
-            `Marked ${listed(units)} as undone. Your folder no longer had that work, so no file changed. ` +
-              'If you committed it on another branch, it is still there.',
-          );
+        else tell(alreadyGoneText(units));
         if (left.length > 0)
           tell(`Left as they are, since they may be your own edits (--outside reverts them too): ${listed(left, 20)}.`);
         await showStatus(terminal, id);

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { alreadyGoneText } from '../../view/undo';
 import { requestedPaths } from '../../workflow/reasons';
 import { unitOf } from '../../workflow/state';
 import { count, listed } from '../../workflow/words';
@@ -18,10 +19,12 @@ export async function showChanges({ act, workflows }: Services, { id, unit }: Ta
   const name = unit ?? state.plan.title;
   if (patch.length === 0) return tell('info', `"${name}" has changed no file.`);
   const folder = projectUri(state.repo);
+  // A side that does not exist is an empty file. The stand-in that VS Code would make for it is thrown away once an
+  // extension has looked at many documents, and the diff then goes blank.
   const files = patch.map(({ path, before, after }) => [
     vscode.Uri.joinPath(folder, path),
-    before ? contentUri(id, path, before) : undefined,
-    after ? reviewedUri(id, path, after, landed ? undefined : unit) : undefined,
+    contentUri(id, path, before),
+    after ? reviewedUri(id, path, after, landed ? undefined : unit) : contentUri(id, path, null),
   ]);
   await vscode.commands.executeCommand(
     'vscode.changes',
@@ -51,7 +54,8 @@ export async function undo({ act, workflows }: Services, { id, unit }: UnitTarge
   const buttons = outside.length === 0 ? ['Undo'] : [...(files.length > 0 ? ['Undo Only Its Scope'] : []), revertAll];
   const chosen = await confirm(`Undo ${unit}?`, detail.filter(Boolean).join('\n\n'), ...buttons);
   await offerToSave(workflows.get(id).state.repo);
-  await busy(`Undoing ${unit}`, act('undo', { id, unit, outside: chosen === revertAll }));
+  const undone = await busy(`Undoing ${unit}`, act('undo', { id, unit, outside: chosen === revertAll }));
+  if (undone.files.length + undone.left.length === 0) tell('info', alreadyGoneText(undone.units));
 }
 
 export async function apply({ act, workflows }: Services, { id, unit }: Target): Promise<void> {

@@ -104,8 +104,10 @@ describe('A run by command ids', () => {
   it('shows its changes from a file system that cannot be written', async () => {
     await execute('baton.diff', { id });
     await until(() => activeTab()?.label.startsWith('Run: Landed'));
-    const after = await until(() => vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'baton-content'));
-    assert.equal(after.getText(), 'slow\n');
+    const side = (text) =>
+      vscode.workspace.textDocuments.find((each) => each.uri.scheme === 'baton-content' && each.getText() === text);
+    // With VS Code's own stand-in for the side before it, a diff of many new files goes blank.
+    const after = await until(() => side('') && side('slow\n'));
     await assert.rejects(async () => vscode.workspace.fs.writeFile(after.uri, Buffer.from('Changed')));
   });
 
