@@ -2,6 +2,7 @@
 import os from 'node:os';
 import * as checks from './checks';
 import * as editor from './editor';
+import * as editorGrowth from './editor-growth';
 import * as followUps from './follow-ups';
 import * as green from './green';
 import * as growth from './growth';
@@ -16,6 +17,7 @@ const benchmarks = {
   ...reads,
   ...lanes,
   ...editor,
+  ...editorGrowth,
   ...growth,
   ...planFiles,
   ...checks,

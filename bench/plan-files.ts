@@ -3,16 +3,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { decodeLine, encodeLine } from '../src/store/journal-line';
 import { Project } from '../test/support/project';
-import { layeredUnits, linesOf, listOf, shellAgent } from './lib/inputs';
+import { layeredUnits, listOf, shellAgent, specKitTasks } from './lib/inputs';
 import { medians, timeBaton, timed } from './lib/measure';
 import { overMcp } from './lib/over-mcp';
 import { atTenTimes } from './lib/sizes';
-
-/** Spec Kit's list, in phases of twenty tasks that may run together. */
-function specKitTasks(count, { firstId = 1 } = {}) {
-  const heading = (at) => (at % 20 === 0 ? `## Phase ${at / 20 + 1}\n` : '');
-  return linesOf(count, (at) => `${heading(at)}- [ ] T${firstId + at} [P] Change src/f${at}.js`);
-}
 
 function taskMasterTasks(count) {
   const task = (at) => ({ id: at + 1, title: `Task ${at}`, status: 'pending', dependencies: at > 0 ? [at] : [] });

@@ -55,3 +55,9 @@ export function onSharedFiles(units) {
 }
 
 export const SHARED_FILES_AGENT = ['--agent-command', 'echo "$BATON_UNIT" >> "$(( ${BATON_UNIT#u} % 50 )).txt"'];
+
+/** Spec Kit's list, in phases of twenty tasks that may run together. */
+export function specKitTasks(count, { firstId = 1 } = {}) {
+  const heading = (at) => (at % 20 === 0 ? `## Phase ${at / 20 + 1}\n` : '');
+  return linesOf(count, (at) => `${heading(at)}- [ ] T${firstId + at} [P] Change src/f${at}.js`);
+}
