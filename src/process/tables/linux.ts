@@ -13,13 +13,16 @@ function readProc(file: string): string {
   }
 }
 
+/** `PF_KTHREAD`. Most of a quiet machine's processes are these, and asking for their environment only throws. */
+const KERNEL_THREAD = 0x200000;
+
 let bootId: string | undefined;
 
 function rowOf(pid: number): ProcessRow | undefined {
   const stat = readProc(`${pid}/stat`);
-  // proc(5): the name, in brackets, may hold anything. Then come the state, parent, group and session.
+  // proc(5): the name, in brackets, may hold anything. Then come the state, parent, group, session, two more, and flags.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 20);
-  if (!stat || fields[0] === 'Z' || fields[0] === 'X') return undefined;
+  if (!stat || fields[0] === 'Z' || fields[0] === 'X' || Number(fields[6]) & KERNEL_THREAD) return undefined;
   bootId ??= readProc('sys/kernel/random/boot_id').trim();
   return { pid, parent: Number(fields[1]), group: Number(fields[3]), started: `${bootId}:${fields[19]}` };
 }
