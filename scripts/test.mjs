@@ -86,9 +86,14 @@ function runAll(parts) {
   if (others.some(usesToolchains)) step('Python, Go and Rust', () => runNode(['scripts/toolchains/fetch.mjs']));
 
   const sideBySide = ['--parallel', `--jobs=${Math.min(os.availableParallelism(), 4)}`];
-  if (others.length > 0) step('Tests', () => mocha(others, sideBySide));
+  // The longest start first, so that no core is idle at the end.
+  const largestFirst = (some) => some.toSorted((a, b) => fs.statSync(b).size - fs.statSync(a).size);
   // Windows on one display would take the focus and the clipboard from each other.
-  if (inEditor.length > 0) step('Editor tests', () => mocha(inEditor, hasDisplay() ? [] : sideBySide));
+  const [alone, together] = hasDisplay()
+    ? [inEditor, others]
+    : [[], [...largestFirst(inEditor), ...largestFirst(others)]];
+  if (together.length > 0) step('Tests', () => mocha(together, sideBySide));
+  if (alone.length > 0) step('Editor tests', () => mocha(alone, []));
 }
 
 runAll(process.argv.slice(2));

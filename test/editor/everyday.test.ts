@@ -81,7 +81,7 @@ describe('The extension, running a scripted agent', function () {
     await approved('Slow', [writer('slow')]);
     await run('Slow');
     await code.row(/^slow, running.*step one/).waitFor();
-    await code.press(/^slow, running/, 'Show Log');
+    await code.press(/^slow, running/, 'Show Log', { midRun: true });
     await code.text('step one of attempt 1').waitFor();
     await code.command('Baton: Stop');
     await code.row(/^Slow, paused/).waitFor();

@@ -211,7 +211,7 @@ describe('The packaged extension, with the real agent programs on a scripted mod
       await code.panel.getByText(/^Claude Code is paused until/).waitFor({ timeout: 60_000 });
       await code.picture('host paused');
       script = () => [{ write: { 'three.txt': 'done\n' } }, { say: { confidence: 0.9 } }];
-      await code.press(/^Claude Code is paused until/, 'Try Paused Hosts Now');
+      await code.press(/^Claude Code is paused until/, 'Try Paused Hosts Now', { midRun: true });
       await code.row(/^One, completed · 3\/3/).waitFor({ timeout: 60_000 });
       await code.command('Baton: Show Timeline');
       await code.picture('spending');

@@ -51,7 +51,7 @@ describe('The extension, with several folders, windows and reloads', function ()
   it('keeps a report across a reload, announces a plan that arrives after it, and brings its review back after another', async () => {
     const planning = project.start(['plan', 'Add a wish list', ...project.agentFlags]);
     await code.status.getByText('planning').waitFor();
-    await code.press(/^Other, completed/, 'Show Report');
+    await code.press(/^Other, completed/, 'Show Report', { midRun: true });
     await code.panel.getByRole('heading', { name: 'Evidence' }).waitFor();
     // With its view in sight, the extension would be started before the report asks for it.
     await code.command('View: Show Explorer');
@@ -79,7 +79,7 @@ describe('The extension, with several folders, windows and reloads', function ()
       await project.do('approve', '--yes', ...project.agentFlags);
       await code.press(/^Shared, paused/, 'Run Workflow');
       await project.reached('slow');
-      await other.press(/^Shared, running/, 'Stop');
+      await other.press(/^Shared, running/, 'Stop', { midRun: true });
       await code.row(/^slow, ready/).waitFor();
 
       await other.press(/^Shared, paused/, 'Run Workflow');

@@ -1,7 +1,14 @@
 // VS Code's own UI, as a user of Baton handles it.
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
+import { lockHolder } from '../../src/store/lock';
+import { Store } from '../../src/store/store';
 import { launchEditor, root, runCommand, vsixPath, webview } from '../support/editor';
+import { until } from '../support/until';
+
+/** The tree may be redrawn up to this long after a workflow's last change. */
+const LAST_REDRAW_MS = 1000;
 
 async function persistently(attempt) {
   for (let triesLeft = 8; triesLeft > 0; triesLeft--) {
@@ -34,7 +41,7 @@ export class Workbench {
     const page = await this.page.context().newPage();
     page.setDefaultTimeout(60_000);
     await page.goto(this.page.url());
-    return Object.assign(new Workbench(), { page });
+    return Object.assign(new Workbench(), { page, env: this.env });
   }
 
   /** Runners outlive the window, so they are stopped first. */
@@ -91,9 +98,22 @@ export class Workbench {
     if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
   }
 
-  /** Presses one of the buttons that a row shows under the pointer. */
-  async press(name, button) {
+  /**
+   * Waits for a row, and for the tree to stand still. If a command is chosen just as the tree redraws, VS Code does not
+   * tell it its row, and Baton asks which one was meant. `midRun` is for a run that is not about to end.
+   */
+  async steadyRow(name, { midRun = false } = {}) {
     await this.row(name).waitFor();
+    const store = new Store(this.env);
+    const isAtRest = (id) =>
+      (midRun || !lockHolder(store.lease(id))) &&
+      Date.now() - fs.statSync(store.journalFile(id)).mtimeMs > LAST_REDRAW_MS;
+    await until(() => store.ids().every(isAtRest));
+  }
+
+  /** Presses one of the buttons that a row shows under the pointer. */
+  async press(name, button, options = {}) {
+    await this.steadyRow(name, options);
     // A row that moves away from the pointer hides them again.
     await persistently(async (timeout) => {
       await this.row(name).hover();
@@ -102,10 +122,10 @@ export class Workbench {
   }
 
   async menu(name, label) {
+    await this.steadyRow(name);
     await this.row(name).click({ button: 'right' });
-    // A new menu ignores clicks for a moment, so that the one that opened it chooses nothing. And a
-    // command that is chosen just as the tree redraws, up to 950 ms after a run ends, is not told its row.
-    await this.page.getByRole('menuitem', { name: label }).click({ delay: 1200 });
+    // A new menu ignores clicks for a moment, so that the one that opened it chooses nothing.
+    await this.page.getByRole('menuitem', { name: label }).click({ delay: 400 });
   }
 
   async trust() {
