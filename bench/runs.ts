@@ -47,14 +47,15 @@ function unevenWork(seed, checks) {
 export async function perUnit() {
   // Both projects start with all 1,000 files, so that the units alone differ.
   const files = Object.fromEntries(layeredUnits(1000).map(({ unit }) => [`${unit}.txt`, '']));
-  const run = (count) => async () => {
+  const timeOfEach = async (count) => {
     const project = new Project({ files });
     await project.add(
       layeredUnits(count).map((unit) => ({ ...unit, proof: { positive: `test -s ${unit.unit}.txt` } })),
     );
     return timeBaton(project, 'run', project.id, '--yes', ...shellAgent()) / count;
   };
-  const { large, small } = await medians(3, { small: run(100), large: run(1000) });
+  const small = await timeOfEach(100);
+  const large = await timeOfEach(1000);
   row('Time for each of 1,000 units, instant agent', large, { baseline: small, against: 'of 100', target: 1.5 });
 }
 
