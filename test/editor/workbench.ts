@@ -103,6 +103,8 @@ export class Workbench {
    * tell it its row, and Baton asks which one was meant. `midRun` is for a run that is not about to end.
    */
   async steadyRow(name, { midRun = false } = {}) {
+    // A pointer that rests on the tree brings up a tooltip, which may cover the row.
+    await this.page.mouse.move(0, 0);
     await this.row(name).waitFor();
     const store = new Store(this.env);
     const isAtRest = (id) =>
