@@ -75,7 +75,9 @@ describe('On Electron', function () {
   it("asks for approval in the editor's terminal, and stops that run from the editor", async () => {
     await code.command("Baton: Add 'baton' to Terminal PATH");
     await code.toast('New terminals').getByRole('button', { name: 'New Terminal' }).click();
-    await code.page.locator('.terminal.xterm.focus').waitFor();
+    await code.page.locator('.terminal.xterm').getByText('project').first().waitFor();
+    // As the notification closes, VS Code may give the focus back to the editor tab.
+    await code.page.locator('.terminal.xterm').click();
     await code.page.keyboard.type(`baton run ${project.id} --agent-command '${project.agentFlags[1]}'\n`);
     await code.page.locator('.terminal.xterm').getByText('Approve? [y/N]').waitFor();
     await code.page.keyboard.type('y\n');
