@@ -51,6 +51,12 @@ export function stampOf(stats: fs.Stats): number {
   return (high >>> 12) * 2 ** 32 + (low >>> 0) + 1;
 }
 
+/** 0 if nothing is there, which is no file's stamp. */
+export function stampAt(file: string): number {
+  const stats = lstatIfPresent(file);
+  return stats ? stampOf(stats) : 0;
+}
+
 /** Until when a further write could leave a file's times as they are: file system clocks move in ticks. */
 export function tickEnd(stats: fs.Stats): number {
   return stats.ctimeMs + (stats.ctimeMs % 1000 === 0 ? 2000 : 20);

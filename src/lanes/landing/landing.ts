@@ -5,7 +5,7 @@ import { ContentStore } from '../../store/content';
 import { retryWhileLocked } from '../../store/files';
 import { Refusal } from '../../workflow/errors';
 import { sameState, type Patch } from '../../workflow/patch';
-import { chunksOf, lstatIfPresent, stampOf } from '../disk/files';
+import { chunksOf, lstatIfPresent, stampAt } from '../disk/files';
 import { mapConcurrently, Pace } from '../disk/pace';
 import { readRecord, writeRecord } from '../disk/writing';
 import { Destinations } from '../merge/destinations';
@@ -56,7 +56,7 @@ export async function land(project: Project, patch: Patch, content: ContentStore
     await mapConcurrently(steps, (step) => prepare(root, step, content));
     // Staging took time, in which the user may have saved. Nothing yields between the last look and the swap.
     const stamps = await checkedStamps(root, steps, content);
-    isSwapping = stamps?.every((stamp, index) => stamp === stampAt(root, steps[index]?.path ?? '')) ?? false;
+    isSwapping = stamps?.every((stamp, index) => stamp === stampAt(`${root}/${steps[index]?.path ?? ''}`)) ?? false;
     if (isSwapping) {
       swap(root, steps, folders);
       await flushSteps(root, steps);
@@ -86,18 +86,13 @@ function finish(project: Project, steps: Step[], folders: FolderMemory): void {
   retryWhileLocked(() => fs.rmSync(intentFile(project)));
 }
 
-function stampAt(root: string, path: string): number {
-  const stats = lstatIfPresent(`${root}/${path}`);
-  return stats ? stampOf(stats) : 0;
-}
-
 /** The stamp of each path, if all are in their `before` state. That state is then in the store, for a rollback. */
 async function checkedStamps(root: string, patch: Patch, content: ContentStore): Promise<number[] | undefined> {
   const destinations = new Destinations(root, patch);
   const pace = new Pace();
   const stamps: number[] = [];
   for (const { path, before } of patch) {
-    stamps.push(stampAt(root, path));
+    stamps.push(stampAt(`${root}/${path}`));
     const { state, blocker } = await destinations.at(path);
     if (blocker !== undefined || !sameState(state, before)) return undefined;
     if (state?.kind === 'file' && !content.has(state.hash)) await content.putStream(chunksOf(`${root}/${path}`));

@@ -6,9 +6,9 @@ import {
   borrowBytesAndStamp,
   hashBytes,
   hashChunks,
-  lstatIfPresent,
   setTime,
   SMALL_FILE,
+  stampAt,
   stampOf,
   streamFile,
 } from '../disk/files';
@@ -42,7 +42,7 @@ export function copySmall({ path, source, from, to, mtimeMs }: CopyOrder, paths:
   }
   if (source.kind === 'link') {
     const target = fs.readlinkSync(from);
-    const stamp = stampIfPresent(from);
+    const stamp = stampAt(from);
     createLink(paths.linkToLane(target), to, from);
     return copied(source, stamp, target, fs.lstatSync(to));
   }
@@ -61,19 +61,14 @@ export async function copyLarge({ source, from, to, mtimeMs }: CopyOrder, signal
       .copyFile(from, to, COPYFILE_EXCL | COPYFILE_FICLONE_FORCE)
       .catch(() => pipeline(streamFile(from, signal), fs.createWriteStream(to, { flags: 'wx' })));
   }
-  const stamp = stampIfPresent(from);
+  const stamp = stampAt(from);
   const hash = source.ignored ? '' : await hashChunks(streamFile(to, signal));
   fs.chmodSync(to, source.mode);
   setTime(to, mtimeMs);
   return copied(source, stamp, hash, fs.lstatSync(to));
 }
 
-function stampIfPresent(file: string): number | undefined {
-  const stats = lstatIfPresent(file);
-  return stats && stampOf(stats);
-}
-
-function copied(source: Found, stampAfterCopy: number | undefined, value: string, copy: fs.Stats): Copied {
+function copied(source: Found, stampAfterCopy: number, value: string, copy: fs.Stats): Copied {
   const { kind, mode, ignored, stamp, recent } = source;
   return {
     entry: { kind, mode, ignored, value, stamp: stampOf(copy), source: recent ? -stamp : stamp, lastRollCall: 0 },
