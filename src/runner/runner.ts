@@ -87,7 +87,10 @@ export async function serve(engine: Engine, id: string, lease: Lock): Promise<vo
     const obstacles: Reason[] = [{ kind: 'runner_failed', error: messageOf(error) }];
     await engine.store
       .journal(id)
-      .change((workflow) => (wantsRunner(workflow) ? [{ type: 'stopped', obstacles }] : []))
+      .changeThen(
+        (workflow) => (wantsRunner(workflow) ? [{ type: 'stopped', obstacles }] : []),
+        () => lease.release(),
+      )
       .catch(() => {});
     throw error;
   } finally {
@@ -135,11 +138,15 @@ async function workUntilIdle(
     const closing = (latest: Workflow): WorkflowEvent[] =>
       switched ? [{ type: 'stopped', obstacles: [switched] }] : closingEvents(latest, proved, obstacles);
     let isFinished = true;
-    const workflow = await journal.change((latest) => {
-      if (wantsRunner(latest) && (stop.signal.aborted || scheduler.isWoken)) isFinished = false;
-      else lease.release();
-      return isFinished && wantsRunner(latest) ? closing(latest) : [];
-    });
+    const workflow = await journal.changeThen(
+      (latest) => {
+        if (!wantsRunner(latest)) return [];
+        isFinished = !stop.signal.aborted && !scheduler.isWoken;
+        return isFinished ? closing(latest) : [];
+      },
+      // Any sooner, and a reader would take the run for interrupted.
+      () => isFinished && lease.release(),
+    );
     if (!isFinished) return 'asked_for_more';
     if (isOver(workflow)) await leaveProject(run);
     return 'finished';

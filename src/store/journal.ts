@@ -17,6 +17,8 @@ export interface Expectation {
 /** Is given the workflow with the change applied. */
 export type Listener = (change: Change, workflow: Workflow) => void;
 
+type Decide = (workflow: Workflow) => WorkflowEvent[];
+
 const NEWLINE = 10;
 
 /** A workflow's append-only file of changes, one a line. Readers take no lock and read only new bytes. */
@@ -49,26 +51,37 @@ export class Journal {
   }
 
   /** Appends, as one change, the events that `decide` derives from the latest state. Flushed before it resolves. */
-  change(decide: (workflow: Workflow) => WorkflowEvent[], expected: Expectation = {}): Promise<Workflow> {
+  change(decide: Decide, expected: Expectation = {}): Promise<Workflow> {
+    return withLock(this.lock, () => this.write(decide, expected));
+  }
+
+  /** Like `change`, and calls `then` once that is saved, before any other change can be made. */
+  changeThen(decide: Decide, then: () => void): Promise<Workflow> {
     return withLock(this.lock, () => {
-      const workflow = this.read();
-      if (expected.mutation !== undefined && workflow.mutations.has(expected.mutation)) return workflow;
-      if (expected.revision !== undefined && expected.revision !== workflow.revision) {
-        throw new Refusal(
-          `Workflow ${workflow.id} has changed: it is at revision ${workflow.revision}, not ${expected.revision}.`,
-        );
-      }
-      const events = decide(workflow);
-      if (events.length === 0) return workflow;
-      const change = { revision: workflow.revision + 1, at: Date.now(), mutation: expected.mutation, events };
-      this.append(Buffer.from(encodeLine(change)));
-      this.report(change, workflow);
+      const workflow = this.write(decide);
+      then();
       return workflow;
     });
   }
 
   record(...events: WorkflowEvent[]): Promise<Workflow> {
     return this.change(() => events);
+  }
+
+  private write(decide: Decide, expected: Expectation = {}): Workflow {
+    const workflow = this.read();
+    if (expected.mutation !== undefined && workflow.mutations.has(expected.mutation)) return workflow;
+    if (expected.revision !== undefined && expected.revision !== workflow.revision) {
+      throw new Refusal(
+        `Workflow ${workflow.id} has changed: it is at revision ${workflow.revision}, not ${expected.revision}.`,
+      );
+    }
+    const events = decide(workflow);
+    if (events.length === 0) return workflow;
+    const change = { revision: workflow.revision + 1, at: Date.now(), mutation: expected.mutation, events };
+    this.append(Buffer.from(encodeLine(change)));
+    this.report(change, workflow);
+    return workflow;
   }
 
   private append(line: Buffer): void {

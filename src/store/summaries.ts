@@ -6,7 +6,7 @@ import { orElse } from '../workflow/errors';
 import { wantsRunner } from '../workflow/state';
 import type { Catalog } from './catalog';
 import { fileStamp, readText } from './files';
-import { lockHolder } from './lock';
+import { isRunnerAlive } from './lease';
 import type { Store } from './store';
 
 export type Listing = WorkflowSummary | { file: string; error: string };
@@ -36,7 +36,7 @@ function storedSummaries(store: Store, catalog: Catalog): Listing[] {
     const entry = catalog.read(file);
     if ('error' in entry) return entry;
     const { workflow } = entry;
-    if (wantsRunner(workflow)) return workflowSummary(workflow, lockHolder(store.lease(workflow.id)) !== undefined);
+    if (wantsRunner(workflow)) return workflowSummary(workflow, isRunnerAlive({ store }, workflow));
     return (remembered[key] = workflowSummary(workflow, false));
   });
 

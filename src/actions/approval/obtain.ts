@@ -2,13 +2,13 @@
 import type { Approver, Engine } from '../../runner/engine';
 import { answerNetworkQuestion } from '../../runner/project/network';
 import { openRun } from '../../runner/run-context';
+import { isRunnerAlive } from '../../store/lease';
 import { withKeysPutAway } from './agent-choice';
 import type { ApprovalView } from '../../view/approval-view';
 import type { Approval, WorkflowEvent } from '../../workflow/events';
 import { callsAgents, widens, type PendingRequest, type RunOptions } from '../../workflow/run-request';
 import type { Workflow } from '../../workflow/state';
 import { change } from '../action';
-import { isRunnerAlive } from '../look/staleness';
 import { followOriginal } from '../plan/continuation';
 import { Declined, NoUsableAgent, NotApproved, ownWorkflow, refuseIfAborted } from '../refusals';
 import { isSame } from '../same';

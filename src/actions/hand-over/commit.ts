@@ -10,10 +10,10 @@ import { reproveAll } from '../../runner/closeout/reprove';
 import { maskFor } from '../../runner/project/mask';
 import type { Engine } from '../../runner/engine';
 import { requireFolder, untilStopped, type RunContext } from '../../runner/run-context';
+import { isRunnerAlive } from '../../store/lease';
 import { InputError, Refusal, messageOf } from '../../workflow/errors';
 import { listed } from '../../workflow/words';
 import { SLOW_CHANGE, action, onWorkflow, words } from '../action';
-import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
 import { LandedFiles } from './hook-edits';
 

@@ -5,6 +5,7 @@ import { unifiedDiff } from '../../lanes/capture/diff';
 import { stdinFile } from '../../process/launch';
 import { maskFor } from '../../runner/project/mask';
 import { readText } from '../../store/files';
+import { isRunnerAlive } from '../../store/lease';
 import { historyOf, type HistoryEntry } from '../../view/history';
 import type { LogView } from '../../view/log';
 import { NOTHING_OBSERVED } from '../../view/observations';
@@ -16,7 +17,6 @@ import { attemptsToBuildOn } from '../../workflow/kept-work';
 import { action, onUnit, onWorkflow } from '../action';
 import { ownWorkflow } from '../refusals';
 import { detailOf, outputReader } from './observe';
-import { isRunnerAlive } from './staleness';
 
 /** All that is known of one unit. */
 export const show = action(onUnit, (engine, { id, unit }) => detailOf(engine, id, unit));

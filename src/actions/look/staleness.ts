@@ -2,14 +2,11 @@
 import { ScopeObserver } from '../../lanes/capture/fingerprint';
 import type { Engine } from '../../runner/engine';
 import { isFolder } from '../../store/files';
-import { lockHolder } from '../../store/lock';
+import { isRunnerAlive } from '../../store/lease';
 import type { Observations } from '../../view/observations';
 import type { UnitState, Workflow } from '../../workflow/state';
 
 type WithStore = Pick<Engine, 'store'>;
-
-export const isRunnerAlive = ({ store }: WithStore, { source, id }: Workflow) =>
-  source === 'baton' && lockHolder(store.lease(id)) !== undefined;
 
 /** Which of these units' scopes have changed since their proofs held. */
 export async function changedScopes(

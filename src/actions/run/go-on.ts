@@ -2,11 +2,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isResolved } from '../../playbook/closeout';
 import type { Engine } from '../../runner/engine';
+import { isRunnerAlive } from '../../store/lease';
 import { isWriter } from '../../workflow/plan';
 import { isReadyOnceApproved, requestedUnits, standingOf } from '../../workflow/readiness';
 import { callsAgents } from '../../workflow/run-request';
 import { isOver, openAttempt, openJobs, unitOf, wantsRunner, type Workflow } from '../../workflow/state';
-import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
 
 const POLL_MS = 100;

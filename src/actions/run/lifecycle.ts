@@ -8,12 +8,12 @@ import { recoverProject } from '../../runner/project/landing';
 import { RunContext } from '../../runner/run-context';
 import { submit } from '../../runner/runner';
 import { leaveProject } from '../../runner/scheduling/claims';
+import { isLeaseHeld, isRunnerAlive } from '../../store/lease';
 import { Refusal, messageOf } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { isOver, wantsRunner, type Workflow } from '../../workflow/state';
 import { SLOW_CHANGE, action, change, onWorkflow } from '../action';
 import { projectFolder, repo } from '../inputs/project-folder';
-import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
 
 // Agents get 3 s between SIGTERM and SIGKILL. A runner that takes much longer is not listening.
@@ -28,7 +28,7 @@ async function halt(engine: Engine, id: string, why: (workflow: Workflow) => Wor
   // The commands of `prove`, `finish` and the like, whose processes see the journal and give no verdict.
   await endTagged(store.processTag(id, 'action'));
 
-  const isWindingUp = (workflow: Workflow) => isRunnerAlive(engine, workflow) && !wantsRunner(workflow);
+  const isWindingUp = (workflow: Workflow) => isLeaseHeld(store, id) && !wantsRunner(workflow);
   const began = Date.now();
   for (let forced = false; isWindingUp(store.journal(id).read()); await sleep(20)) {
     const waited = Date.now() - began;

@@ -5,13 +5,13 @@ import { recheck } from '../../runner/closeout/recheck';
 import { reprove } from '../../runner/closeout/reprove';
 import { untilStopped } from '../../runner/run-context';
 import { leaveProject } from '../../runner/scheduling/claims';
+import { isRunnerAlive } from '../../store/lease';
 import { reasonText } from '../../view/reasons';
 import { newFailuresOf } from '../../workflow/checks';
 import { Refusal } from '../../workflow/errors';
 import { missingApproval } from '../../workflow/readiness';
 import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import { SLOW_CHANGE, action, change, onUnit, onWorkflow } from '../action';
-import { isRunnerAlive } from '../look/staleness';
 import { ownWorkflow } from '../refusals';
 
 /** Runs the proofs of done units, or of one, on the user's folder as it is. With all of them, the checks run too, and that is a closeout. */

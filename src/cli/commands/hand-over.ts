@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { actions } from '../../actions';
-import { isRunnerAlive } from '../../actions/look/staleness';
+import { isRunnerAlive } from '../../store/lease';
 import { commitSentences } from '../../view/commits';
 import { count, listed } from '../../workflow/words';
 import { columns, tell } from '../output';

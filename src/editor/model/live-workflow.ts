@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { latestSteps, observeKnowing } from '../../actions/look/observe';
-import { isRunnerAlive } from '../../actions/look/staleness';
 import type { Engine } from '../../runner/engine';
+import { isRunnerAlive } from '../../store/lease';
 import { workflowSummary, workflowView, type WorkflowSummary, type WorkflowView } from '../../view/workflow-view';
 import { isWriter } from '../../workflow/plan';
 import { specsOf, type Workflow } from '../../workflow/state';
@@ -14,6 +14,8 @@ export class LiveWorkflow implements vscode.Disposable {
   busy: boolean;
   private derived?: { view: WorkflowView; steps: string };
   private staleness?: Staleness;
+  /** Any reader in this process brings `state` up to date in place, so the summary may be ahead of this. */
+  private followedRevision: number;
 
   constructor(
     private readonly engine: Engine,
@@ -21,6 +23,7 @@ export class LiveWorkflow implements vscode.Disposable {
     private readonly onChange: () => void,
     private readonly onError: (error: unknown) => void,
   ) {
+    this.followedRevision = state.revision;
     this.busy = isRunnerAlive(engine, state);
     this.summary = workflowSummary(state, this.busy);
   }
@@ -47,7 +50,8 @@ export class LiveWorkflow implements vscode.Disposable {
 
   /** Takes in the workflow as it has just been read. */
   follow(state: Workflow): void {
-    if (state === this.state && state.revision === this.summary.revision) return;
+    if (state === this.state && state.revision === this.followedRevision) return;
+    this.followedRevision = state.revision;
     if (state.repo !== this.summary.repo) this.dispose();
     this.state = state;
     this.staleness?.follow(state);

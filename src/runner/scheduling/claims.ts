@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isAgentAlive } from '../../agents/run';
 import { namesIn } from '../../store/files';
+import { isLeaseHeld } from '../../store/lease';
 import { lockHolder, tryLock, withLock, type Lock } from '../../store/lock';
 import { messageOf } from '../../workflow/errors';
 import type { Place, WorkflowEvent } from '../../workflow/events';
@@ -38,7 +39,7 @@ export class Occupancy {
       ({ workflow, attempt }) =>
         !attempt.isJob &&
         (workflow === own ||
-          lockHolder(store.lease(workflow.id)) ||
+          isLeaseHeld(store, workflow.id) ||
           isAgentAlive({ host: attempt.route.host, folder: store.attemptFolder(workflow.id, attempt.id) })),
     );
   }
