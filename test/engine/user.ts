@@ -114,13 +114,13 @@ export class User {
     if (!wantsRunner(this.state)) return;
     const engine = createEngine({ env: this.env, dist: this.engine.dist });
     const journal = engine.store.journal(this.id);
-    const change = journal.change.bind(journal);
+    const write = journal.write.bind(journal);
     let isDead = false;
     let isStarted = false;
     const record = journal.record.bind(journal);
     journal.record = async (...events) => (await waitAt(journal.read()), record(...events));
-    journal.change = (decide, expected) =>
-      change((workflow) => {
+    journal.write = (decide, expected) =>
+      write((workflow) => {
         isDead ||= isStarted && killAt(workflow);
         isStarted = true;
         if (isDead) throw new Killed();
