@@ -1,4 +1,3 @@
-import { costOf } from '../workflow/cost';
 import type { Budget } from '../workflow/plan';
 import type { ReasonOf } from '../workflow/reasons';
 import type { Workflow } from '../workflow/state';
@@ -26,7 +25,7 @@ export function parallelism({ plan }: Workflow, settings: Settings): number {
 
 /** The cap that goes with an estimate: room for retries and review rounds, on top of the calls already made. */
 export function defaultCallCap(workflow: Workflow, estimatedCalls: number): number {
-  return costOf(workflow.attempts).calls + Math.max(10, 3 * estimatedCalls);
+  return workflow.spent.calls + Math.max(10, 3 * estimatedCalls);
 }
 
 export function callCap({ plan, approval }: Workflow): number | undefined {
@@ -35,7 +34,7 @@ export function callCap({ plan, approval }: Workflow): number | undefined {
 
 /** The cap that keeps a new call from starting, if any. */
 export function reachedCap(workflow: Workflow): ReasonOf<'cap_reached'> | undefined {
-  const { calls, tokens, credits, premiumRequests } = costOf(workflow.attempts);
+  const { calls, tokens, credits, premiumRequests } = workflow.spent;
   const caps = [
     { limit: 'agent_calls', used: calls, value: callCap(workflow) },
     { limit: 'tokens', used: tokens, value: workflow.plan.limits.tokens },
@@ -43,7 +42,7 @@ export function reachedCap(workflow: Workflow): ReasonOf<'cap_reached'> | undefi
     { limit: 'premium_requests', used: premiumRequests, value: workflow.plan.limits.premium_requests },
   ];
   for (const { limit, used, value } of caps) {
-    if (value !== undefined && (used ?? 0) >= value) return { kind: 'cap_reached', limit, value, used: used ?? 0 };
+    if (value !== undefined && used >= value) return { kind: 'cap_reached', limit, value, used };
   }
   return undefined;
 }

@@ -36,9 +36,10 @@ export function costOf(attempts: Iterable<Attempt>): Cost {
   return cost;
 }
 
-function costOfOne(attempt: Attempt): Cost {
-  const ms = workMs(spansOf(attempt));
-  if (!isCall(attempt)) return { ...NO_COST, ms };
+const costOfOne = (attempt: Attempt): Cost => ({ ...costOfCall(attempt), ms: workMs(spansOf(attempt)) });
+
+function costOfCall(attempt: Attempt): Cost {
+  if (!isCall(attempt)) return NO_COST;
   const {
     inputTokens,
     outputTokens,
@@ -49,7 +50,7 @@ function costOfOne(attempt: Attempt): Cost {
   } = attempt.agent?.usage ?? {};
   const partial = inputTokens === undefined && outputTokens === undefined;
   const tokens = partial ? null : (inputTokens ?? 0) - (cachedTokens ?? 0) + (outputTokens ?? 0);
-  return { calls: 1, tokens, cachedTokens, premiumRequests, credits, dollars, partial, ms };
+  return { calls: 1, tokens, cachedTokens, premiumRequests, credits, dollars, partial, ms: 0 };
 }
 
 const addKnown = (a: number | null, b: number | null) => (a === null ? b : a + (b ?? 0));
@@ -65,4 +66,17 @@ export function addCosts(a: Cost, b: Cost): Cost {
     partial: a.partial || b.partial,
     ms: a.ms + b.ms,
   };
+}
+
+const CAPPED = ['calls', 'tokens', 'credits', 'premiumRequests'] as const;
+
+/** The sums that caps are held against. They are kept as the journal is read, since each dispatch needs them. */
+export type Spent = Record<(typeof CAPPED)[number], number>;
+
+export const nothingSpent = (): Spent => ({ calls: 0, tokens: 0, credits: 0, premiumRequests: 0 });
+
+/** Counts an attempt's call into the sums, or out of them. */
+export function countCall(spent: Spent, attempt: Attempt, direction: 'in' | 'out'): void {
+  const cost = costOfCall(attempt);
+  for (const key of CAPPED) spent[key] += (direction === 'in' ? 1 : -1) * (cost[key] ?? 0);
 }

@@ -1,6 +1,7 @@
 // What the journal's events add up to.
 import { isCallerDriven, type AgentChoice, type HostName } from '../agents/catalog';
 import type { CheckResult, CheckState, Findings } from './checks';
+import type { Spent } from './cost';
 import { InputError } from './errors';
 import type {
   AgentEnding,
@@ -195,6 +196,7 @@ export interface Workflow {
   /** Units that its plan file has brought since the last approval, whose cap on calls did not allow for them. */
   unitsSinceApproval: number;
   attempts: Attempt[];
+  spent: Spent;
   /** How many units were still to do when it was aborted. */
   abandoned?: number;
   /** Attempts that have not ended. */

@@ -6,7 +6,6 @@ import { callCap, reachedCap } from '../../playbook/budget';
 import { exactly } from '../../view/escape';
 import { OFFERS } from '../../view/offers';
 import { reasonText } from '../../view/reasons';
-import { costOf } from '../../workflow/cost';
 import { reachable } from '../../workflow/graph';
 import { Refusal } from '../../workflow/errors';
 import { shapeOf } from '../../workflow/readiness';
@@ -88,7 +87,7 @@ export async function decide(
 
 export async function raiseCap(services: Services, { id }: Target): Promise<void> {
   const { state } = services.workflows.get(id);
-  const calls = { limit: 'agent_calls', value: callCap(state) ?? 0, used: costOf(state.attempts).calls };
+  const calls = { limit: 'agent_calls', value: callCap(state) ?? 0, used: state.spent.calls };
   const { limit, value, used } = reachedCap(state) ?? calls;
   const numberIn = (text: string) => Number(text.replace(/[\s,_]/g, ''));
   const typed = await askText(

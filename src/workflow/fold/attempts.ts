@@ -1,5 +1,6 @@
 // How events take an attempt from phase to phase.
 import { conversationKeeper } from '../conversations';
+import { countCall } from '../cost';
 import type { AgentEnding, AttemptEvent, Ending } from '../events';
 import { moveOf, type Reason } from '../reasons';
 import { attemptOf, unitOf, type Attempt, type Phase, type UnitState, type Workflow } from '../state';
@@ -32,7 +33,7 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
       };
       return 'running';
     case 'agent_ended':
-      attempt.agent = { ...event.end, at };
+      setAgent(workflow, attempt, { ...event.end, at });
       attempt.refusal = undefined;
       learnOfHost(workflow, attempt, event.end);
       // Inline work may be finished again after a crash, and may have gone on in between.
@@ -86,7 +87,7 @@ function phaseAfter(workflow: Workflow, attempt: Attempt, event: AttemptEvent, a
       return 'ended';
     case 'finish_refused':
       attempt.refusal = event.reason;
-      attempt.agent = undefined;
+      setAgent(workflow, attempt, undefined);
       attempt.capture = undefined;
       return 'running';
     case 'taken_over':
@@ -122,7 +123,15 @@ function addAttempt(workflow: Workflow, event: Event<'claimed'>, at: number): At
   attempts.push(attempt);
   workflow.attempts.push(attempt);
   workflow.open.add(attempt);
+  countCall(workflow.spent, attempt, 'in');
   return attempt;
+}
+
+/** A call counts from its claim, and only its end says what it has cost. */
+function setAgent({ spent }: Workflow, attempt: Attempt, agent: Attempt['agent']): void {
+  countCall(spent, attempt, 'out');
+  attempt.agent = agent;
+  countCall(spent, attempt, 'in');
 }
 
 function markUnattended({ phases, phase, slot }: Attempt, since: number, until: number): void {

@@ -1,3 +1,4 @@
+import { nothingSpent } from '../cost';
 import type { Approval, Change, WorkflowEvent } from '../events';
 import type { Draft } from '../plan';
 import type { Rereading } from '../plan-source';
@@ -82,6 +83,7 @@ function create(created: Extract<WorkflowEvent, { type: 'created' }>, at: number
     analysisAllowed: new Map(),
     unitsSinceApproval: 0,
     attempts: [],
+    spent: nothingSpent(),
     open: new Set(),
     decisions: new Map(),
     pausedHosts: new Map(),
