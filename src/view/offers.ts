@@ -116,8 +116,8 @@ function nextSteps(unit: UnitState, standing: Standing): Offer[] {
       if (!spec.proof?.positive) return ['follow_up'];
       return unit.proof && unit.proof.verdict !== 'holds' ? ['prove', 'retry'] : ['follow_up', 'prove'];
     case 'replaced':
-      // Its parts are done and fall short of it together, so what is missing takes a new unit.
-      return unit.proof && unit.proof.verdict !== 'holds' ? ['add_unit', 'prove'] : [];
+      // Its parts are done, so either they fall short of it together, which takes a new unit, or the proof is wrong.
+      return unit.proof && unit.proof.verdict !== 'holds' ? ['add_unit', 'edit', 'prove'] : [];
     case 'cancelled':
       return [];
   }

@@ -18,6 +18,12 @@ export function editableUnit(workflow: Workflow, id: string): UnitState {
   return unit;
 }
 
+/** A unit whose keys the user may rewrite. Closeout runs a split unit's proof, so until then that can be corrected. */
+export function rewritableUnit(workflow: Workflow, id: string): UnitState {
+  const unit = unitOf(workflow, id);
+  return unit.resolution === 'replaced' && workflow.phase !== 'completed' ? unit : editableUnit(workflow, id);
+}
+
 /** Adds or rewrites units, provided that the plan is valid with them. */
 export function putUnits(workflow: Workflow, units: UnitSpec[], why: PlanChange): WorkflowEvent {
   const changed = new Set(units.map(({ unit }) => unit));

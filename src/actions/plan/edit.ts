@@ -1,13 +1,14 @@
 // Changing a plan by hand.
 import * as z from 'zod';
 import { parseUnitsValue, validOrThrow } from '../../formats/baton-plan';
-import { addUnits, editableUnit, putUnits, rewritten, splitUnit } from '../../workflow/edits';
+import { addUnits, editableUnit, putUnits, rewritableUnit, rewritten, splitUnit } from '../../workflow/edits';
 import { InputError, Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { planKeys, type Unit } from '../../workflow/plan';
 import { unfitness } from '../../workflow/readiness';
 import type { UnitState, Workflow } from '../../workflow/state';
 import { SETTLES, action, edit, guards, onUnit, onWorkflow } from '../action';
+import { isSame } from '../same';
 import { mayBeMendedByEdit, retried } from '../settle/retry';
 
 function parseUnits(value: unknown): Unit[] {
@@ -32,7 +33,7 @@ export const editUnit = action(
   { ...onUnit, ...guards, keys: z.record(z.string(), z.unknown()), whole: z.boolean().optional() },
   (engine, input) =>
     edit(engine, input, (workflow) => {
-      const unit = editableUnit(workflow, input.unit);
+      const unit = rewritableUnit(workflow, input.unit);
       const { spec } = unit;
       const keys = new Map<string, unknown>(Object.entries(input.whole ? { unit: spec.unit } : planKeys(spec)));
       for (const [name, value] of Object.entries(input.keys)) {
@@ -42,10 +43,14 @@ export const editUnit = action(
       const [now] = parseUnits(Object.fromEntries(keys));
       if (now?.unit !== spec.unit)
         throw new InputError("A unit's id cannot change. Add a new unit, and cancel this one.");
+      if (unit.resolution === 'replaced' && !isSame(keysBesideProof(spec), keysBesideProof(now)))
+        throw new Refusal(`Unit "${spec.unit}" was split, so only its proof can change. Edit its parts instead.`);
       return editEvents(workflow, unit, now);
     }),
   SETTLES,
 );
+
+const keysBesideProof = (unit: Unit) => ({ ...planKeys(unit), proof: undefined });
 
 /** A unit's new keys, and what follows from them. */
 function editEvents(workflow: Workflow, unit: UnitState, now: Unit): WorkflowEvent[] {

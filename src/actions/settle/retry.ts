@@ -65,6 +65,10 @@ function stuckUnits(workflow: Workflow): UnitState[] {
 function retriable(workflow: Workflow, id: string): UnitState {
   const unit = unitOf(workflow, id);
   if (isStuck(workflow, unit) || unit.resolution === 'cancelled' || unit.inheritedProof === 'claimed') return unit;
+  if (unit.resolution === 'replaced')
+    throw new Refusal(
+      `Unit "${id}" was split, so its parts do its work. Add a unit for what is missing, or edit its proof.`,
+    );
   if (unit.resolution) throw new Refusal(`Unit "${id}" is ${unit.resolution}. Undo it to have it done again.`);
   if (openAttempt(unit))
     throw new Refusal(`Unit "${id}" has an attempt open. Resume the workflow to go on with it, or stop it first.`);

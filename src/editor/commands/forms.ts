@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { readJson } from '../../formats/json-document';
 import { isRecord } from '../../formats/document';
-import { editableUnit } from '../../workflow/edits';
+import { editableUnit, rewritableUnit } from '../../workflow/edits';
 import { InputError } from '../../workflow/errors';
 import { editText, refuseOutdatedParts, splitText, withEdits } from '../documents/edit-forms';
 import { closeForm, formOf, formText, openForm } from '../documents/unit-forms';
@@ -11,7 +11,7 @@ import { answered } from './ask';
 import type { UnitTarget } from './command';
 
 export function editUnit({ engine, workflows }: Services, { id, unit }: UnitTarget): Promise<void> {
-  const { spec } = editableUnit(workflows.get(id).state, unit);
+  const { spec } = rewritableUnit(workflows.get(id).state, unit);
   return openForm(engine.store, { id, kind: 'edit', unit }, editText(spec));
 }
 
@@ -46,15 +46,14 @@ export async function applyForm({ engine, act, workflows }: Services, given: unk
 
   const { id, kind, unit } = form;
   const { value } = readJson({ file: `${kind}-${unit}`, text: document.getText() });
-  const currentSpec = () => editableUnit(workflows.get(id).state, unit).spec;
   applying.add(document);
   try {
     if (kind === 'add') await act('addUnit', { id, units: value });
     else if (kind === 'split') {
-      refuseOutdatedParts(currentSpec(), uri.fsPath);
+      refuseOutdatedParts(editableUnit(workflows.get(id).state, unit).spec, uri.fsPath);
       await act('splitInto', { id, unit, units: value });
     } else if (isRecord(value)) {
-      const keys = withEdits(currentSpec(), uri.fsPath, value);
+      const keys = withEdits(rewritableUnit(workflows.get(id).state, unit).spec, uri.fsPath, value);
       await act('editUnit', { id, unit, keys, whole: true });
     } else throw new InputError('Write one unit here. To make several of it, use "Baton: Split Unit".');
     await closeForm(document);

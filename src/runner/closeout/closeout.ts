@@ -11,6 +11,6 @@ export function closingEvents(workflow: Workflow, proved: UnitState[], obstacles
   if (closeoutProblems(workflow).length > 0) return [{ type: 'stopped', obstacles: [] }];
   if (workflow.phase === 'completed') return [];
   const ids = new Set(proved.map(({ spec }) => spec.unit));
-  const provedAll = provableUnits(workflow).every(({ spec }) => ids.has(spec.unit));
+  const provedAll = provableUnits(workflow).every(({ spec, proof }) => proof && ids.has(spec.unit));
   return [provedAll ? { type: 'completed' } : { type: 'stopped', obstacles: [{ kind: 'proofs_due' }] }];
 }

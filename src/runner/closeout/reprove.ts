@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { parallelism } from '../../playbook/budget';
 import { provableUnits } from '../../playbook/closeout';
@@ -50,7 +51,8 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
     rows.flatMap(({ spec, doneAt, proof, fingerprint }): WorkflowEvent[] => {
       const unit = unitOf(workflow, spec.unit);
       const undoneMeanwhile = !unit.resolution || unit.doneAt !== doneAt;
-      if (!proof || undoneMeanwhile) return [];
+      const editedMeanwhile = !isDeepStrictEqual(unit.spec.proof, spec.proof);
+      if (!proof || undoneMeanwhile || editedMeanwhile) return [];
       return [{ type: 'reproved', unit: spec.unit, run: proof, fingerprint, gutted: gutted.get(spec.unit) }];
     }),
   );
