@@ -20,7 +20,18 @@ export function isJudging(step: string): boolean {
   return runsTests(step) || onlyLints(step) || runsOwnCheck;
 }
 
-const READS_TEXT = /^[\s!(]*([ef]?grep|git grep|rg|findstr|cat|head|tail|wc|test|\[)\s/;
+const TEXT_TOOLS = String.raw`[ef]?grep|git grep|rg|findstr|cat|head|tail|wc|test|\[|cut|tr|sort|uniq|diff|cmp|ls|stat`;
+const SHELL_GLUE = 'cd|echo|printf|exit|true|false';
+/** For the languages that Baton does not parse. In the others, a harmless edit shows up any such tool. */
+const UNPARSED_LINTERS = [
+  'shellcheck|shfmt|rubocop|standardrb|clang-tidy|clang-format|cppcheck|cpplint|phpcs|phpstan|psalm|php-cs-fixer',
+  'ktlint|detekt|swiftlint|swiftformat|luacheck|perlcritic|hlint|sqlfluff|eslint|prettier',
+  'dotnet format|dart (?:analyze|format)|mix (?:credo|format)',
+  String.raw`(?:ba|z)?sh -n|ruby -w?c|php -l|perl -w?c|(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+) (?:.* )?-fsyntax-only`,
+].join('|');
+const READS_TEXT = new RegExp(
+  String.raw`^[\s!(]*(?:${TEXT_TOOLS}|${SHELL_GLUE}|(?:bundle exec |npx |\S*bin/)?(?:${UNPARSED_LINTERS}))(?:[\s)]|$)`,
+);
 
 /** Whether a command only looks at the text of files, and runs none of the project's code. */
 export function onlyReadsText(command: string): boolean {

@@ -115,6 +115,39 @@ describe('What green takes', () => {
     assert.deepEqual([...reading, ...running].filter(onlyReadsText), reading);
   });
 
+  it('takes a linter or a syntax check for reading, alone or amid the shell’s own commands', () => {
+    const reading = [
+      'shellcheck bin/*.sh',
+      'bundle exec rubocop',
+      'vendor/bin/phpstan analyse',
+      'gcc -Wall -fsyntax-only fee.c',
+      '(cd lib && ruby -c fee.rb) || exit 1',
+      'grep fee fee.c | sort | uniq && echo found',
+    ];
+    const running = [
+      'shellcheck fee.sh && sh fee.sh',
+      'bundle exec rspec',
+      'vendor/bin/phpunit',
+      'gcc -fsyntax-only fee.c && gcc fee.c && ./a.out',
+      'bin/test',
+      'echo 60 | ./fee',
+      'diff <(./fee) expected',
+      './rubocop-spec',
+    ];
+    assert.deepEqual([...reading, ...running].filter(onlyReadsText), reading);
+  });
+
+  it('calls a script weak on a syntax check, and proved on a run', async () => {
+    const script = (id) => ({ [`${id}.sh`]: 'if [ "$1" -gt 50 ]; then echo 0; fi\n' });
+    const broken = 'if [ "$1" -gt 50 ]; then echo 0\n';
+    const project = projectOf({ 'read.sh': broken, 'run.sh': broken }, { read: script('read'), run: script('run') });
+    const run = await project.addAndRun([
+      unit('read', ['read.sh'], 'sh -n read.sh'),
+      unit('run', ['run.sh'], 'test "$(sh run.sh 60 2>&1)" = 0'),
+    ]);
+    assert.deepEqual(standings(run), { read: 'done/weak', run: 'done/proved' });
+  });
+
   it('builds again for each probe where the proof reads what the setup has built', async () => {
     const project = projectOf(
       { '.gitignore': 'built\n' },
