@@ -106,7 +106,9 @@ function describe(event: WorkflowEvent, workflow: Workflow): string {
     case 'unit_undone':
       return 'undone';
     case 'applied_again':
-      return event.byHook ? 'reformatted by a commit hook' : 'Applied its stored patches again';
+      return 'Applied its stored patches again';
+    case 'reformatted':
+      return 'reformatted by a commit hook';
     case 'job_queued':
       return event.job.kind === 'plan'
         ? 'Planning'

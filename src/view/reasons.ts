@@ -247,10 +247,9 @@ function copyProblemText(problem: CopyProblem): string {
   switch (problem.kind) {
     case 'installs_outside':
       return `In a copy, ${commandName(problem.command)} would point your own Python environment at that copy.`;
+    case 'enters_real_folder':
+      return `${commandName(problem.command)} goes into your real folder, so it would not see the work in a copy. Take the absolute path out, since commands start in the project.`;
     case 'left_out':
-      if (problem.enteredBy !== undefined) {
-        return `${commandName(problem.enteredBy)} goes into your real folder, so it would not see the work in a copy. Take the absolute path out, since commands start in the project.`;
-      }
       return `Its commands need what a copy of the project leaves out: ${problem.entry}.`;
     case 'installed_above':
       return `Its proof needs ${problem.name}, which is installed above the project, where a copy does not find it.`;

@@ -208,8 +208,10 @@ export type WorkflowEvent =
   | { type: 'unit_held'; unit: string; hold: Reason }
   | { type: 'unit_reopened'; unit: string; next: NextStep; note?: string; afresh?: true }
   | { type: 'unit_undone'; unit: string; landing: string; outside?: boolean }
-  /** Landed work was written into the folder once more: by Apply, or by a commit hook that reformatted it. */
-  | { type: 'applied_again'; landing: string; unit?: string; byHook?: RewrittenPatch }
+  /** Apply wrote landed work into the folder once more. */
+  | { type: 'applied_again'; landing: string; unit?: string }
+  /** A commit hook changed a landed patch's files, and the patch now has them in that form. */
+  | { type: 'reformatted'; landing: string; unit: string; patch: RewrittenPatch }
   | { type: 'job_queued'; job: Job }
   | { type: 'job_ended'; job: string; reason?: Reason; answer?: Answer }
   | { type: 'decision_raised'; decision: Decision }

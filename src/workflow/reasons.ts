@@ -27,8 +27,8 @@ export interface GivenBack {
 /** Why a unit cannot be proved in a plain copy of the project. */
 export type CopyProblem =
   | { kind: 'installs_outside'; command: string }
-  /** With `enteredBy`, the entry is the real folder itself, which that command goes into. */
-  | { kind: 'left_out'; entry: string; enteredBy?: string }
+  | { kind: 'enters_real_folder'; command: string }
+  | { kind: 'left_out'; entry: string }
   | { kind: 'installed_above'; name: string }
   | { kind: 'repository_above' };
 

@@ -50,7 +50,7 @@ export class LandedFiles {
       const patch = run.content.getPatch(ref).map((change) => (own.has(change.path) ? this.updated(change) : change));
       const now = run.content.putPatch(patch);
       if (now.hash === ref.hash) continue;
-      events.push({ type: 'applied_again', landing: randomUUID(), unit, byHook: { was: ref.hash, now } });
+      events.push({ type: 'reformatted', landing: randomUUID(), unit, patch: { was: ref.hash, now } });
     }
     await run.journal.record(...events);
   }

@@ -18,8 +18,8 @@ export function refuseCommandsUnfitForCopy(run: RunContext, lane: Lane, spec: Un
   }
   const { root } = run.project;
   const checks = isWriter(spec) ? run.workflow.checks.map(({ command }) => command) : [];
-  const enteredBy = [...commandsOf(spec), ...checks].find((command) => entersRealFolder(command, root));
-  if (enteredBy !== undefined) throw needsInPlace({ kind: 'left_out', entry: root, enteredBy });
+  const entering = [...commandsOf(spec), ...checks].find((command) => entersRealFolder(command, root));
+  if (entering !== undefined) throw needsInPlace({ kind: 'enters_real_folder', command: entering });
 
   const words = commandsOf(spec).flatMap((command) => command.replaceAll('\\', '/').split(/[\s"'=;&|()]+/));
   for (const entry of skipped) {

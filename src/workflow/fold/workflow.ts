@@ -182,8 +182,10 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       return undoUnit(workflow, event);
     case 'applied_again':
       workflow.landings.add(event.landing);
-      if (event.unit !== undefined && event.byHook) replaceLanded(unitOf(workflow, event.unit), event.byHook);
       return;
+    case 'reformatted':
+      workflow.landings.add(event.landing);
+      return replaceLanded(unitOf(workflow, event.unit), event.patch);
     case 'job_queued':
       workflow.jobs.set(event.job.id, { ...event.job, attempts: [] });
       for (const id of event.job.units) {
