@@ -4,7 +4,7 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { readJsonFile } from '../formats/json-file';
-import { readText } from '../store/files';
+import { readText, retryWhileLocked } from '../store/files';
 import type { Store } from '../store/store';
 import { findChecks } from './finding/find-checks';
 
@@ -38,5 +38,5 @@ export async function rememberChecks(
 }
 
 export function forgetChecks(store: Store, repo: string): void {
-  fs.rmSync(choiceFile(store, repo), { force: true });
+  retryWhileLocked(() => fs.rmSync(choiceFile(store, repo), { force: true }));
 }

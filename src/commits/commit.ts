@@ -84,7 +84,7 @@ async function commitInTurn(
         : `${commits.length} of ${count(planned.length, 'commit')} made. Commit again for the rest`;
     throw new Refusal(`${outcome}. ${error.message}`);
   } finally {
-    fs.rmSync(folder, { recursive: true, force: true });
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

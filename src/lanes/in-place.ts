@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
+import { retryWhileLocked } from '../store/files';
 import { invertPatch, type Patch } from '../workflow/patch';
 import { Capture } from './capture/capture';
 import { compare } from './capture/compare';
@@ -55,7 +56,7 @@ export class InPlace implements Workspace {
     // What could still be undone of the earlier work is what is still there.
     const carried = invertPatch(await rebaseWhatApplies(this.path, invertPatch(earlier), content));
     if (carried.length > 0) await writeRecord(this.carriedFile, carried);
-    else fs.rmSync(this.carriedFile, { force: true });
+    else retryWhileLocked(() => fs.rmSync(this.carriedFile, { force: true }));
     // There is no other copy to fall back on, so files outside the scope are kept too, and so is a file like `.env`.
     await this.snapshot.record(
       inventory,

@@ -238,7 +238,7 @@ export class Lane implements Workspace {
   private async provideRepository(): Promise<boolean> {
     const repository = await findRepository(this.real.root);
     if (!repository || !keepsDataElsewhere(this.real.root, repository)) return false;
-    if (lstatIfPresent(`${this.path}/.git`)) fs.rmSync(`${this.path}/.git`, { recursive: true });
+    if (lstatIfPresent(`${this.path}/.git`)) fs.rmSync(`${this.path}/.git`, { recursive: true, maxRetries: 3 });
     await createPrivateRepository(this.path, repository);
     return true;
   }

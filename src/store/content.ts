@@ -45,7 +45,7 @@ export class ContentStore {
       retryWhileLocked(() => fs.renameSync(temporary, this.pathOf(hash)));
       return hash;
     } finally {
-      fs.rmSync(temporary, { force: true });
+      retryWhileLocked(() => fs.rmSync(temporary, { force: true }));
     }
   }
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { readText } from '../../store/files';
+import { readText, retryWhileLocked } from '../../store/files';
 
 /** The file in an attempt's folder that says where its temporary folder is. */
 const noteFile = (folder: string) => path.join(folder, 'temp-folder.txt');
@@ -17,8 +17,8 @@ export function makeTempFolder(folder: string): string {
 export async function removeTempFolder(folder: string): Promise<void> {
   const temp = readText(noteFile(folder));
   if (!temp) return;
-  await fs.promises.rm(temp, { recursive: true, force: true });
-  await fs.promises.rm(noteFile(folder), { force: true });
+  await fs.promises.rm(temp, { recursive: true, force: true, maxRetries: 3 });
+  retryWhileLocked(() => fs.rmSync(noteFile(folder), { force: true }));
 }
 
 export const tempVariables = (temp: string) => ({ TMPDIR: temp, TEMP: temp, TMP: temp });

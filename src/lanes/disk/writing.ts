@@ -48,7 +48,7 @@ export function forceFolder(file: string): void {
     if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(file, modeOf(stats) | 0o700);
     return;
   }
-  if (stats) fs.unlinkSync(file);
+  if (stats) retryWhileLocked(() => fs.unlinkSync(file));
   fs.mkdirSync(file);
 }
 

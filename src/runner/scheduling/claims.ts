@@ -123,7 +123,7 @@ export function claim(
 export function leaveProject(run: RunContext): Promise<void> {
   return withLock(claimsLock(run), async () => {
     if (run.workflow.open.size > 0) return;
-    fs.rmSync(path.join(roster(run), run.id), { recursive: true, force: true });
+    fs.rmSync(path.join(roster(run), run.id), { recursive: true, force: true, maxRetries: 3 });
     if (reservedLanes(run).length > 0) return;
     if (!neighbours(run).every((other) => isOver(other) && other.open.size === 0)) return;
     // A stray process can hold a lane on Windows. The work is done all the same, and the next run reuses the lane.
