@@ -91,4 +91,11 @@ describe('Text from users and agents', () => {
     assert.doesNotMatch(outputs.at(-1).stdout, /<img|[^\\]\]\(command:|@someone/);
     assert.deepEqual(fs.readdirSync(project.repo), ['README.md', 'a.txt']);
   });
+
+  it("hides no character of a unit's commands", async () => {
+    const project = new Project();
+    await project.add([writer('a', { setup: 'true\nfalse', proof: { positive: 'fal\u200bse' } })]);
+    const { stdout } = await project.baton('show', project.id, 'a');
+    assert.match(stdout, /^Setup: +true ⏎ false\nProof: +fal\\u200bse$/m);
+  });
 });
