@@ -67,6 +67,14 @@ const PROJECTS = {
     { ...VENV, 'tests/test_a.py': 'class A(TestCase): ...' },
     ['.venv/bin/python -m unittest discover -s tests'],
   ],
+  'unittest under poetry, whose environment has no pytest although PATH has': [
+    { 'poetry.lock': '', 'tests/test_a.py': 'class A(TestCase): ...' },
+    ['poetry run python -m unittest discover -s tests'],
+  ],
+  'test functions beside a TestCase, which unittest would miss': [
+    { ...VENV, 'tests/test_a.py': 'class A(TestCase): ...', 'tests/test_b.py': 'import a\ndef test_b(): ...' },
+    ['.venv/bin/python -m pytest'],
+  ],
   'a lone tests.py, which pytest would not collect': [
     { ...VENV, '.venv/bin/pytest': '', 'tests.py': '' },
     ['.venv/bin/python -m unittest'],
@@ -100,7 +108,7 @@ const PROJECTS = {
 };
 
 describe("Finding a project's checks", () => {
-  const env = { PATH: scratch({ uv: '', poetry: '' }) };
+  const env = { PATH: scratch({ uv: '', poetry: '', pytest: '' }) };
   for (const program of fs.readdirSync(env.PATH)) fs.chmodSync(path.join(env.PATH, program), 0o755);
 
   for (const [name, [files, expected]] of Object.entries(PROJECTS)) {

@@ -39,7 +39,7 @@ export function findPython(files: ProjectFiles, env: NodeJS.ProcessEnv): Found {
   return { test: testCommand(project), types: mypyCommand(project), lint: ruffCommand(project) };
 }
 
-function testCommand({ files, env, python }: Project): string | undefined {
+function testCommand({ files, python }: Project): string | undefined {
   const pytest = `${python} -m pytest`;
   if (files.has('pytest.ini', 'conftest.py', 'tests/conftest.py') || isNamed(files, 'pytest')) return pytest;
   if (files.has('manage.py')) return `${python} manage.py test --noinput`;
@@ -49,8 +49,9 @@ function testCommand({ files, env, python }: Project): string | undefined {
   // pytest runs unittest's tests too, and reports them better. It does not look in a file named `tests.py`.
   const collected = files.namesIn(folder).filter((name) => TEST_FILE.test(name) && name !== 'tests.py');
   const sample = files.read(...collected.slice(0, 10).map((name) => `${folder}/${name}`));
-  const hasPytest = virtualEnvironmentOf(files) ? isInOwnEnvironment(files, 'pytest') : isOnPath('pytest', env);
-  if (collected.length > 0 && (hasPytest || !sample.includes('TestCase'))) return pytest;
+  const needsPytest = !sample.includes('TestCase') || /^(import pytest|from pytest|(async )?def test)/m.test(sample);
+  // A `pytest` on PATH is no sign that this Python has it: it may belong to pipx, or to another environment.
+  if (collected.length > 0 && (needsPytest || isInOwnEnvironment(files, 'pytest'))) return pytest;
   const isFoundByDefault = folder === '.' || files.has(`${folder}/__init__.py`);
   return isFoundByDefault ? `${python} -m unittest` : `${python} -m unittest discover -s ${folder}`;
 }
