@@ -46,7 +46,7 @@ const DOUBTS: Record<CheckDoubt, string> = {
   cannot_run: 'it gave no result before the work either',
   not_run_before: 'it fails, and was not run before the work',
   unreadable: 'it failed before too, and does not say which test or line fails',
-  no_test_runs: 'an old failure stops it before it runs any test',
+  stops_early: 'an old failure stops it before it has checked everything',
   first_seen: 'it fails in code that did not run before',
   unnamed_skips: 'it skips more tests, and does not say which',
   flaky: 'other tests fail each time',

@@ -23,8 +23,8 @@ export type CheckDoubt =
   | 'cannot_run'
   | 'not_run_before'
   | 'unreadable'
-  /** It fails before it gets to its tests, as it did without the change. */
-  | 'no_test_runs'
+  /** It fails before it gets to its tests, or to all the code, as it did without the change. */
+  | 'stops_early'
   /** It fails in tests that did not get to run before. */
   | 'first_seen'
   /** More tests are skipped, and the runner does not say which. */

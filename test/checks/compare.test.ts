@@ -76,7 +76,7 @@ describe('Comparing two runs of a check', () => {
       return gist(await after({ 'cart.js': ['a + b', 'a - b'] }));
     };
     assert.equal(await tryWith(`test: lint unit\nunit:\n${mocha}`), 'test_fails cart > totals');
-    assert.equal(await tryWith(`test: lint\n${mocha}`), 'no_test_runs');
+    assert.equal(await tryWith(`test: lint\n${mocha}`), 'stops_early');
   });
 
   it('judges diagnostics one by one, wherever their lines move', async () => {

@@ -62,7 +62,7 @@ function failuresOf(before: CheckRun, now: CheckRun, tests: TestComparison, chan
     ...unnamedFailures(before, now),
     ...now.unexplained.map((failure) => unexplainedSign(failure, before, now)),
   ];
-  if (stopsBeforeTests(now)) signs.push('no_test_runs');
+  if (stopsBeforeTests(now)) signs.push('stops_early');
   // It passed and now fails, whatever its report says: over warnings that it had before, say, or over coverage.
   if (before.status === 'passes' && !signs.some(isFailure)) return [commandFailure(now)];
   return signs;
