@@ -249,6 +249,8 @@ function copyProblemText(problem: CopyProblem): string {
       return `In a copy, ${commandName(problem.command)} would point your own Python environment at that copy.`;
     case 'enters_real_folder':
       return `${commandName(problem.command)} goes into your real folder, so it would not see the work in a copy. Take the absolute path out, since commands start in the project.`;
+    case 'environment_outside':
+      return `${problem.manager} keeps this project's environment in another folder, so a copy would start with an empty one. To work in copies, install it in the project, as .venv.`;
     case 'left_out':
       return `Its commands need what a copy of the project leaves out: ${problem.entry}.`;
     case 'installed_above':
@@ -263,8 +265,14 @@ function givenBackText({ status, why }: GivenBack): string {
   return `The agent ${what}${why ? `: ${why}` : '.'}`;
 }
 
-export function holderText({ unit, workflow, isInline }: Holder): string {
-  return `unit ${unit} of workflow ${workflow}${isInline ? ', which is claimed inline' : ''}`;
+const HOLDER_STATES: Record<Holder['state'], string> = {
+  running: '',
+  claimed_inline: ', which is claimed inline',
+  interrupted: ', which was interrupted in your folder and must be resumed or stopped',
+};
+
+export function holderText({ unit, workflow, state }: Holder): string {
+  return `unit ${unit} of workflow ${workflow}${HOLDER_STATES[state]}`;
 }
 
 export function planChangeText(change: PlanChange): string {

@@ -28,6 +28,7 @@ export interface GivenBack {
 export type CopyProblem =
   | { kind: 'installs_outside'; command: string }
   | { kind: 'enters_real_folder'; command: string }
+  | { kind: 'environment_outside'; manager: string }
   | { kind: 'left_out'; entry: string }
   | { kind: 'installed_above'; name: string }
   | { kind: 'repository_above' };
@@ -131,7 +132,8 @@ export type Doubt =
 export interface Holder {
   workflow: string;
   unit: string;
-  isInline: boolean;
+  /** Only a running one lets go by itself. */
+  state: 'running' | 'claimed_inline' | 'interrupted';
 }
 
 export type Reason = AgentReason | HostReason | MachineReason | UserReason | Interruption;

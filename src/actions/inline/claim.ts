@@ -5,7 +5,7 @@ import { stdinFile } from '../../process/launch';
 import { advance, carryOut } from '../../runner/attempt/advance';
 import { missingSkills } from '../../runner/project/playbook';
 import { untilStopped, type RunContext } from '../../runner/run-context';
-import { claim as claimInProject, holderOf } from '../../runner/scheduling/claims';
+import { claim as claimInProject } from '../../runner/scheduling/claims';
 import { readText } from '../../store/files';
 import { holderText, reasonText } from '../../view/reasons';
 import { Refusal } from '../../workflow/errors';
@@ -52,9 +52,8 @@ export const claim = action(
 async function newClaim(run: RunContext, unit: string | undefined): Promise<Attempt> {
   const claimed = await claimInProject(run, (workflow, occupancy) => {
     const { spec } = claimable(run, workflow, unit);
-    const occupant = occupancy.obstacle(spec, true);
-    if (occupant)
-      throw new Refusal(`Inline work goes one unit at a time, and ${holderText(holderOf(occupant))}, is not finished.`);
+    const holder = occupancy.obstacle(spec, true);
+    if (holder) throw new Refusal(`Inline work goes one unit at a time. It waits for ${holderText(holder)}.`);
     const route = { host: CALLER, tier: tierOf(spec, workflow.plan.budget).tier, why: ['It was claimed inline.'] };
     const attempt = workflow.attempts.length + 1;
     const [task, role, slot] = [spec.unit, roleOf(spec), occupancy.freeSlot()];

@@ -3,7 +3,7 @@ import type { Rebased } from '../../lanes/merge/rebase';
 import { reproveAll } from '../../runner/closeout/reprove';
 import { landAndRecord, recoverProject } from '../../runner/project/landing';
 import type { RunContext } from '../../runner/run-context';
-import { Occupancy, holderOf } from '../../runner/scheduling/claims';
+import { Occupancy } from '../../runner/scheduling/claims';
 import { holderText } from '../../view/reasons';
 import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
@@ -17,8 +17,8 @@ type Deed = 'undone' | 'applied';
 export async function refuseIfFolderInUse(run: RunContext, deed: Deed): Promise<void> {
   await recoverProject(run);
   // That attempt would take the change for its own work.
-  const occupant = new Occupancy(run, run.workflow).inPlace();
-  if (occupant) throw new Refusal(`Nothing was ${deed}: your folder is in use by ${holderText(holderOf(occupant))}.`);
+  const holder = new Occupancy(run, run.workflow).inPlace();
+  if (holder) throw new Refusal(`Nothing was ${deed}: your folder is in use by ${holderText(holder)}.`);
 }
 
 /** `change` is what takes the patches `takenOut` out of the folder. Returns the files that it changed. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isAgentAlive } from '../../agents/run';
 import { namesIn } from '../../store/files';
-import { isLeaseHeld } from '../../store/lease';
+import { isRunnerAlive } from '../../store/lease';
 import { lockHolder, tryLock, withLock, type Lock } from '../../store/lock';
 import { messageOf } from '../../workflow/errors';
 import type { Place, WorkflowEvent } from '../../workflow/events';
@@ -16,9 +16,10 @@ import type { RunContext } from '../run-context';
 // Several workflows may share a folder. The project keeps only a list of them: who holds which scope and lane is read
 // from their journals, so there is no second record for a crash to leave behind.
 
-export interface Occupant {
+interface Occupant {
   workflow: Workflow;
   attempt: Attempt;
+  state: Holder['state'];
 }
 
 /** The open attempts of every workflow on one folder. */
@@ -30,34 +31,42 @@ export class Occupancy {
     private readonly run: RunContext,
     private readonly own: Workflow,
   ) {
-    const { store } = run.engine;
-    this.all = [own, ...neighbours(run)].flatMap((workflow) =>
-      Array.from(workflow.open, (attempt) => ({ workflow, attempt })),
-    );
-    // An abandoned attempt keeps its lane, which holds work that was paid for, but it holds nobody up.
+    this.all = [own, ...neighbours(run)].flatMap((workflow) => this.occupantsOf(workflow));
+    // An interrupted attempt keeps its lane, which holds work that was paid for, but it holds nobody up. In place it
+    // must: whatever changes in the folder would be taken for its work.
     this.working = this.all.filter(
-      ({ workflow, attempt }) =>
-        !attempt.isJob &&
-        (workflow === own ||
-          isLeaseHeld(store, workflow.id) ||
-          isAgentAlive({ host: attempt.route.host, folder: store.attemptFolder(workflow.id, attempt.id) })),
+      ({ attempt, state }) => !attempt.isJob && (state !== 'interrupted' || attempt.place.kind === 'in_place'),
     );
   }
 
+  private occupantsOf(workflow: Workflow): Occupant[] {
+    const { engine } = this.run;
+    // Asked first, since it brings the workflow up to date if its runner has just ended.
+    const hasRunner = workflow === this.own || isRunnerAlive(engine, workflow);
+    const stateOf = (attempt: Attempt): Holder['state'] => {
+      if (isInlineClaim(attempt)) return 'claimed_inline';
+      const agent = { host: attempt.route.host, folder: engine.store.attemptFolder(workflow.id, attempt.id) };
+      return hasRunner || isAgentAlive(agent) ? 'running' : 'interrupted';
+    };
+    return Array.from(workflow.open, (attempt) => ({ workflow, attempt, state: stateOf(attempt) }));
+  }
+
   /** An attempt that this unit cannot run beside. */
-  obstacle(spec: UnitSpec, inPlace: boolean): Occupant | undefined {
-    return this.working.find(({ workflow, attempt }) => {
+  obstacle(spec: UnitSpec, inPlace: boolean): Holder | undefined {
+    const occupant = this.working.find(({ workflow, attempt }) => {
       const other = unitOf(workflow, attempt.task).spec;
       const exclusive = inPlace || runsAlone(spec) || attempt.place.kind === 'in_place' || runsAlone(other);
       return (
         exclusive || scopesOverlap(withLockFiles(spec.scope), withLockFiles(other.scope), this.run.project.foldsCase)
       );
     });
+    return occupant && holderOf(occupant);
   }
 
   /** The attempt that is working in the real folder, if one is. */
-  inPlace(): Occupant | undefined {
-    return this.all.find(({ attempt }) => attempt.place.kind === 'in_place');
+  inPlace(): Holder | undefined {
+    const occupant = this.all.find(({ attempt }) => attempt.place.kind === 'in_place');
+    return occupant && holderOf(occupant);
   }
 
   freeLane(): Place & { kind: 'lane' } {
@@ -76,8 +85,8 @@ function lowestUnused(used: number[]): number {
   return number;
 }
 
-export function holderOf({ workflow, attempt }: Occupant): Holder {
-  return { workflow: workflow.id, unit: attempt.task, isInline: isInlineClaim(attempt) };
+function holderOf({ workflow, attempt, state }: Occupant): Holder {
+  return { workflow: workflow.id, unit: attempt.task, state };
 }
 
 const roster = (run: RunContext) => path.join(run.project.folder, 'workflows');

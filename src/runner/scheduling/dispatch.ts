@@ -16,7 +16,7 @@ import type { Attempt, JobState, UnitState, Workflow } from '../../workflow/stat
 import { networkQuestion } from '../project/network';
 import { missingSkills } from '../project/playbook';
 import type { RunContext } from '../run-context';
-import { holderOf, type Occupancy } from './claims';
+import type { Occupancy } from './claims';
 
 /** Why work that is ready did not start. The runner waits for a delay that ends by itself. */
 export interface Delay {
@@ -137,13 +137,13 @@ export class Dispatcher {
 
   /** Whether another attempt has the unit's scope, or the folder. */
   private isHeldUp({ spec }: UnitState, inPlace: boolean): boolean {
-    const occupant = this.occupancy.obstacle(spec, inPlace);
-    if (!occupant) return false;
-    const holder = holderOf(occupant);
+    const holder = this.occupancy.obstacle(spec, inPlace);
+    if (!holder) return false;
+    const isRunning = holder.state === 'running';
     // The end of this runner's own attempt wakes it, so that is no delay.
-    if (holder.workflow === this.workflow.id && !holder.isInline) return true;
+    if (holder.workflow === this.workflow.id && isRunning) return true;
     const reason: Reason = { kind: 'folder_in_use', unit: spec.unit, holder };
-    this.passOver({ reason, ends: holder.isInline ? 'by_user' : 'by_itself' });
+    this.passOver({ reason, ends: isRunning ? 'by_itself' : 'by_user' });
     return true;
   }
 
