@@ -8,9 +8,9 @@ import { cache, installFromConda } from '../lib/conda.mjs';
 const TOOLCHAINS = [
   {
     name: 'python',
-    needs: 'Python 3 with pytest, ruff and mypy',
-    locate: ['python3', '-c', 'import sys, pytest, ruff, mypy; print(sys.prefix)'],
-    packages: ['python=3.12', 'pytest', 'ruff', 'mypy'],
+    needs: 'Python 3 with pytest, ruff, mypy and Poetry',
+    locate: ['python3', '-c', 'import sys, pytest, ruff, mypy, poetry; print(sys.prefix)'],
+    packages: ['python=3.12', 'pytest', 'ruff', 'mypy', 'poetry'],
   },
   { name: 'go', needs: 'Go', locate: ['go', 'env', 'GOROOT'], packages: ['go-nocgo'] },
   { name: 'rust', needs: 'Rust with cargo', locate: ['rustc', '--print', 'sysroot'], packages: ['rust'] },

@@ -1,6 +1,6 @@
 // Whole runs, for what the engine does around lanes.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -8,6 +8,7 @@ import { entersRealFolder } from '../../src/lanes/copies/outside-needs';
 import { bwrap } from '../support/bubblewrap';
 import { Project, standings, treeOf, writer } from '../support/project';
 import { scratch } from '../support/scratch';
+import { toolchainEnv } from '../support/toolchains';
 import { COMMIT, GIT, isPosix, KINDS, must } from './fixture';
 
 const sealedOnly = bwrap ? it : it.skip;
@@ -202,6 +203,25 @@ const proving = (positive, more = {}) => writer('a', { proof: { positive }, ...m
       assert.deepEqual(project.called, []);
       const inPlace = await project.run('--in-place', '--unit', 'hoisted');
       assert.equal(inPlace.by.hoisted.status, 'done');
+    });
+
+    it('pays no agent to fail in the empty environment that Poetry would make for a copy', async () => {
+      const files = { 'api/pyproject.toml': '[tool.poetry]\npackage-mode = false\n' };
+      const env = { ...KINDS.copy, ...toolchainEnv(), POETRY_CACHE_DIR: scratch() };
+      const project = new Project({ env, files });
+      const python = (command) =>
+        execSync(command, { cwd: `${project.repo}/api`, env: { ...process.env, ...env }, stdio: 'pipe' });
+      const install = `python -c "import site; open(site.getsitepackages()[0] + '/dep.py', 'w')"`;
+      python(`poetry run ${install}`);
+
+      const blocked = await project.addAndRun([
+        proving('cd api && poetry run python -c "import dep" && test -f ../a.txt'),
+      ]);
+      assert.match(blocked.by.a.reason, /Poetry keeps this project's environment in another folder/);
+      assert.deepEqual(project.called, []);
+
+      python(`python3 -m venv --without-pip .venv && poetry run ${install}`);
+      assert.equal((await project.do('resume')).by.a.status, 'done');
     });
   });
 });

@@ -4,7 +4,7 @@ export { findSandboxTools } from '../../scripts/toolchains/find.mjs';
 
 let found;
 
-/** Variables under which `go`, `cargo`, `python3`, `pytest`, `ruff` and `mypy` run, also in a private home. */
+/** Variables under which `go`, `cargo`, `python3`, `pytest`, `ruff`, `mypy` and `poetry` run, also in a private home. */
 export function toolchainEnv() {
   return (found ??= findToolchains());
 }

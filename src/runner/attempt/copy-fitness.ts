@@ -1,4 +1,5 @@
 // What a plain copy cannot do, found before an agent is paid to fail in one.
+import { managerBoundToFolder } from '../../lanes/copies/managed-environments';
 import { entersRealFolder, hoistedDependencies, installsOutside } from '../../lanes/copies/outside-needs';
 import type { Lane } from '../../lanes/lane';
 import { commandsOf, isWriter, type UnitSpec } from '../../workflow/plan';
@@ -11,15 +12,25 @@ import type { RunContext } from '../run-context';
 const needsInPlace = (problem: CopyProblem) => new Obstructed({ kind: 'needs_in_place', problem });
 
 /** Before any command runs. `skipped` is what the lane was made without, each as "path (reason)". */
-export function refuseCommandsUnfitForCopy(run: RunContext, lane: Lane, spec: UnitSpec, skipped: string[]): void {
+export async function refuseCommandsUnfitForCopy(run: RunContext, lane: Lane, spec: UnitSpec, skipped: string[]) {
   if (lane.isSealed) return;
   if (spec.setup !== undefined && installsOutside(spec.setup, run.project.root, run.env)) {
     throw needsInPlace({ kind: 'installs_outside', command: spec.setup });
   }
   const { root } = run.project;
   const checks = isWriter(spec) ? run.workflow.checks.map(({ command }) => command) : [];
-  const entering = [...commandsOf(spec), ...checks].find((command) => entersRealFolder(command, root));
+  const commands = [...commandsOf(spec), ...checks];
+  const entering = commands.find((command) => entersRealFolder(command, root));
   if (entering !== undefined) throw needsInPlace({ kind: 'enters_real_folder', command: entering });
+
+  const real = {
+    cwd: root,
+    env: run.env,
+    tag: run.engine.store.processTag(run.id, run.commandOwner),
+    signal: run.signal,
+  };
+  const manager = await managerBoundToFolder(commands, spec.setup, real);
+  if (manager !== undefined) throw needsInPlace({ kind: 'environment_outside', manager });
 
   const words = commandsOf(spec).flatMap((command) => command.replaceAll('\\', '/').split(/[\s"'=;&|()]+/));
   for (const entry of skipped) {

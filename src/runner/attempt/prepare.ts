@@ -31,7 +31,7 @@ export async function prepareUnit(run: RunContext, attempt: Attempt): Promise<Pr
   const scopeStamp = await run.observer().stamp(scope);
   const landings = run.workflow.landings.size;
   const skipped = (await lane?.sync(run.signal))?.skipped ?? [];
-  if (lane) refuseCommandsUnfitForCopy(run, lane, run.unit(attempt.task).spec, skipped);
+  if (lane) await refuseCommandsUnfitForCopy(run, lane, run.unit(attempt.task).spec, skipped);
 
   const earlier = earlierWork(run, run.unit(attempt.task), attempt);
   if (place.kind !== 'read_only') {
