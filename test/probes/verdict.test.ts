@@ -148,6 +148,17 @@ describe('What green takes', () => {
     assert.deepEqual(standings(run), { read: 'done/weak', run: 'done/proved' });
   });
 
+  it('lets a setup make up for a proof that only reads text, if it reads what the setup made', async () => {
+    const script = (id) => ({ [`${id}.sh`]: 'echo 60\n' });
+    const files = { '.gitignore': 'out\n', 'read.sh': 'if\n', 'built.sh': 'if\n' };
+    const project = projectOf(files, { read: script('read'), built: script('built') });
+    const run = await project.addAndRun([
+      { ...unit('read', ['read.sh'], 'sh -n read.sh'), setup: 'mkdir -p out' },
+      { ...unit('built', ['built.sh'], 'grep 60 out/fee'), setup: 'mkdir -p out; sh built.sh > out/fee; true' },
+    ]);
+    assert.deepEqual(standings(run), { read: 'done/weak', built: 'done/proved' });
+  });
+
   it('builds again for each probe where the proof reads what the setup has built', async () => {
     const project = projectOf(
       { '.gitignore': 'built\n' },

@@ -2,12 +2,11 @@ import { onlyReadsText } from '../../checks/programs';
 import { reachedCap } from '../../playbook/budget';
 import type { FileAnalysis } from '../../probes/analysis';
 import { isOtherProgram } from '../../probes/languages';
-import { commandsOf } from '../../workflow/plan';
 import { mayWriteItsTests } from '../../workflow/proof-tests';
-import { probe } from '../evidence/experiments';
+import { holdsWhenSpoiled, probe } from '../evidence/experiments';
 import { experimentOn } from '../evidence/subject';
 import type { Candidate } from './candidate';
-import { PASS, fail, inconclusive, type Gate } from './gate';
+import { PASS, fail, inconclusive, type Gate, type Verdict } from './gate';
 
 /** Does the proof notice when the changed code is broken? */
 export const proofNoticesProbes: Gate = async (candidate) => {
@@ -16,9 +15,8 @@ export const proofNoticesProbes: Gate = async (candidate) => {
   // Such a fix is for what the unit's proof does not see, and the project's checks judge it.
   if (spec.origin?.mends) return PASS;
   const { files } = await candidate.analysis();
-  // Where Baton does not parse, a probe takes the new text away, and a `grep` for that text would seem to catch it.
-  if (files.some(writesUnparsedCode) && commandsOf(spec).every(onlyReadsText))
-    return inconclusive({ kind: 'no_probe_counted', why: 'only_reads_text' });
+  const runsTheCode = await proofRunsUnparsedCode(candidate, files);
+  if (runsTheCode !== PASS) return runsTheCode;
 
   const groups = files.flatMap((file) => file.probes);
   if (!groups.some(({ place, probes }) => place === 'function' || probes.length > 0)) return PASS;
@@ -32,6 +30,18 @@ export const proofNoticesProbes: Gate = async (candidate) => {
     return canTellAgent(candidate) ? fail(unnoticed) : inconclusive(unnoticed);
   });
 };
+
+/** Where Baton does not parse, a probe takes the new text away, and a `grep` for that text would seem to catch it. */
+async function proofRunsUnparsedCode(candidate: Candidate, files: FileAnalysis[]): Promise<Verdict> {
+  const { setup, proof } = candidate.spec;
+  const paths = files.filter(writesUnparsedCode).map(({ change }) => change.path);
+  const commands = [proof?.positive, proof?.negative].filter((command) => command !== undefined);
+  if (paths.length === 0 || !commands.every(onlyReadsText)) return PASS;
+  const onlyReads = inconclusive({ kind: 'no_probe_counted', why: 'only_reads_text' });
+  if (setup === undefined || onlyReadsText(setup)) return onlyReads;
+  // A proof that does not read the source itself looks at what the setup has made of it.
+  return experimentOn(candidate, async (subject) => ((await holdsWhenSpoiled(subject, paths)) ? PASS : onlyReads));
+}
 
 /** A deletion or a new mode has no code to run, so a look at the file does test it. */
 function writesUnparsedCode({ change: { path, before, after }, kind, changesCode }: FileAnalysis): boolean {
