@@ -78,6 +78,8 @@ export function commandsOf(unit: Unit): string[] {
   return [unit.setup, unit.proof?.positive, unit.proof?.negative].filter((command) => command !== undefined);
 }
 
+export const hasSameCommands = (a: Unit, b: Unit) => commandsOf(a).join('\0') === commandsOf(b).join('\0');
+
 export function totalScore(scores: Record<string, number> | undefined): number {
   return Object.values(scores ?? {}).reduce((sum, value) => sum + value, 0);
 }

@@ -98,9 +98,16 @@ function highScore(
 function unmetDependencies(workflow: Workflow, spec: UnitSpec): Wait | undefined {
   const unmet = spec.depends_on.filter((id) => !isMet(workflow, id));
   if (unmet.length === 0) return undefined;
-  const cancelled = unmet.filter((id) => workflow.units.get(id)?.resolution === 'cancelled');
+  const cancelled = unmet.flatMap((id) => cancelledIn(workflow, id));
   if (cancelled.length > 0) return { kind: 'dependencies_cancelled', units: cancelled };
   return { kind: 'dependencies_open', units: unmet };
+}
+
+/** The unit itself if it is cancelled, or the cancelled parts of a split one. */
+function cancelledIn(workflow: Workflow, id: string): string[] {
+  const unit = workflow.units.get(id);
+  if (unit?.resolution === 'replaced') return unit.children.flatMap((child) => cancelledIn(workflow, child));
+  return unit?.resolution === 'cancelled' ? [id] : [];
 }
 
 function isMet(workflow: Workflow, id: string): boolean {

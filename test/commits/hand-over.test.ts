@@ -98,6 +98,7 @@ describe('A commit hook that reformats files', () => {
     const user = await landedWith('echo MINE > a.txt', [writer('a', { proof: { positive: 'grep a a.txt' } })]);
     assert.match(commitSentences(await user.ask('commit')).join(' '), /hook changed a\.txt.* fails for a\./);
     assert.doesNotMatch((await user.ask('diff')).diff, /MINE/);
+    assert.equal((await user.view()).status, 'stopped');
   });
 
   it('is named if it then refuses the commit', async () => {

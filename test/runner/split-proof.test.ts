@@ -37,4 +37,26 @@ describe("A split unit's proof", () => {
     assert.deepEqual([run.status, standings(run).whole], ['stopped', 'replaced/pending']);
     assert.equal(standings(await project.run()).whole, 'replaced/failed');
   });
+
+  it('has not been seen to fail if it is edited while the old one fails before the work', async () => {
+    const project = await splitWith((own) => `${own.gateCommand('proof')}; false`);
+    const running = project.run('--unit', 'a');
+    await project.reached('proof');
+    await project.do('edit', 'whole', 'proof.positive=true');
+    project.open('proof');
+    await running;
+    assert.equal(standings(await project.run()).whole, 'replaced/weak');
+  });
+
+  it('loses its verdict when a part is undone, and a cancelled part is named to those who wait', async () => {
+    const project = await splitWith(() => 'test -f a.txt -a -f b.txt');
+    assert.equal(standings(await project.run()).whole, 'replaced/proved');
+    await project.do('undo', 'b');
+    assert.equal(standings(await project.do('cancel', 'b')).whole, 'replaced/pending');
+
+    const input = JSON.stringify(writer('c', { depends_on: 'whole' }));
+    await project.start(['add-unit', project.id, '-'], { input });
+    const { by, needs } = await project.run();
+    assert.deepEqual([by.c.reason, needs[0].unit], ['It depends on cancelled work: b.', 'c']);
+  });
 });

@@ -2,8 +2,8 @@
 import type { Workspace } from '../../lanes/workspace';
 import { hasWorkLeftInPlace } from '../../workflow/changes';
 import { splitAncestors } from '../../workflow/edits';
-import type { ProofRun, WorkflowEvent } from '../../workflow/events';
-import { commandsOf, type UnitSpec } from '../../workflow/plan';
+import type { ProofRun } from '../../workflow/events';
+import { commandsOf, hasSameCommands, type UnitSpec } from '../../workflow/plan';
 import { unitOf, type Attempt } from '../../workflow/state';
 import { runSetup } from '../commands/execute';
 import { proofLimitMs, prove, timedOutIn } from '../commands/proofs';
@@ -17,15 +17,19 @@ export async function takeBaselines(run: RunContext, attempt: Attempt): Promise<
   // In place, the folder may hold an earlier attempt's edits, and is then no longer the old code.
   const seesOldCode = attempt.place.kind === 'lane' || !hasWorkLeftInPlace(unit);
   const isApproved = (spec: UnitSpec) => commandsOf(spec).every((command) => workflow.approval?.commands.has(command));
-  const events: WorkflowEvent[] = [];
+  const taken = new Map<UnitSpec, ProofRun>();
   for (const { spec, baseline } of [unit, ...splitAncestors(workflow, unit.spec)]) {
     const isWanted = !baseline || (spec === unit.spec && seesOldCode);
     if (!isWanted || !spec.proof?.positive || !isApproved(spec)) continue;
-    const taken = await baselineOf(run, spec, run.workspace(attempt.place));
-    events.push({ type: 'baseline_taken', unit: spec.unit, run: taken });
+    taken.set(spec, await baselineOf(run, spec, run.workspace(attempt.place)));
   }
-  await run.journal.record(...events);
-  return events.length > 0;
+  // The proof of a split unit can be edited while its parts run.
+  await run.journal.change((latest) =>
+    [...taken]
+      .filter(([spec]) => hasSameCommands(spec, unitOf(latest, spec.unit).spec))
+      .map(([{ unit: id }, proof]) => ({ type: 'baseline_taken', unit: id, run: proof })),
+  );
+  return taken.size > 0;
 }
 
 /** A proof that fails only for want of its setup, or of a warm cache, would make any patch look proved. */

@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { parallelism } from '../../playbook/budget';
 import { provableUnits } from '../../playbook/closeout';
 import type { ProofRun, WorkflowEvent } from '../../workflow/events';
 import type { Fingerprint } from '../../workflow/patch';
-import type { UnitSpec } from '../../workflow/plan';
+import { hasSameCommands, type UnitSpec } from '../../workflow/plan';
 import { unitOf, type UnitState } from '../../workflow/state';
 import type { Execute } from '../commands/execute';
 import { checkProof, proofExecutor } from '../commands/proofs';
@@ -16,6 +15,7 @@ import { findGutted } from './gutted';
 interface Reproof {
   spec: UnitSpec;
   doneAt?: number;
+  earlier?: ProofRun;
   /** Always taken before the proof, so that what changes during it shows as stale. */
   fingerprint: Fingerprint;
   proof?: ProofRun;
@@ -25,9 +25,11 @@ interface Reproof {
 export async function reprove(run: RunContext, units: UnitState[]): Promise<void> {
   if (units.length === 0) return;
   await recoverProject(run);
+  const landings = run.workflow.landings.size;
   const before = run.observer();
   const rows: Reproof[] = [];
-  for (const { spec, doneAt } of units) rows.push({ spec, doneAt, fingerprint: await before.fingerprint(spec.scope) });
+  for (const { spec, doneAt, proof } of units)
+    rows.push({ spec, doneAt, earlier: proof, fingerprint: await before.fingerprint(spec.scope) });
 
   const concurrency = parallelism(run.workflow, run.settings);
   const commandCount = await proveRows(run, rows, concurrency);
@@ -48,11 +50,12 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
   const gutted = await findGutted(run, holding);
 
   await run.journal.change((workflow) =>
-    rows.flatMap(({ spec, doneAt, proof, fingerprint }): WorkflowEvent[] => {
+    rows.flatMap(({ spec, doneAt, earlier, proof, fingerprint }): WorkflowEvent[] => {
       const unit = unitOf(workflow, spec.unit);
       const undoneMeanwhile = !unit.resolution || unit.doneAt !== doneAt;
-      const editedMeanwhile = !isDeepStrictEqual(unit.spec.proof, spec.proof);
-      if (!proof || undoneMeanwhile || editedMeanwhile) return [];
+      const editedMeanwhile = !hasSameCommands(unit.spec, spec);
+      const provedOnNewerFolder = workflow.landings.size !== landings && unit.proof !== earlier;
+      if (!proof || undoneMeanwhile || editedMeanwhile || provedOnNewerFolder) return [];
       return [{ type: 'reproved', unit: spec.unit, run: proof, fingerprint, gutted: gutted.get(spec.unit) }];
     }),
   );

@@ -1,8 +1,9 @@
 // How events change a unit.
 import { changesInFolder } from '../changes';
 import { conversationKeeper } from '../conversations';
+import { splitAncestors } from '../edits';
 import type { RewrittenPatch, WorkflowEvent } from '../events';
-import { commandsOf, type Prior, type UnitSpec } from '../plan';
+import { hasSameCommands, type Prior, type UnitSpec } from '../plan';
 import { unfitness } from '../readiness';
 import type { Reason } from '../reasons';
 import { unitOf, type UnitState, type Workflow } from '../state';
@@ -52,7 +53,7 @@ function importedState({ status, reason, proof }: Prior): Partial<UnitState> {
 }
 
 function rewrite(unit: UnitState, spec: UnitSpec): void {
-  if (commandsOf(unit.spec).join('\0') !== commandsOf(spec).join('\0')) {
+  if (!hasSameCommands(unit.spec, spec)) {
     unit.baseline = undefined;
     unit.proof = undefined;
     forgetEvidence(unit);
@@ -116,6 +117,15 @@ export function replaceLanded(unit: UnitState, { was, now }: RewrittenPatch): vo
   unit.landed = unit.landed.map((patch) => (patch.hash === was ? { ...patch, ...now } : patch));
 }
 
+export function noteReproof(workflow: Workflow, event: Event<'reproved'>): void {
+  const unit = unitOf(workflow, event.unit);
+  unit.proof = event.run;
+  unit.fingerprint = event.fingerprint;
+  unit.gutted = event.gutted;
+  unit.proofDue = undefined;
+  if (event.run.verdict !== 'holds') withdrawCompletion(workflow);
+}
+
 export function acceptWork(unit: UnitState, hold: Reason['kind']): void {
   unit.hold = undefined;
   unit.failures = 0;
@@ -136,6 +146,12 @@ function makeOpen(workflow: Workflow, unit: UnitState): void {
   unit.failures = 0;
   unit.fingerprint = undefined;
   unit.proofDue = undefined;
+  // Their proofs were about all their parts together.
+  for (const whole of splitAncestors(workflow, unit.spec)) {
+    whole.proof = undefined;
+    whole.fingerprint = undefined;
+    whole.proofDue = undefined;
+  }
   withdrawCompletion(workflow);
 }
 

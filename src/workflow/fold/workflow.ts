@@ -9,6 +9,7 @@ import {
   acceptWork,
   allowAnalysis,
   markDone,
+  noteReproof,
   noteTick,
   putUnits,
   reopenUnit,
@@ -216,14 +217,8 @@ function apply(workflow: Workflow, event: WorkflowEvent, at: number): void {
       return noteResults(workflow, event);
     case 'work_accepted':
       return acceptWork(unitOf(workflow, event.unit), event.waives);
-    case 'reproved': {
-      const unit = unitOf(workflow, event.unit);
-      unit.proof = event.run;
-      unit.fingerprint = event.fingerprint;
-      unit.gutted = event.gutted;
-      unit.proofDue = undefined;
-      return;
-    }
+    case 'reproved':
+      return noteReproof(workflow, event);
     default:
       return applyAttemptEvent(workflow, event, at);
   }
