@@ -148,6 +148,8 @@ async function workUntilIdle(
       () => isFinished && lease.release(),
     );
     if (!isFinished) return 'asked_for_more';
+    // The workflow may have another runner by now, which Ctrl-C in this one must not stop.
+    engine.signal?.removeEventListener('abort', pause);
     if (isOver(workflow)) await leaveProject(run);
     return 'finished';
   } finally {
