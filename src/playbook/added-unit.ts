@@ -24,10 +24,23 @@ export function addedUnit(workflow: Workflow, rule: Pick<Rule, 'from' | 'to'>, f
 /** What a fix takes over from the writer whose work it mends. */
 export function fixKeysOf(owner: UnitSpec): Partial<UnitSpec> {
   const { scope, proof, setup, proofWaiver, skills_required, fallback, group, tier, agent, risk } = owner;
-  // A fix changes behaviour, even where its owner kept it.
-  const changing = proof && { positive: proof.positive, negative: proof.negative };
-  return { scope, proof: changing, setup, proofWaiver, skills_required, fallback, group, tier, agent, risk };
+  return {
+    scope,
+    proof: asProofOfChange(proof),
+    setup,
+    proofWaiver,
+    skills_required,
+    fallback,
+    group,
+    tier,
+    agent,
+    risk,
+  };
 }
+
+/** A fix or a follow-up changes behaviour, even where the work before it kept it. */
+export const asProofOfChange = (proof: UnitSpec['proof']) =>
+  proof && { positive: proof.positive, negative: proof.negative };
 
 export function unusedId(workflow: Workflow, wanted: string): string {
   let id = wanted;

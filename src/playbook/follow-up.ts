@@ -9,7 +9,7 @@ import type { FollowUp } from '../workflow/follow-ups';
 import { isWriter, type UnitSpec } from '../workflow/plan';
 import { isAgentAtWork, openAttempt, unitOf, type Attempt, type UnitState, type Workflow } from '../workflow/state';
 import { clip, count, listed, oneLine } from '../workflow/words';
-import { unusedId } from './added-unit';
+import { asProofOfChange, unusedId } from './added-unit';
 import { ownerOf } from './review-loop';
 import { openFindings, threadsOf } from './threads';
 
@@ -66,6 +66,7 @@ function successorOf(workflow: Workflow, spec: UnitSpec, asked: Asked): UnitSpec
       'The earlier work still holds, except where they change it',
     ],
     depends_on: [spec.unit],
+    proof: asProofOfChange(spec.proof),
     requirements: [],
     complexity: undefined,
     ambiguity: undefined,
