@@ -1,8 +1,9 @@
 // Which unit of a workflow each task of an edited plan is. Ids alone do not say: people renumber, and reuse them.
 import { distance } from 'fastest-levenshtein';
 import { groupedBy } from '../../../workflow/grouping';
-import { commandsOf, type UnitSpec } from '../../../workflow/plan';
+import { hasSameCommands, type UnitSpec } from '../../../workflow/plan';
 import type { Written } from '../../../workflow/plan-source';
+import { scopesOverlap } from '../../../workflow/scope';
 import type { UnitState, Workflow } from '../../../workflow/state';
 
 export type WrittenUnit = UnitState & { written: Written };
@@ -57,7 +58,9 @@ export function pairTasks(workflow: Workflow, tasks: UnitSpec[]): Pairs {
 export function isAlike(was: UnitSpec, now: UnitSpec): boolean {
   const [a = '', b = ''] = [was, now].map(({ goal }) => wordsOf(goal).slice(0, 500));
   const isReworded = a.startsWith(b) || b.startsWith(a) || distance(a, b) <= Math.max(a.length, b.length) / 4;
-  const sameWork =
-    now.proof && was.scope.join() === now.scope.join() && commandsOf(was).join() === commandsOf(now).join();
-  return isReworded || sameWork === true;
+  const hasSameProof = now.proof !== undefined && hasSameCommands(was, now);
+  if (hasSameProof && was.scope.join() === now.scope.join()) return true;
+  // "Add inc in inc.js" and "Add dec in dec.js" read alike too.
+  const hasOtherFiles = was.scope.length > 0 && now.scope.length > 0 && !scopesOverlap(was.scope, now.scope, false);
+  return isReworded && (hasSameProof || !hasOtherFiles);
 }
