@@ -3,10 +3,10 @@ import { loadChanges, loadPatch, recaptured } from '../../runner/attempt/stored-
 import { openRun, type RunContext } from '../../runner/run-context';
 import { submit } from '../../runner/runner';
 import { putUnits } from '../../workflow/edits';
-import { Refusal } from '../../workflow/errors';
+import { InputError, Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { hasAcceptableWork } from '../../workflow/kept-work';
-import { composePatches } from '../../workflow/patch';
+import { composePatches, type Patch } from '../../workflow/patch';
 import { scopeEntrySchema } from '../../workflow/plan-schema';
 import { conflictsOf, requestedPaths } from '../../workflow/reasons';
 import { normaliseScopeEntry, scopeMatcher } from '../../workflow/scope';
@@ -53,8 +53,21 @@ function heldWork(workflow: Workflow, id: string) {
   return { spec: unit.spec, hold: unit.hold, attempt };
 }
 
+/** A mistyped path would let the very file land that the user meant to keep out. */
+function refuseUnmatched(without: string[], changes: Patch): void {
+  const changed = changes.map(({ path }) => path);
+  const unmatched = without.filter((entry) => !changed.some(scopeMatcher([entry])));
+  if (unmatched.length === 0) return;
+  throw new InputError(
+    `Nothing was accepted: the work does not change ${listed(unmatched)}. ` +
+      `Give paths from the project's top folder. It changes ${listed(changed, 10)}.`,
+  );
+}
+
 async function acceptance(run: RunContext, id: string, { without, keep }: z.output<z.ZodObject<typeof acceptOptions>>) {
   const { spec, hold, attempt } = heldWork(run.workflow, id);
+  const changes = loadChanges(run, attempt);
+  refuseUnmatched(without, changes);
   const isLeftOut = scopeMatcher(without);
   const wider = requestedPaths(hold)
     .filter((path) => !isLeftOut(path))
@@ -63,7 +76,7 @@ async function acceptance(run: RunContext, id: string, { without, keep }: z.outp
     throw new Refusal(`Unit "${id}" may change no file. Leave ${listed(wider)} out, or undo it with --outside.`);
   const scope = [...spec.scope, ...wider];
 
-  const kept = loadChanges(run, attempt).filter((change) => !isLeftOut(change.path));
+  const kept = changes.filter((change) => !isLeftOut(change.path));
   const { work, byHand } = await settleConflicts(run, kept, conflictsOf(hold), keep);
   const captured = recaptured(run, attempt, work, scope);
   const mergedByHand = composePatches([loadPatch(run, attempt.capture?.mergedByHand), byHand]);
