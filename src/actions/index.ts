@@ -1,5 +1,6 @@
 // The actions as front ends call them. What each needs is seen to here, so that no front end has policy of its own.
 import * as z from 'zod';
+import { schemaErrorText } from '../formats/schema-problems';
 import type { Engine } from '../runner/engine';
 import { InputError } from '../workflow/errors';
 import type { Action } from './action';
@@ -26,7 +27,7 @@ const targetSchema = z.object({ id: z.string(), unit: z.string().optional() });
 async function call(engine: Engine, name: string, action: Action<z.ZodObject, unknown>, given: unknown) {
   const { needs } = action;
   const { data: input, error } = action.input.safeParse(given);
-  if (error) throw new InputError(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('\n'));
+  if (error) throw new InputError(schemaErrorText(error, given));
   if (needs.outsideRun) refuseFromInsideRun(engine);
 
   const ask = needs.approval?.(engine, input);

@@ -17,15 +17,24 @@ export interface Wording {
 export function check<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
-  { subject, at = [], hint }: Wording = {},
+  wording: Wording = {},
 ): { data: z.output<Schema> } | { problems: Problem[] } {
   const input = withoutNulls(value);
   const result = schema.safeParse(input);
-  if (result.success) return { data: result.data };
+  return result.success ? { data: result.data } : { problems: problemsOf(result.error, input, wording) };
+}
 
+/** The same words, for input that is in no document. */
+export function schemaErrorText(error: z.ZodError, input: unknown): string {
+  return problemsOf(error, input, {})
+    .map(({ message }) => message)
+    .join('\n');
+}
+
+function problemsOf(error: z.ZodError, input: unknown, { subject, at = [], hint }: Wording): Problem[] {
   const problems: Problem[] = [];
   const say = (sentence: string) => (subject ? `${subject}: ${sentence}` : sentence);
-  for (const issue of result.error.issues.slice(0, MOST_PROBLEMS)) {
+  for (const issue of error.issues.slice(0, MOST_PROBLEMS)) {
     const path = issue.path.filter((key) => typeof key !== 'symbol');
     if (issue.code === 'unrecognized_keys') {
       for (const key of issue.keys.slice(0, MOST_PROBLEMS)) {
@@ -39,7 +48,7 @@ export function check<Schema extends z.ZodType>(
     const sentence = `${pathName(path) || 'it'} ${found === undefined ? 'is missing' : complaint(issue, found)}`;
     problems.push({ path: [...at, ...path], message: say(/[.?]$/.test(sentence) ? sentence : `${sentence}.`) });
   }
-  return { problems: problems.filter((problem) => !isExplained(problem, problems)) };
+  return problems.filter((problem) => !isExplained(problem, problems));
 }
 
 /** A key that is missing only because it was mistyped is one mistake, not two. */
