@@ -227,7 +227,7 @@ export function editCommands(program: Command): void {
 
   edit(
     'note <id> <text>',
-    'record a note for the agents that follow',
+    'keep a note with the workflow; only with --unit does an agent get it',
     (engine, target, text: string, flags: { unit?: string }) =>
       actions.note(engine, { ...target, text, unit: flags.unit }),
   ).option('--unit <unit>', "give it to this unit's agent, which may be running");
