@@ -87,7 +87,7 @@ const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string | strin
   },
   use_branch: (id) => `move ${id} FOLDER`,
   replan: (id) => `replan ${id}`,
-  raise_cap: (id) => `limits ${id} agent_calls=N`,
+  raise_cap: (id, { limit }) => `limits ${id} ${limit}=N`,
   edit_checks: (id) => `checks ${id} COMMAND...`,
   waive_review: (id) => `waive-review ${id} REASON`,
   add_unit: (id) => `add-unit ${id} FILE`,
@@ -103,6 +103,7 @@ const COMMANDS: Partial<Record<Offer, (id: string, need: Need) => string | strin
 const NAMED_ALIKE = new Set<Offer>([
   'retry',
   'accept',
+  'apply',
   'refine',
   'split',
   'claim',

@@ -1,3 +1,4 @@
+import { hasLandedWork } from '../workflow/changes';
 import type { WorkflowEvent } from '../workflow/events';
 import { isDocumentationScope } from '../workflow/file-kinds';
 import { reachable } from '../workflow/graph';
@@ -23,8 +24,10 @@ export function writersUnder(workflow: Workflow, reviewer: UnitState): UnitState
   return [...workflow.units.values()].filter((unit) => ancestors.has(unit.spec.unit) && needsReview(unit));
 }
 
-function needsReview({ spec, resolution, inheritedProof }: UnitState): boolean {
-  return isWriter(spec) && inheritedProof !== 'claimed' && resolution !== 'replaced' && resolution !== 'cancelled';
+function needsReview(unit: UnitState): boolean {
+  const { spec, resolution, inheritedProof } = unit;
+  if (!isWriter(spec) || resolution === 'cancelled') return false;
+  return hasLandedWork(unit) || (inheritedProof !== 'claimed' && resolution !== 'replaced');
 }
 
 /** Writers that no review has read since their last landing, and that no review in the plan is going to. */

@@ -32,6 +32,8 @@ export interface Need {
   unit?: string;
   /** The decision that `agree` and `dismiss` settle. */
   decision?: string;
+  /** The limit that `raise_cap` raises. */
+  limit?: string;
   offers: Offer[];
 }
 
@@ -68,6 +70,7 @@ export function needsOf(workflow: Workflow, seen: Observations): Need[] {
     ...interruption(workflow, seen),
     ...planning(workflow),
     ...approval(workflow, units),
+    ...missingWork(units),
     ...units.flatMap((unit) => unitNeed(workflow, unit) ?? []),
     ...refinement(workflow, units),
     ...decisions(workflow),
@@ -146,6 +149,14 @@ function* approval(workflow: Workflow, units: OpenUnit[]): Generator<Need> {
   else if (pending === 'all') yield need('The run that you asked for waits for your approval.');
 }
 
+/** Listed before the failed proofs that it explains, since it is mended with no call. */
+function* missingWork(units: OpenUnit[]): Generator<Need> {
+  const ids = units.filter(({ unit, status }) => status === 'done' && unit.isMissing).map(({ unit }) => unit.spec.unit);
+  if (ids.length === 0) return;
+  const text = `Changes that ${listed(ids)} made are no longer in your folder. Baton can put them back, with no agent call.`;
+  yield { id: 'missing_work', title: 'Work is missing', text, offers: ['apply'] };
+}
+
 function unitNeed(workflow: Workflow, { unit, status, reason }: OpenUnit): Need | undefined {
   const { spec, hold } = unit;
   const why = () => (reason ? reasonText(reason) : '');
@@ -160,7 +171,10 @@ function unitNeed(workflow: Workflow, { unit, status, reason }: OpenUnit): Need 
   switch (status) {
     case 'blocked': {
       const expected = hold?.kind === 'blocked_by_user' || hold?.kind === 'undone';
-      return { ...need((hold && HOLD_TITLES[hold.kind]) ?? 'Blocked'), expected };
+      const list = workflow.planSource?.path;
+      const isStillTicked = hold?.kind === 'undone' && list && unit.written?.spec.prior?.status === 'done';
+      const text = isStillTicked ? `${why()} Its task is still ticked in ${list}.` : why();
+      return { ...need((hold && HOLD_TITLES[hold.kind]) ?? 'Blocked', text), expected };
     }
     case 'failed':
       return need('Attempts used up', spec.fallback ? `${why()} Fallback: ${spec.fallback}` : why());
@@ -221,7 +235,7 @@ function* spending(workflow: Workflow, units: OpenUnit[]): Generator<Need> {
   if (!workflow.approval) return;
   const needsCall = units.some(({ unit, status }) => status === 'ready' && unit.next === 'new_attempt');
   const cap = needsCall && reachedCap(workflow);
-  if (cap) yield { id: 'cap', title: 'Cap reached', text: reasonText(cap), offers: ['raise_cap'] };
+  if (cap) yield { id: 'cap', title: 'Cap reached', text: reasonText(cap), limit: cap.limit, offers: ['raise_cap'] };
   // Also while another host does its work, which the user did not choose and may be paying more for.
   for (const [host, { reason, until }] of workflow.pausedHosts) {
     if (until !== undefined || requestedUnits(workflow).length === 0) continue;

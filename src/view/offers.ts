@@ -31,6 +31,7 @@ export const OFFERS = {
   prove: { label: 'Run Proofs', icon: 'beaker' },
   diff: { label: 'Show Changes', icon: 'diff-multiple' },
   log: { label: 'Show Log', icon: 'output' },
+  apply: { label: 'Apply Changes Again', icon: 'redo' },
   undo: { label: 'Undo', icon: 'discard' },
   automate: { label: 'Automate Checks', icon: 'beaker' },
   agree: { label: 'Add the Proposed Units', icon: 'add' },
@@ -114,7 +115,7 @@ function nextSteps(unit: UnitState, standing: Standing): Offer[] {
       if (spec.role === 'test_writer') return ['automate', 'follow_up'];
       if (unit.inheritedProof === 'claimed') return ['follow_up', 'retry'];
       if (!spec.proof?.positive) return ['follow_up'];
-      return unit.proof && unit.proof.verdict !== 'holds' ? ['prove', 'retry'] : ['follow_up', 'prove'];
+      return unit.proof && unit.proof.verdict !== 'holds' ? ['prove', 'retry', 'edit'] : ['follow_up', 'prove'];
     case 'replaced':
       // Its parts are done, so either they fall short of it together, which takes a new unit, or the proof is wrong.
       return unit.proof && unit.proof.verdict !== 'holds' ? ['add_unit', 'edit', 'prove'] : [];

@@ -41,7 +41,6 @@ export interface AttemptSummary {
   /** From 0, below the workflow's parallelism. */
   slot: number;
   started_at: number;
-  agent_ended_at?: number;
   ended_at?: number;
   phase: Phase;
   /** Where its time went, in order. */
@@ -94,7 +93,7 @@ export interface UnitDetail extends UnitView {
 type OutputOf = (run: RecordedRun) => string;
 
 export function attemptSummary(workflow: Workflow, attempt: Attempt, seen: Observations): AttemptSummary {
-  const { id, number, task, role, slot, agent, end } = attempt;
+  const { id, number, task, role, slot, end } = attempt;
   const isIdle = isOrphaned(attempt, seen);
   return {
     id,
@@ -105,7 +104,6 @@ export function attemptSummary(workflow: Workflow, attempt: Attempt, seen: Obser
     is_job: attempt.isJob,
     host: hostLabel(workflow, attempt.route.host),
     started_at: attempt.claimedAt,
-    agent_ended_at: agent?.at,
     ended_at: end?.at,
     phase: attempt.phase,
     spans: spansOf(attempt).map((span) => (span.to === undefined && isIdle ? { ...span, kind: 'waiting' } : span)),

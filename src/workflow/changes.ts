@@ -23,6 +23,9 @@ export function changesInFolder(unit: UnitState): DatedPatch[] {
   return [...unit.landed, ...leftInPlace(unit)].filter((ref) => ref.files.length > 0);
 }
 
+/** It stays so when a done unit is opened again, whatever then becomes of the unit. */
+export const hasLandedWork = ({ landed }: UnitState) => landed.some((ref) => ref.files.length > 0);
+
 export const hasWorkLeftInPlace = (unit: UnitState) => leftInPlace(unit).some((ref) => ref.files.length > 0);
 
 function leftInPlace(unit: UnitState): DatedPatch[] {

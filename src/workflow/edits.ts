@@ -18,10 +18,13 @@ export function editableUnit(workflow: Workflow, id: string): UnitState {
   return unit;
 }
 
-/** A unit whose keys the user may rewrite. Closeout runs a split unit's proof, so until then that can be corrected. */
+/** A unit whose keys the user may rewrite. A proof that could keep the workflow from completing can be corrected. */
 export function rewritableUnit(workflow: Workflow, id: string): UnitState {
   const unit = unitOf(workflow, id);
-  return unit.resolution === 'replaced' && workflow.phase !== 'completed' ? unit : editableUnit(workflow, id);
+  const { resolution, spec, proof, inheritedProof } = unit;
+  const isDoneUnproved = resolution === 'done' && spec.proof && !inheritedProof && proof?.verdict !== 'holds';
+  const isCorrectable = (resolution === 'replaced' || isDoneUnproved) && workflow.phase !== 'completed';
+  return isCorrectable ? unit : editableUnit(workflow, id);
 }
 
 /** Adds or rewrites units, provided that the plan is valid with them. */

@@ -219,7 +219,7 @@ export type WorkflowEvent =
   | { type: 'checklist_ticked'; unit: string; item: number; ticked: boolean }
   | { type: 'baseline_taken'; unit: string; run: ProofRun }
   | { type: 'work_accepted'; unit: string; waives: Reason['kind'] }
-  | { type: 'reproved'; unit: string; run: ProofRun; fingerprint?: Fingerprint; gutted?: Doubt }
+  | { type: 'reproved'; unit: string; run: ProofRun; fingerprint?: Fingerprint; gutted?: Doubt; isMissing?: true }
   // The project's checks
   | { type: 'checks_set'; commands: string[] }
   | { type: 'check_found_slow'; command: string }

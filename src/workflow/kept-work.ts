@@ -1,7 +1,8 @@
 // What can be done with an attempt's work after it has ended, with no new agent call.
 import { keptChanges } from './changes';
 import type { NextStep } from './events';
-import { moveOf, type Reason } from './reasons';
+import { moveOf, requestedPaths, type Reason } from './reasons';
+import { scopeMatcher } from './scope';
 import type { Attempt, UnitState } from './state';
 
 /** The unit's last attempt, if its agent finished and what it changed is still at hand. */
@@ -19,6 +20,12 @@ export function hasAcceptableWork(unit: UnitState): boolean {
   return work.capture?.mergedByHand !== undefined || keptChanges(work).some((ref) => ref.files.length > 0);
 }
 
+/** Whether work that is held in a lane's patch asks only for files that the unit's scope now has. */
+export function isScopeGranted(unit: UnitState): boolean {
+  const asked = requestedPaths(unit.hold);
+  return asked.length > 0 && wholeWork(unit)?.place.kind === 'lane' && asked.every(scopeMatcher(unit.spec.scope));
+}
+
 const MAY_PASS_LATER = new Set<Reason['kind']>(['proof_failed', 'proof_disputed', 'checks_failed']);
 
 /** What a Retry begins with. Work that may have failed for a reason which is gone is judged again first. */
@@ -31,7 +38,7 @@ export function stepAfterRetry(unit: UnitState, guidance: 'new' | 'none'): NextS
   // In place, the folder has moved on from what was captured.
   if (guidance === 'new' || work.place.kind === 'in_place') return 'new_attempt';
   if (work.end?.outcome === 'interrupted') return 'finish_judging';
-  const mayPassNow = moveOf(reason) === 'machine' || MAY_PASS_LATER.has(reason.kind);
+  const mayPassNow = moveOf(reason) === 'machine' || MAY_PASS_LATER.has(reason.kind) || isScopeGranted(unit);
   return mayPassNow ? 'judge_again' : 'new_attempt';
 }
 

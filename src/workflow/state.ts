@@ -114,6 +114,8 @@ export interface UnitState {
   doubts: Doubt[];
   /** Set while that is because a later unit has emptied its tests. */
   gutted?: Doubt;
+  /** Its proof fails, and some of its landed work is gone from the folder. */
+  isMissing?: true;
   /** The proof on the old code with the patch's tests, where the baseline alone could not decide. */
   control?: ProofRun;
   probes?: ProbeResults;

@@ -92,6 +92,7 @@ describe('A commit hook that reformats files', () => {
     assert.deepEqual(standings(await user.view()), { a: 'done/proved', b: 'done/proved' });
     await assert.rejects(user.ask('commit'), /already committed/);
     assert.deepEqual((await user.ask('undo', { unit: 'a' })).files, ['a.txt']);
+    await assert.rejects(user.ask('commit'), /commits no Undo: if you had committed a, commit its removal/);
   });
 
   it('is named if it breaks a proof, and what it did not commit stays out of the patch', async () => {

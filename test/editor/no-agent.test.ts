@@ -71,6 +71,34 @@ describe('The extension, with no agent program', function () {
     assert.deepEqual([goal, acceptance], ['Typed', ['Later']]);
   });
 
+  it('corrects the proof of a unit that was split', async () => {
+    await project.add([writer('whole', { acceptance: 'left is written', proof: { positive: 'typo' } })], {
+      title: 'Split',
+    });
+    const input = JSON.stringify([writer('left'), writer('right')]);
+    assert.equal((await project.start(['split', project.id, 'whole', '--into', '-'], { input })).code, 0);
+    await project.run();
+    await code.row(/^whole, .*failed/).waitFor();
+    await code.command('Baton: Edit Unit');
+    await code.pick('Choose a unit to edit', /^whole$/);
+    await code.text('"typo"').dblclick();
+    await code.page.keyboard.type('true');
+    await code.command('File: Save');
+    await code.page.locator('.tab').getByText('edit-whole').waitFor({ state: 'detached' });
+    assert.match((await project.baton('show', project.id, 'whole')).stdout, /Status: +replaced.*Proof: +true$/ms);
+  });
+
+  it('offers to put back work that is gone from the folder', async () => {
+    await project.addAndRun([writer('lost')], { title: 'Lost' });
+    fs.rmSync(path.join(project.repo, 'lost.txt'));
+    await project.do('prove');
+    await code.row(/^Work is missing/).waitFor();
+    await code.picture('work is missing');
+    await code.press(/^Work is missing/, 'Apply Changes Again');
+    await until(async () => (await project.do('status')).status === 'completed');
+    assert.ok(project.has('lost.txt'));
+  });
+
   it('keeps a Split form in step too, and asks before it applies parts of the unit as it was', async () => {
     await project.add([writer('a')], { title: 'Parts' });
     await code.row(/^a, ready/).waitFor();

@@ -53,6 +53,26 @@ describe('The plan file stays the plan', () => {
     const ticked = await runFile(project, 'specs/x/tasks.md', '--tick');
     assert.equal(project.read('specs/x/tasks.md'), saved(task('T1', 'x'), task('T2'), task('T3')));
     assert.deepEqual([ticked.id, project.called], [run.id, ['T1', 'T2']]);
+
+    await project.json('undo', run.id, 'T1');
+    assert.match((await project.json('status', run.id)).needs[0].text, /still ticked in specs\/x\/tasks\.md/);
+  });
+
+  it("builds a task that takes a finished one's id and reads like it, but has other files", async () => {
+    const project = new Project({
+      agent: ({ unit, write }) => write(`${{ a: 'inc', 'a-2': 'dec' }[unit] ?? unit}.txt`, ''),
+    });
+    const helper = (name) =>
+      writer('a', {
+        goal: `Add the ${name} helper`,
+        scope: [`${name}.txt`],
+        proof: { positive: `test -f ${name}.txt` },
+      });
+    project.write({ 'plan.baton.json': planText(helper('inc'), writer('b')) });
+    await runFile(project, 'plan.baton.json');
+    project.write({ 'plan.baton.json': planText(helper('dec'), writer('b')) });
+    const { by } = await runFile(project, 'plan.baton.json');
+    assert.deepEqual([by.a.proof, by['a-2'].proof], ['proved', 'proved']);
   });
 
   it('refines an imported list on one approval, and runs what the analyst wrote only on the next', async () => {

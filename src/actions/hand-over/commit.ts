@@ -12,6 +12,7 @@ import type { Engine } from '../../runner/engine';
 import { requireFolder, untilStopped, type RunContext } from '../../runner/run-context';
 import { isRunnerAlive } from '../../store/lease';
 import { InputError, Refusal, messageOf } from '../../workflow/errors';
+import type { Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
 import { SLOW_CHANGE, action, onWorkflow, words } from '../action';
 import { ownWorkflow } from '../refusals';
@@ -27,7 +28,7 @@ async function landedWork(engine: Engine, id: string, branch: string | undefined
   requireFolder(workflow);
   if (isRunnerAlive(engine, workflow)) throw new Refusal(`Workflow ${id} is running. Stop it, or wait for it to end.`);
   const groups = groupsByUnit(workflow);
-  if (groups.length === 0) throw new Refusal(`Nothing to commit: workflow ${id} has landed no change.`);
+  if (groups.length === 0) throw nothingToCommit(workflow, `workflow ${id} has landed no change`);
 
   const repository = await Repository.holding(workflow.repo, engine);
   await repository.requireNoOperation();
@@ -46,7 +47,7 @@ async function landedWork(engine: Engine, id: string, branch: string | undefined
 async function singleCommit({ workflow, groups, repository, content, patchesOf, commitOf }: LandedWork) {
   const contents = await contentsOf(repository, groups.map(patchesOf), content);
   const pending = groups.filter((_, at) => contents.commits[at]?.length);
-  if (pending.length === 0) throw nothingLeft(contents.leftOut);
+  if (pending.length === 0) throw nothingLeft(workflow, contents.leftOut);
   const whole = commitOf({ topic: sharedTopic(workflow, pending), patches: groups.flatMap(({ patches }) => patches) });
   return { whole, unitsLeft: pending.length };
 }
@@ -58,10 +59,16 @@ async function wantedCommits(work: LandedWork, each?: boolean, message?: string)
   return [(await singleCommit(work)).whole];
 }
 
-function nothingLeft(leftOut: { path: string }[]): Refusal {
-  if (leftOut.length === 0) return new Refusal("Nothing to commit: Baton's changes are already committed.");
+function nothingLeft(workflow: Workflow, leftOut: { path: string }[]): Refusal {
+  if (leftOut.length === 0) return nothingToCommit(workflow, "Baton's changes are already committed");
   const paths = listed(leftOut.map(({ path }) => path));
-  return new Refusal(`Nothing to commit: the changes to ${paths} are discarded, ignored or in another repository.`);
+  return nothingToCommit(workflow, `the changes to ${paths} are discarded, ignored or in another repository`);
+}
+
+function nothingToCommit({ attempts }: Workflow, why: string): Refusal {
+  const undone = new Set(attempts.filter(({ landed, undone: how }) => landed && how).map(({ task }) => task));
+  const undo = ` Baton commits no Undo: if you had committed ${listed([...undone])}, commit its removal with Git.`;
+  return new Refusal(`Nothing to commit: ${why}.${undone.size > 0 ? undo : ''}`);
 }
 
 /** What a front end needs to offer a commit. It refuses whatever `commit` would refuse before it starts. */
@@ -88,7 +95,7 @@ export const commit = action(
       const made = await commitPatches(repository, wanted, { content, branch }).catch(async (error: unknown) => {
         throw withHookEdits(error, await landed.changedSince());
       });
-      if (made.commits.length === 0) throw nothingLeft(made.left_out);
+      if (made.commits.length === 0) throw nothingLeft(run.workflow, made.left_out);
 
       const changed = await landed.changedSince();
       if (changed.length === 0) return { id, ...made, changed_by_hooks: [], failed_proofs: [] };

@@ -4,6 +4,7 @@ import { parseUnitsValue, validOrThrow } from '../../formats/baton-plan';
 import { addUnits, editableUnit, putUnits, rewritableUnit, rewritten, splitUnit } from '../../workflow/edits';
 import { InputError, Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
+import { isScopeGranted } from '../../workflow/kept-work';
 import { planKeys, type Unit } from '../../workflow/plan';
 import { unfitness } from '../../workflow/readiness';
 import type { UnitState, Workflow } from '../../workflow/state';
@@ -43,20 +44,27 @@ export const editUnit = action(
       const [now] = parseUnits(Object.fromEntries(keys));
       if (now?.unit !== spec.unit)
         throw new InputError("A unit's id cannot change. Add a new unit, and cancel this one.");
-      if (unit.resolution === 'replaced' && !isSame(keysBesideProof(spec), keysBesideProof(now)))
-        throw new Refusal(`Unit "${spec.unit}" was split, so only its proof can change. Edit its parts instead.`);
+      if (unit.resolution) refuseMoreThanNewProof(unit, now);
       return editEvents(workflow, unit, now);
     }),
   SETTLES,
 );
 
-const keysBesideProof = (unit: Unit) => ({ ...planKeys(unit), proof: undefined });
+function refuseMoreThanNewProof({ spec, resolution }: UnitState, now: Unit): void {
+  const keysBesideProof = (unit: Unit) => ({ ...planKeys(unit), proof: undefined });
+  const is = resolution === 'replaced' ? 'was split' : 'is done';
+  if (!isSame(keysBesideProof(spec), keysBesideProof(now)))
+    throw new Refusal(`Unit "${spec.unit}" ${is}, so only its proof can change.`);
+  if (resolution === 'done' && !now.proof?.positive)
+    throw new Refusal(`Unit "${spec.unit}" is done, so its proof can be changed but not removed.`);
+}
 
 /** A unit's new keys, and what follows from them. */
 function editEvents(workflow: Workflow, unit: UnitState, now: Unit): WorkflowEvent[] {
   const { spec } = unit;
-  const events = [putUnits(workflow, [rewritten(spec, now)], { kind: 'edited', units: [spec.unit] })];
-  if (mayBeMendedByEdit(workflow, unit)) events.push(retried(unit));
+  const edited = { ...unit, spec: rewritten(spec, now) };
+  const events = [putUnits(workflow, [edited.spec], { kind: 'edited', units: [spec.unit] })];
+  if (mayBeMendedByEdit(workflow, unit) || isScopeGranted(edited)) events.push(retried(edited));
 
   // The host that the user names now takes the place of the one that they dispatched the unit to.
   const { approval } = workflow;

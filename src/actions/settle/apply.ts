@@ -1,11 +1,9 @@
-import { netChanges } from '../../commits/replay';
-import { reversalOf } from '../../lanes/merge/reversal';
+import { restorationOf } from '../../runner/closeout/missing-work';
 import { untilStopped } from '../../runner/run-context';
 import { landedInOrder } from '../../workflow/changes';
 import { Refusal } from '../../workflow/errors';
-import { invertPatch } from '../../workflow/patch';
 import { unitOf } from '../../workflow/state';
-import { SLOW_CHANGE, action, onUnit, onWorkflow } from '../action';
+import { SETTLES, SLOW_CHANGE, action, onUnit, onWorkflow } from '../action';
 import { ownWorkflow } from '../refusals';
 import { changeFolder, refuseIfFolderInUse } from './change-folder';
 
@@ -15,19 +13,14 @@ export const apply = action(
   (engine, { id, unit }) =>
     untilStopped(engine, ownWorkflow(engine, id).id, async (run) => {
       const units = unit === undefined ? [...run.workflow.units.values()] : [unitOf(run.workflow, unit)];
-      const patches = landedInOrder(units).map((ref) => run.content.getPatch(ref));
-      if (patches.length === 0)
+      if (landedInOrder(units).length === 0)
         throw new Refusal(`${unit === undefined ? `Workflow ${id}` : `Unit "${unit}"`} has landed no change to apply.`);
       await refuseIfFolderInUse(run, 'applied');
-      // To apply changes is to take their opposites out.
-      const opposites = netChanges(patches, run.content)
-        .map((change) => invertPatch([change]))
-        .reverse();
-      const rebased = await reversalOf(run.project.root, opposites, run.content);
+      const { opposites, rebased } = await restorationOf(run, units);
       const files = await changeFolder(run, rebased, opposites, 'applied', (_, landing) => [
         { type: 'applied_again', landing, unit },
       ]);
       return { id, files };
     }),
-  SLOW_CHANGE,
+  { ...SETTLES, ...SLOW_CHANGE },
 );

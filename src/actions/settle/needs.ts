@@ -1,14 +1,17 @@
 // The small changes that settle a need.
 import * as z from 'zod';
+import { schemaErrorText } from '../../formats/schema-problems';
 import { addAfter } from '../../playbook/hand-offs';
 import { paragraphs } from '../../playbook/template';
+import { hasLandedWork } from '../../workflow/changes';
 import { addUnits, editableUnit, putUnits } from '../../workflow/edits';
-import { InputError } from '../../workflow/errors';
+import { InputError, Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { reachable } from '../../workflow/graph';
+import { hasAcceptableWork } from '../../workflow/kept-work';
 import { limitsSchema } from '../../workflow/plan-schema';
 import { shapeOf } from '../../workflow/readiness';
-import { openAttempt, unitOf } from '../../workflow/state';
+import { openAttempt, unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import { SETTLES, action, edit, guards, onUnit, onWorkflow, words } from '../action';
 import { retried } from './retry';
 
@@ -43,8 +46,10 @@ export const block = action(
   { ...editsUnit, reason: words.optional() },
   (engine, input) =>
     edit(engine, input, (workflow) => {
-      const { unit } = editableUnit(workflow, input.unit).spec;
-      return [{ type: 'unit_held', unit, hold: { kind: 'blocked_by_user', text: input.reason } }];
+      const unit = editableUnit(workflow, input.unit);
+      if (hasAcceptableWork(unit) && unit.hold?.kind !== 'blocked_by_user')
+        throw new Refusal(`Unit "${input.unit}" is already blocked, with work that waits for you to accept it.`);
+      return [{ type: 'unit_held', unit: input.unit, hold: { kind: 'blocked_by_user', text: input.reason } }];
     }),
   { outsideRun: true },
 );
@@ -58,11 +63,18 @@ export const cancel = action(
       const following = input.dependents ? [...reachable([input.unit], (id) => dependents.get(id))] : [];
       return [input.unit, ...following.filter((id) => !unitOf(workflow, id).resolution)].map((id) => ({
         type: 'unit_cancelled',
-        unit: editableUnit(workflow, id).spec.unit,
+        unit: cancellableUnit(workflow, id).spec.unit,
       }));
     }),
   SETTLES,
 );
+
+/** The landed work of a cancelled unit would be committed with no proof and no review. */
+function cancellableUnit(workflow: Workflow, id: string): UnitState {
+  const unit = editableUnit(workflow, id);
+  if (!hasLandedWork(unit)) return unit;
+  throw new Refusal(`Unit "${id}" has changes in your folder. Undo it first, or mark it as done to keep them.`);
+}
 
 /** Lets the workflow close without a review. A review that Baton added and that has yet to run is cancelled. */
 export const waiveReview = action(
@@ -92,7 +104,9 @@ export const setLimits = action(
   (engine, input) => {
     const { error } = limitsSchema.safeParse(input.limits);
     if (error)
-      throw new InputError(`${z.prettifyError(error)}\nThe limits are: ${limitsSchema.keyof().options.join(', ')}.`);
+      throw new InputError(
+        `${schemaErrorText(error, input.limits)}\nThe limits are: ${limitsSchema.keyof().options.join(', ')}.`,
+      );
     return edit(engine, input, () => [{ type: 'plan_changed', changes: {}, limits: input.limits }]);
   },
   SETTLES,

@@ -10,7 +10,6 @@ import type { LiveWorkflow } from './live-workflow';
 export type TargetCommand =
   | Offer
   | 'stop'
-  | 'apply'
   | 'retry_afresh'
   | 'commit'
   | 'tick_off'

@@ -11,6 +11,7 @@ import { recoverProject } from '../project/landing';
 import { withFolderAsItIs } from '../project/spare-lane';
 import type { RunContext } from '../run-context';
 import { findGutted } from './gutted';
+import { missingFiles } from './missing-work';
 
 interface Reproof {
   spec: UnitSpec;
@@ -48,6 +49,7 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
 
   const holding = rows.filter(({ proof }) => proof?.verdict === 'holds').map(({ spec }) => run.unit(spec.unit));
   const gutted = await findGutted(run, holding);
+  const gone = holding.length < rows.length ? await missingFiles(run) : new Set();
 
   await run.journal.change((workflow) =>
     rows.flatMap(({ spec, doneAt, earlier, proof, fingerprint }): WorkflowEvent[] => {
@@ -56,7 +58,10 @@ export async function reprove(run: RunContext, units: UnitState[]): Promise<void
       const editedMeanwhile = !hasSameCommands(unit.spec, spec);
       const provedOnNewerFolder = workflow.landings.size !== landings && unit.proof !== earlier;
       if (!proof || undoneMeanwhile || editedMeanwhile || provedOnNewerFolder) return [];
-      return [{ type: 'reproved', unit: spec.unit, run: proof, fingerprint, gutted: gutted.get(spec.unit) }];
+      const isMissing =
+        proof.verdict !== 'holds' && unit.landed.some(({ files }) => files.some((file) => gone.has(file)));
+      const found = { gutted: gutted.get(spec.unit), isMissing: isMissing || undefined };
+      return [{ type: 'reproved', unit: spec.unit, run: proof, fingerprint, ...found }];
     }),
   );
 }

@@ -65,6 +65,7 @@ function rewrite(unit: UnitState, spec: UnitSpec): void {
 export function forgetEvidence(unit: UnitState): void {
   unit.doubts = [];
   unit.gutted = undefined;
+  unit.isMissing = undefined;
   unit.control = undefined;
   unit.probes = undefined;
   unit.isPreserved = undefined;
@@ -122,6 +123,7 @@ export function noteReproof(workflow: Workflow, event: Event<'reproved'>): void 
   unit.proof = event.run;
   unit.fingerprint = event.fingerprint;
   unit.gutted = event.gutted;
+  unit.isMissing = event.isMissing;
   unit.proofDue = undefined;
   if (event.run.verdict !== 'holds') withdrawCompletion(workflow);
 }
