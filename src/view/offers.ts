@@ -4,7 +4,7 @@ import { isReadyOnceApproved, type Standing } from '../workflow/readiness';
 import { requestedPaths } from '../workflow/reasons';
 import { isInlineOnly } from '../workflow/roles';
 import { isInlineClaim, openAttempt, type UnitState, type Workflow } from '../workflow/state';
-import { changesBeside, changesInFolder, keptChanges } from '../workflow/changes';
+import { changesBeside, changesInFolder, hasLandedWork, keptChanges } from '../workflow/changes';
 
 /** What a front end can offer on a unit, a workflow or a need. */
 export const OFFERS = {
@@ -57,7 +57,9 @@ export function unitOffers(workflow: Workflow, unit: UnitState, standing: Standi
   if (last && !isCallerDriven(last.route.host)) views.push('log');
   const undo: Offer[] =
     !openAttempt(unit) && [...changesInFolder(unit), ...changesBeside(unit)].length > 0 ? ['undo'] : [];
-  return [...new Set([...(workflow.phase === 'aborted' ? [] : nextSteps(unit, standing)), ...views, ...undo])];
+  const steps = workflow.phase === 'aborted' ? [] : nextSteps(unit, standing);
+  const possible = hasLandedWork(unit) ? steps.filter((offer) => offer !== 'cancel') : steps;
+  return [...new Set([...possible, ...views, ...undo])];
 }
 
 function nextSteps(unit: UnitState, standing: Standing): Offer[] {
