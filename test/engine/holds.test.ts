@@ -83,7 +83,7 @@ const TABLE = {
   undone:                     ['no',                   'done+1',   'held', 'held', 'no',    'no', 'no',     'cancelled'],
   missing_skills:             ['no',                   'held',     'held', 'held', 'held',  'no', 'no',     'cancelled'],
   cannot_land:                ['held',                 'held',     'held', 'held', 'no',    'no', 'no',     'cancelled'],
-  setup_failed_after_landing: ['done',                 'done',     'held', 'done', 'no',    'no', 'undone', 'cancelled'],
+  setup_failed_after_landing: ['done',                 'done',     'held', 'done', 'no',    'no', 'undone', 'no'],
 };
 
 /** The offer that stands for each action, where one does. */
