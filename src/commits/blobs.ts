@@ -58,6 +58,13 @@ export class Blobs {
     return stats.isFile() && (await this.oidOf(file)) === entry.oid;
   }
 
+  /** The folder's file with this mode, if it is a plain file. */
+  fileInFolder(mode: number): Version | undefined {
+    const file = nodePath.join(this.repository.top, this.path);
+    if (!lstatIfPresent(file)?.isFile()) return undefined;
+    return { kind: 'file', hash: this.content.put(fs.readFileSync(file)), mode };
+  }
+
   /** A file that was committed with CRLF stays so. Converting it now would change every line, not only Baton's. */
   private async wouldRewriteLineEnds(current: Entry, converted: Entry, file: string): Promise<boolean> {
     const text = fs.readFileSync(file, 'latin1');

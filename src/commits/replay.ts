@@ -31,6 +31,12 @@ export function changesHeld(version: Version, changes: FileChange[], content: Co
   return 0;
 }
 
+/** Whether a version has nothing of these changes: taking them out makes no difference. */
+export function holdsNone(version: Version, changes: FileChange[], content: ContentStore): boolean {
+  const without = rewind(version, changes, content);
+  return without !== undefined && sameState(without, version);
+}
+
 /** A version has some changes if taking them out makes a difference, and putting them back restores it. */
 function holdsAll(version: Version, changes: FileChange[], content: ContentStore): boolean {
   const withoutLast = rewind(version, changes.slice(-1), content);

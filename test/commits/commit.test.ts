@@ -97,6 +97,8 @@ describe('Committing', () => {
   const entangled = {
     'edits a line that the user added': [{ a: lines('a MINE b') }, { a: lines('a MINE2 b') }],
     'adds a line among lines that the user added': [{ a: lines('a ONE TWO b') }, { a: lines('a ONE x TWO b') }],
+    "moves a file with the user's lines": [{ a: lines('a b MINE') }, { a: null, moved: lines('a b MINE') }],
+    'moves a file that the user has not committed': [{ mine: 'x' }, { mine: null, moved: 'x' }],
     'edits a file that the user has not committed': [{ mine: lines('a b') }, { mine: lines('a b c') }],
   };
   for (const [name, [users, batons]] of Object.entries(entangled)) {
@@ -170,6 +172,34 @@ describe('Committing', () => {
       { path: 'local', reason: 'ignored' },
       { path: 'inner/c', reason: 'other_repository' },
     ]);
+  });
+
+  it('leaves out a change that was thrown away, although the file was edited afterwards', async () => {
+    const work = new Work({ a: lines('a b c d') });
+    work.land({ a: lines('UNWANTED a b c d'), b: 'x' });
+    work.write({ a: lines('a b c MINE') });
+    assert.deepEqual((await work.commit()).left_out, [{ path: 'a', reason: 'discarded' }]);
+    assert.equal(work.show('HEAD:a'), lines('a b c d'));
+  });
+
+  it('gives each commit a file that a later one moves, and does so once', async () => {
+    const work = new Work({ index: 'none' });
+    work.land({ first: 'code', index: 'first' });
+    work.land({ first: null, second: 'code', index: 'second' });
+    await work.commit({ each: true });
+    work.land({ third: 'more' });
+    await work.commit({ each: true });
+    const trees = ['HEAD~2', 'HEAD~', 'HEAD'].map((commit) => work.git('ls-tree', '--name-only', commit));
+    assert.deepEqual(trees, ['first index', 'index second', 'index second third'].map(lines));
+    assert.deepEqual([work.subjects().length, work.status()], [4, '']);
+  });
+
+  it('commits later work after a move that is already committed', async () => {
+    const work = new Work({ a: 'a' });
+    work.land({ a: null, moved: 'a' });
+    await work.commit();
+    work.land({ later: 'x' });
+    assert.deepEqual((await work.commit()).commits[0].files, ['later']);
   });
 
   it('makes the first commit of a repository', async () => {
