@@ -19,6 +19,7 @@ import { proofHolds } from './proof';
 import { isRealChange } from './real-change';
 import { staysInScope } from './scope';
 import { proofSeesLane } from './sees-lane';
+import { isSelfContained } from './self-contained';
 import { hasSubstance } from './substance';
 
 /** In order: the cheap questions first, and the one for the user last. */
@@ -32,6 +33,7 @@ const GATES: Gate[] = [
   merges,
   proofHolds,
   proofSeesLane,
+  isSelfContained,
   isRealChange,
   proofNoticesProbes,
   behaviourPreserved,
