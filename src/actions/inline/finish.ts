@@ -18,6 +18,7 @@ import { scopeEntrySchema } from '../../workflow/plan-schema';
 import { failedRunOf } from '../../workflow/proof-status';
 import type { Attempt } from '../../workflow/state';
 import { SLOW_CHANGE, action, words } from '../action';
+import { refuseUnchangedPaths } from '../inputs/unchanged-paths';
 import { detailOf, viewOf } from '../look/observe';
 import { ownWorkflow } from '../refusals';
 import { startSettling } from '../run/start';
@@ -31,7 +32,7 @@ export const claimedChanges = action(
     const attempt = claimOn(run.workflow, input.unit);
     briefOf(run, attempt);
     const { spec } = run.unit(attempt.task);
-    const { patch, outside, strays } = await run.project.inPlace().capture({ scope: spec.scope, content: run.content });
+    const { patch, outside, strays } = await changesSince(run, attempt);
     const files = [
       ...patch.map(({ path }) => ({ path, in_scope: true })),
       ...[...outside, ...strays].map(({ path }) => ({ path, in_scope: false })),
@@ -40,6 +41,10 @@ export const claimedChanges = action(
   },
   { ownProcess: 'blocks' },
 );
+
+function changesSince(run: RunContext, claim: Attempt) {
+  return run.project.inPlace().capture({ scope: run.unit(claim.task).spec.scope, content: run.content });
+}
 
 /** Checks the scope and runs the proof of a claimed unit. The last unit's finish also closes the workflow out. */
 export const finish = action(
@@ -58,8 +63,12 @@ export const finish = action(
   async (engine, input) => {
     const summarised = input.summary && JSON.stringify({ confidence: 1, evidence: input.summary.split(/\n+/) });
     const message = input.result ?? summarised ?? '';
-    const attempt = await close(engine, input, message, (run, claimed) => {
+    const attempt = await close(engine, input, message, async (run, claimed) => {
       briefOf(run, claimed);
+      if (input.mine.length > 0) {
+        const { patch, outside, strays, ignored } = await changesSince(run, claimed);
+        refuseUnchangedPaths('finished', input.mine, [...patch, ...outside, ...strays, ...ignored]);
+      }
       const { result, resultProblem = '' } = readAgentResult(run, claimed, message);
       // The caller is there to put this right, so it need not cost an attempt.
       if (!result && !isWriter(run.unit(claimed.task).spec)) {
@@ -100,11 +109,11 @@ async function close(
   engine: Engine,
   { id, unit }: { id: string; unit?: string },
   message: string,
-  endingOf: (run: RunContext, claimed: Attempt) => AgentEnding,
+  endingOf: (run: RunContext, claimed: Attempt) => AgentEnding | Promise<AgentEnding>,
 ): Promise<Attempt> {
   const { attempt, wasStopped } = await untilStopped(engine, ownWorkflow(engine, id).id, async (run) => {
     const claimed = claimOn(run.workflow, unit);
-    const end = endingOf(run, claimed);
+    const end = await endingOf(run, claimed);
     const lock = tryLock(path.join(folderOf(run, claimed), 'finish.lock'));
     if (!lock) throw new Refusal(`Unit "${claimed.task}" is already being finished.`);
     try {

@@ -3,16 +3,17 @@ import { loadChanges, loadPatch, recaptured } from '../../runner/attempt/stored-
 import { openRun, type RunContext } from '../../runner/run-context';
 import { submit } from '../../runner/runner';
 import { putUnits } from '../../workflow/edits';
-import { InputError, Refusal } from '../../workflow/errors';
+import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import { hasAcceptableWork } from '../../workflow/kept-work';
-import { composePatches, type Patch } from '../../workflow/patch';
+import { composePatches } from '../../workflow/patch';
 import { scopeEntrySchema } from '../../workflow/plan-schema';
 import { conflictsOf, requestedPaths } from '../../workflow/reasons';
 import { normaliseScopeEntry, scopeMatcher } from '../../workflow/scope';
 import { unitOf, type Workflow } from '../../workflow/state';
 import { listed } from '../../workflow/words';
 import { SETTLES, action, agentOptions, onUnit } from '../action';
+import { refuseUnchangedPaths } from '../inputs/unchanged-paths';
 import { ownWorkflow, refuseIfAborted, refuseMisreadCommands } from '../refusals';
 import { startSettling } from '../run/start';
 import { settleConflicts } from './conflicts';
@@ -53,21 +54,10 @@ function heldWork(workflow: Workflow, id: string) {
   return { spec: unit.spec, hold: unit.hold, attempt };
 }
 
-/** A mistyped path would let the very file land that the user meant to keep out. */
-function refuseUnmatched(without: string[], changes: Patch): void {
-  const changed = changes.map(({ path }) => path);
-  const unmatched = without.filter((entry) => !changed.some(scopeMatcher([entry])));
-  if (unmatched.length === 0) return;
-  throw new InputError(
-    `Nothing was accepted: the work does not change ${listed(unmatched)}. ` +
-      `Give paths from the project's top folder. It changes ${listed(changed, 10)}.`,
-  );
-}
-
 async function acceptance(run: RunContext, id: string, { without, keep }: z.output<z.ZodObject<typeof acceptOptions>>) {
   const { spec, hold, attempt } = heldWork(run.workflow, id);
   const changes = loadChanges(run, attempt);
-  refuseUnmatched(without, changes);
+  refuseUnchangedPaths('accepted', without, changes);
   const isLeftOut = scopeMatcher(without);
   const wider = requestedPaths(hold)
     .filter((path) => !isLeftOut(path))
