@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { currentBranch } from '../../lanes/git/repository';
 import type { Rebased } from '../../lanes/merge/rebase';
 import { reversalOf } from '../../lanes/merge/reversal';
+import { dropFixesOf } from '../../playbook/undone-fixes';
 import { untilStopped, type RunContext } from '../../runner/run-context';
 import { Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
@@ -81,6 +82,7 @@ export const undo = action(
           throw new Refusal('Nothing was undone: the workflow changed meanwhile. Try again.');
         return ids.map((each): WorkflowEvent => ({ type: 'unit_undone', unit: each, landing, outside }));
       });
+      await run.journal.change((workflow) => dropFixesOf(workflow, ids));
       return { id, units: ids, files, left: outside ? [] : filesOf(beside) };
     }),
   SLOW_CHANGE,
