@@ -28,7 +28,7 @@ export function doubtAbout(unit: UnitState): Doubt | undefined {
   // A control that did not fail has raised a doubt of its own.
   if (unit.control || unit.isPreserved) return undefined;
   // What failed before such a fix is one of the project's checks.
-  if (unit.spec.origin?.mends) return undefined;
+  if (unit.spec.origin?.mends && unit.baseline) return undefined;
   if (unit.baseline?.verdict === 'holds') return { kind: 'held_before' };
   return unit.baseline || unit.inheritedProof === 'proved' ? undefined : { kind: 'not_run_before' };
 }

@@ -148,6 +148,19 @@ describe('What green takes', () => {
     assert.deepEqual(standings(run), { read: 'done/weak', run: 'done/proved' });
   });
 
+  it('calls an entry in a table weak on a grep, and proved on a run', async () => {
+    const table = (id, entry) => ({ [`${id}.js`]: `module.exports = { full: 20${entry} };\n` });
+    const project = projectOf(
+      { ...table('read', ''), ...table('run', '') },
+      { read: table('read', ', low: 5'), run: table('run', ', low: 5') },
+    );
+    const run = await project.addAndRun([
+      unit('read', ['read.js'], 'grep -q low read.js'),
+      unit('run', ['run.js'], `node -e "require('assert').equal(require('./run').low, 5)"`),
+    ]);
+    assert.deepEqual(standings(run), { read: 'done/weak', run: 'done/proved' });
+  });
+
   it('lets a setup make up for a proof that only reads text, if it reads what the setup made', async () => {
     const script = (id) => ({ [`${id}.sh`]: 'echo 60\n' });
     const files = { '.gitignore': 'out\n', 'read.sh': 'if\n', 'built.sh': 'if\n' };
@@ -245,7 +258,7 @@ describe('Evidence is current', () => {
   };
   const chain = [
     unit('a', ['price.js'], 'node check.js'),
-    unit('b', ['config.js'], 'grep -q vat config.js', { depends_on: 'a' }),
+    unit('b', ['config.js'], `node -e "require('assert').equal(require('./config').vat, 2)"`, { depends_on: 'a' }),
     writer('c', { depends_on: 'b' }),
   ];
 

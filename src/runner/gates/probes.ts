@@ -15,7 +15,7 @@ export const proofNoticesProbes: Gate = async (candidate) => {
   // Such a fix is for what the unit's proof does not see, and the project's checks judge it.
   if (spec.origin?.mends) return PASS;
   const { files } = await candidate.analysis();
-  const runsTheCode = await proofRunsUnparsedCode(candidate, files);
+  const runsTheCode = await proofRunsTheCode(candidate, files);
   if (runsTheCode !== PASS) return runsTheCode;
 
   const groups = files.flatMap((file) => file.probes);
@@ -31,10 +31,15 @@ export const proofNoticesProbes: Gate = async (candidate) => {
   });
 };
 
-/** Where Baton does not parse, a probe takes the new text away, and a `grep` for that text would seem to catch it. */
-async function proofRunsUnparsedCode(candidate: Candidate, files: FileAnalysis[]): Promise<Verdict> {
+/**
+ * A `grep` for the new text must not make code green. Probes of a parsed function show that by themselves. Other probes
+ * either take that text away, which the `grep` would seem to catch, or do not decide.
+ */
+async function proofRunsTheCode(candidate: Candidate, files: FileAnalysis[]): Promise<Verdict> {
   const { setup, proof } = candidate.spec;
-  const paths = files.filter(writesUnparsedCode).map(({ change }) => change.path);
+  const changesFunction = files.some(({ probes }) => probes.some(({ place }) => place === 'function'));
+  const isInDoubt = (file: FileAnalysis) => isOtherProgram(file.change.path) || (file.layout && !changesFunction);
+  const paths = files.filter((file) => writesCode(file) && isInDoubt(file)).map(({ change }) => change.path);
   const commands = [proof?.positive, proof?.negative].filter((command) => command !== undefined);
   if (paths.length === 0 || !commands.every(onlyReadsText)) return PASS;
   const onlyReads = inconclusive({ kind: 'no_probe_counted', why: 'only_reads_text' });
@@ -44,9 +49,9 @@ async function proofRunsUnparsedCode(candidate: Candidate, files: FileAnalysis[]
 }
 
 /** A deletion or a new mode has no code to run, so a look at the file does test it. */
-function writesUnparsedCode({ change: { path, before, after }, kind, changesCode }: FileAnalysis): boolean {
+function writesCode({ change: { before, after }, kind, changesCode }: FileAnalysis): boolean {
   const hasNewText = after?.kind === 'file' && (before?.kind !== 'file' || before.hash !== after.hash);
-  return kind === 'code' && changesCode && hasNewText && isOtherProgram(path);
+  return kind === 'code' && changesCode && hasNewText;
 }
 
 /** An agent is sent back for tests once, and only if it may write them and the unit has a call left to land with. */
