@@ -66,7 +66,10 @@ export function refined(was: UnitSpec, now: Unit): UnitSpec {
     inferred: was.inferred,
     requirements: union(was.requirements, now.requirements),
     skills_required: union(was.skills_required, now.skills_required),
-    spec: now.spec ?? was.spec,
+    // It may hold the user's own words, and their answers.
+    spec: now.spec?.includes(was.spec ?? '')
+      ? now.spec
+      : [was.spec, now.spec].filter(Boolean).join('\n\n') || undefined,
     fallback: now.fallback ?? was.fallback,
     risk: was.risk ?? now.risk,
     group: was.group,

@@ -1,11 +1,12 @@
 // The head of a brief: what the unit is, and the terms on which it is done.
 import { predecessorOf } from '../../workflow/conversations';
+import { splitAncestors } from '../../workflow/edits';
 import { isWriter, type UnitSpec } from '../../workflow/plan';
 import { roleOf } from '../../workflow/roles';
 import type { Workflow } from '../../workflow/state';
-import { oneLine } from '../../workflow/words';
+import { clip, oneLine } from '../../workflow/words';
 import { ROLE_DEFINITIONS } from '../role-text';
-import { bullets } from '../template';
+import { bullets, fenced, paragraphs } from '../template';
 import type { BriefFacts } from './facts';
 
 export function unitLines(spec: UnitSpec): string {
@@ -23,6 +24,19 @@ export function unitLines(spec: UnitSpec): string {
 /** Criteria may hold commas themselves, so the one line above does not show where each ends. */
 export function acceptanceList({ acceptance }: UnitSpec): string | undefined {
   return acceptance.length > 1 ? bullets(acceptance) : undefined;
+}
+
+/** In characters, for each unit. */
+const DETAILS_OF_THE_WHOLE = 8000;
+
+/** The details of the units that this one was split from. They hold the user's answers, which a split may drop. */
+export function detailsOfTheWhole(workflow: Workflow, part: UnitSpec): string {
+  const wholes = splitAncestors(workflow, part).reverse();
+  return paragraphs(
+    ...wholes.map(
+      ({ spec: { goal, spec } }) => spec && `${oneLine(goal)}\n${fenced(clip(spec, DETAILS_OF_THE_WHOLE))}`,
+    ),
+  );
 }
 
 export function assignment(workflow: Workflow, spec: UnitSpec, facts: BriefFacts): string {

@@ -2,7 +2,7 @@ import { unitOf, type UnitState, type Workflow } from '../../workflow/state';
 import { isReviewer } from '../review';
 import { roleText } from '../role-text';
 import { paragraphs, section } from '../template';
-import { acceptanceList, assignment, unitLines } from './assignment';
+import { acceptanceList, assignment, detailsOfTheWhole, unitLines } from './assignment';
 import { failuresToMend } from './check-failures';
 import { dependencyResults } from './dependency-results';
 import type { BriefFacts } from './facts';
@@ -30,6 +30,7 @@ export function briefFor(workflow: Workflow, unit: UnitState, facts: BriefFacts)
     unitLines(spec),
     assignment(workflow, spec, facts),
     section('Acceptance criteria', acceptanceList(spec)),
+    section('The larger task that this is a part of', detailsOfTheWhole(workflow, spec)),
     requestSection(workflow),
     requirementsSection(workflow, spec.requirements),
     section('From the user', said && paragraphs(said, 'This is their latest word, so it counts above the rest.')),

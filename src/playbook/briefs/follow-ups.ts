@@ -1,12 +1,14 @@
+import { splitAncestors } from '../../workflow/edits';
 import type { LineComment } from '../../workflow/follow-ups';
 import type { UnitState, Workflow } from '../../workflow/state';
 import { clip } from '../../workflow/words';
 import { fenced, numbered, paragraphs } from '../template';
 import { commentsFor, threadsOf, type Thread } from '../threads';
 
-/** All that the user has said to a unit: with a retry, as a note, or as a follow-up. */
-export function saidTo(workflow: Workflow, { guidance, spec }: UnitState): string {
-  return paragraphs(guidance, askedOf(workflow, spec.unit));
+/** All that the user has said to a unit, or to those it was split from: with a retry, as a note, or as a follow-up. */
+export function saidTo(workflow: Workflow, unit: UnitState): string {
+  const oldestFirst = [unit, ...splitAncestors(workflow, unit.spec)].reverse();
+  return paragraphs(...oldestFirst.flatMap(({ guidance, spec }) => [guidance, askedOf(workflow, spec.unit)]));
 }
 
 /** The follow-ups for this unit or job, word for word. */

@@ -14,7 +14,7 @@ import unitFormatTemplate from '../prompts/unit-format.md';
 import { roleText } from '../role-text';
 import { bullets, fenced, fill, paragraphs, section } from '../template';
 import type { PlanningFacts } from './facts';
-import { askedOf } from './follow-ups';
+import { askedOf, saidTo } from './follow-ups';
 import { projectSections } from './project';
 import { requestSection, requirementsSection } from './request';
 import { workSoFar } from './so-far';
@@ -22,7 +22,8 @@ import { workSoFar } from './so-far';
 /** The whole prompt of a call that plans, refines or splits. */
 export function jobPrompt(workflow: Workflow, job: JobState, facts: PlanningFacts): string {
   const { budget, limits } = workflow.plan;
-  const specs = job.units.map((id) => unitOf(workflow, id).spec);
+  const units = job.units.map((id) => unitOf(workflow, id));
+  const specs = units.map(({ spec }) => spec);
   const served = specs.flatMap((spec) => spec.requirements);
   const asked = askedOf(workflow, job.id);
   const prompt = fill({ plan: asked ? followUp : planner, refine, split }[job.kind], {
@@ -38,7 +39,7 @@ export function jobPrompt(workflow: Workflow, job: JobState, facts: PlanningFact
         const unfit = unfitness(spec, limits);
         return subject(spec, unfit && facts.reasonText(unfit.reason));
       }),
-      section('From the user', job.note),
+      section('From the user', paragraphs(...units.map((unit) => saidTo(workflow, unit)), job.note)),
       requestSection(workflow),
       requirementsSection(workflow, served),
       section('The rest of the plan', surroundings(workflow, job.units)),

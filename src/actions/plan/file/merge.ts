@@ -1,4 +1,5 @@
 // A three-way merge. What the file has changed comes from the file; what was refined or edited in Baton stays.
+import { paragraphs } from '../../../playbook/template';
 import { commandsOf, isWriter, type Draft, type UnitSpec } from '../../../workflow/plan';
 import { isSame } from '../../same';
 import { textOf, wordsOf } from './pairing';
@@ -36,9 +37,16 @@ export function mergedUnit(was: UnitSpec, ours: UnitSpec, now: UnitSpec): UnitSp
   return {
     ...merged,
     acceptance: acceptance.length > 0 ? acceptance : now.acceptance,
-    spec: textOf(was) === textOf(now) && ours.spec !== was.spec ? ours.spec : merged.spec,
+    spec: textOf(was) === textOf(now) && ours.spec !== was.spec ? ours.spec : withAdditions(was, ours, merged.spec),
     unscoped: (merged.unscoped && !isWriter(merged)) || undefined,
   };
+}
+
+/** The user's answers and the analyst's details follow the task's own text, and outlast a change to it. */
+function withAdditions(was: UnitSpec, ours: UnitSpec, text: string | undefined): string | undefined {
+  const written = was.spec ?? '';
+  if (text === ours.spec || !ours.spec?.startsWith(written)) return text;
+  return paragraphs(text, ours.spec.slice(written.length).trim()) || undefined;
 }
 
 /** Whether the task asks for something else than it did. Wrapping a line does not. */
