@@ -43,8 +43,11 @@ export function pullRequest({ view, units, requirements, findings }: Described):
   )}\n`;
 }
 
-function changeItem({ goal, files_changed }: UnitDetail): string {
-  return `${inertMarkdown(goal)} (${listed(files_changed.map(codeSpan), 12)})`;
+const CHANGED_SINCE = 'The task was changed after this work was done, so the work may not meet it.';
+
+function changeItem({ goal, files_changed, changed_since_done }: UnitDetail): string {
+  const item = `${inertMarkdown(goal)} (${listed(files_changed.map(codeSpan), 12)})`;
+  return changed_since_done ? `${item}. ${CHANGED_SINCE}` : item;
 }
 
 function checkItem({ command, summary }: CheckView): string {
@@ -80,6 +83,7 @@ function evidenceOf(unit: UnitDetail): string {
   const places = [...new Set(cited.length > 0 ? cited : unit.files_changed)].map(codeSpan);
   return [
     positive ? `${commands.filter(Boolean).join(' and ')}: **${label}**. ${meaning}` : 'No command tests it.',
+    unit.changed_since_done && CHANGED_SINCE,
     places.length > 0 && `See ${listed(places, MOST_PLACES)}.`,
   ]
     .filter(Boolean)

@@ -75,6 +75,8 @@ export interface UnitDetail extends UnitView {
   complexity?: ScoresView;
   ambiguity?: ScoresView;
   hold?: Reason;
+  /** Its task was changed in the plan file after the work was done. */
+  changed_since_done: boolean;
   /** The proof before the work, and its latest run since. */
   before?: ProofView;
   after?: ProofView;
@@ -138,6 +140,7 @@ export function unitDetail(workflow: Workflow, unit: UnitState, seen: Observatio
     before: proofView(unit.baseline, outputOf),
     after: proofView(unit.proof, outputOf),
     without_code: proofView(unit.control, outputOf),
+    changed_since_done: unit.resolution === 'done' && unit.written?.edit === 'changed',
     unnoticed: unit.probes?.untested ?? [],
     evidence: [...(result?.replies ?? []).map(({ text }) => text), ...(result?.evidence ?? spec.prior?.evidence ?? [])]
       .filter((text) => !checks.includes(text))

@@ -23,6 +23,10 @@ describe('The plan file stays the plan', () => {
       /Added: c\.\nChanged: b\.\nChanged since they were done or split, and left as they are: a\./,
     );
     assert.match(second.by.a.flags.join(), /Changed in the plan file after it was done/);
+    assert.match(
+      (await project.baton('report', first.id, '--pr')).stdout,
+      /Write a neatly.*was changed after this work/,
+    );
     assert.equal(project.read('a.txt'), 'done\n');
 
     const third = await runFile(project, 'plan.baton.json');
@@ -73,6 +77,44 @@ describe('The plan file stays the plan', () => {
     project.write({ 'plan.baton.json': planText(helper('dec'), writer('b')) });
     const { by } = await runFile(project, 'plan.baton.json');
     assert.deepEqual([by.a.proof, by['a-2'].proof], ['proved', 'proved']);
+  });
+
+  it('takes an open task with other words, in place of a ticked one, for a new one', async () => {
+    const listing = (box, name) =>
+      lines(
+        '# Tasks',
+        task('T0', 'x'),
+        `- [${box}] T1 Add ${name} to out/math.txt\n  - Verify: \`sh -c "grep ${name} out/math.txt"\` passes`,
+      );
+    const project = new Project({
+      files: { 'tasks.md': listing(' ', 'min'), 'out/math.txt': '' },
+      agent: ({ fs, unit }) => fs.appendFileSync('out/math.txt', unit === 'T1' ? 'min' : 'max'),
+    });
+    await runFile(project, 'tasks.md', '--tick');
+    project.write({ 'tasks.md': listing(' ', 'max') });
+    assert.equal((await runFile(project, 'tasks.md')).by['T1-2'].status, 'done');
+  });
+
+  it('passes a tick, a deletion and a return of a split task on to its parts', async () => {
+    const project = new Project({ files: { 'tasks.md': lines('# Tasks', task('T0', 'x'), task('T1')) } });
+    project.id = (await project.json('add', 'tasks.md')).id;
+    const { acceptance } = await project.do('show', 'T1');
+    const input = JSON.stringify([writer('a', { acceptance }), writer('b')]);
+    assert.equal((await project.start(['split', project.id, 'T1', '--into', '-'], { input })).code, 0);
+    const partsAfter = async (...tasks) => {
+      project.write({ 'tasks.md': lines('# Tasks', task('T0', 'x'), ...tasks) });
+      await project.baton('run', 'tasks.md', ...project.agentFlags);
+      const { by } = await project.do('status');
+      return [by.a.status, by.b.status].join();
+    };
+    assert.deepEqual(
+      [
+        await partsAfter(task('T2')),
+        await partsAfter(task('T1'), task('T2')),
+        await partsAfter(task('T1', 'x'), task('T2')),
+      ],
+      ['cancelled,cancelled', 'ready,ready', 'done,done'],
+    );
   });
 
   it('refines an imported list on one approval, and runs what the analyst wrote only on the next', async () => {

@@ -49,10 +49,14 @@ export function pairTasks(workflow: Workflow, tasks: UnitSpec[]): Pairs {
   // A new task under a finished one's id must not pass for done.
   pairBy(
     (spec) => spec.unit,
-    (unit, task) => !unit.resolution || isAlike(unit.written.spec, task),
+    (unit, task) => !unit.resolution || (isAlike(unit.written.spec, task) && !isTickTakenOff(unit, task)),
   );
   return pairs;
 }
+
+/** Whoever rewords a finished task leaves it ticked. New words and an open box are a new task. */
+const isTickTakenOff = ({ written }: WrittenUnit, task: UnitSpec) =>
+  written.spec.prior?.status === 'done' && !task.prior;
 
 /** Whether two versions are one task: reworded a little, or with the same files and the same proof. */
 export function isAlike(was: UnitSpec, now: UnitSpec): boolean {

@@ -5,7 +5,7 @@ import { Refusal } from '../../../workflow/errors';
 import type { WorkflowEvent } from '../../../workflow/events';
 import type { Draft, UnitSpec } from '../../../workflow/plan';
 import type { PlanSource, Rereading } from '../../../workflow/plan-source';
-import { openAttempt, type UnitState, type Workflow } from '../../../workflow/state';
+import { openAttempt, unitOf, type UnitState, type Workflow } from '../../../workflow/state';
 import { listed } from '../../../workflow/words';
 import { isSame } from '../../same';
 import { mayBeMendedByEdit, retried, startedAfresh } from '../../settle/retry';
@@ -102,23 +102,20 @@ class Changes {
   }
 
   private remove(unit: WrittenUnit): void {
-    if (unit.resolution === 'replaced') this.cancelParts(unit);
-    if (unit.resolution) return;
-    this.refuseIfRunning(unit);
-    const id = unit.spec.unit;
-    this.written.push({ unit: id, spec: unit.written.spec, edit: 'removed' });
-    this.statusEvents.push({ type: 'unit_cancelled', unit: id });
-    this.edits.removed.push(id);
+    const open = this.workersOf(unit).filter(({ resolution }) => !resolution);
+    if (open.length === 0) return;
+    this.written.push({ unit: unit.spec.unit, spec: unit.written.spec, edit: 'removed' });
+    for (const each of open) {
+      this.refuseIfRunning(each);
+      this.statusEvents.push({ type: 'unit_cancelled', unit: each.spec.unit });
+      this.edits.removed.push(each.spec.unit);
+    }
   }
 
-  private cancelParts({ children }: UnitState): void {
-    for (const part of children.flatMap((id) => this.workflow.units.get(id) ?? [])) {
-      this.cancelParts(part);
-      if (part.resolution) continue;
-      this.refuseIfRunning(part);
-      this.statusEvents.push({ type: 'unit_cancelled', unit: part.spec.unit });
-      this.edits.removed.push(part.spec.unit);
-    }
+  /** The units that do a task's work: its own, or the parts that it was split into. */
+  private workersOf(unit: UnitState): UnitState[] {
+    if (unit.resolution !== 'replaced' || unit.children.length === 0) return [unit];
+    return unit.children.flatMap((id) => this.workersOf(unitOf(this.workflow, id)));
   }
 
   private update(unit: WrittenUnit, now: UnitSpec): void {
@@ -149,13 +146,19 @@ class Changes {
   /** Follows a box that was ticked or unticked by hand. Says whether that opens the unit again. */
   private followStatus(unit: WrittenUnit, now: UnitSpec): boolean {
     const was = unit.written.edit === 'removed' ? 'cancelled' : unit.written.spec.prior?.status;
+    if (was === now.prior?.status) return false;
+    const reopened = this.workersOf(unit).filter((each) => this.takeStatus(each, now));
+    return reopened.includes(unit);
+  }
+
+  private takeStatus(unit: UnitState, now: UnitSpec): boolean {
     const status = now.prior?.status;
     const id = unit.spec.unit;
     const isBatonsWork = isFinished(unit) && unit.inheritedProof !== 'claimed';
     // An agent that works in place ticks its box before Baton has judged its work.
     const isUnjudged =
       openAttempt(unit) !== undefined || (status === 'done' && unit.attempts.at(-1)?.place.kind === 'in_place');
-    if (was === status || isBatonsWork || isUnjudged) return false;
+    if (isBatonsWork || isUnjudged) return false;
     if (status === 'done') {
       if (unit.resolution === 'done') return false;
       this.statusEvents.push({ type: 'unit_marked_done', unit: id });
