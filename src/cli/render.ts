@@ -122,7 +122,7 @@ export function needsText(id: string, needs: Need[]): string {
     );
     return [
       `${need.title}${need.unit ? ` (${need.unit})` : ''}: ${oneLine(need.text)}`,
-      ...commands.slice(0, 2).map((command) => `  baton ${command}`),
+      ...commands.slice(0, 3).map((command) => `  baton ${command}`),
     ];
   });
   return titled('Needs you', lines) || '';

@@ -80,6 +80,98 @@ describe("When a done unit's proof fails", () => {
   });
 });
 
+describe('Inline work', () => {
+  async function claimed(unit, files) {
+    const project = new Project();
+    await project.add([writer('a', unit)]);
+    await project.do('claim', 'a', '--yes');
+    project.write(files);
+    return project;
+  }
+
+  it('that is corrected while it is held is stored as it was proved', async () => {
+    const project = await claimed(
+      { proof: { positive: 'grep right a.txt' } },
+      { 'a.txt': 'wrong\n', 'README.md': 'Mine\n' },
+    );
+    await project.do('finish');
+    project.write({ 'a.txt': 'right\n' });
+    assert.equal((await project.do('accept', 'a', '--without', 'README.md')).by.a.status, 'done');
+    assert.deepEqual((await project.baton('diff', project.id)).stdout.match(/^\+\w+/gm), ['+right']);
+  });
+
+  it('is held for a new file outside the scope only if its proof needs that file', async () => {
+    const files = { 'a.txt': '', 'helper.txt': '' };
+    const needing = await claimed({ proof: { positive: 'test -f a.txt -a -f helper.txt' } }, files);
+    assert.match((await needing.do('finish')).problem, /may need these new files outside the scope: helper\.txt/);
+    assert.deepEqual((await needing.do('accept', 'a')).by.a.files_changed, ['a.txt', 'helper.txt']);
+    assert.equal((await (await claimed({}, files)).do('finish')).unit.status, 'done');
+  });
+
+  it("keeps its claim if a file of the user's own is mistyped", async () => {
+    const project = await claimed({}, { 'a.txt': '', 'README.md': 'Mine\n' });
+    assert.match((await project.do('finish', '--mine', 'REDME.md')).error, /Nothing was finished.*REDME\.md/);
+    assert.equal((await project.do('finish', '--mine', 'README.md')).unit.status, 'done');
+  });
+});
+
+describe('Undo of reviewed work', () => {
+  it('drops its fixes and the decision about them, so that doing it again costs one call and one review', async () => {
+    const project = new Project({
+      agent: ({ fs, unit, role }) => {
+        if (role !== 'code_reviewer') return void fs.appendFileSync('a.txt', `${unit}\n`);
+        return unit === 'review-3' ? {} : { findings: [{ kind: 'defect', path: 'a.txt', line: 1, text: 'Wrong' }] };
+      },
+    });
+    const { needs } = await project.addAndRun([writer('a')], { review: true });
+    assert.deepEqual([needs[0].title, project.called], ['Decision', ['a', 'review', 'a-fix', 'review-2']]);
+    await project.do('undo', 'a');
+    await project.do('retry');
+    assert.deepEqual([(await project.run()).status, project.called.slice(4)], ['completed', ['a', 'review-3']]);
+  });
+});
+
+describe("The user's answers and notes", () => {
+  const ANSWER = 'Use pounds';
+  const asking = (more) => writer('whole', { acceptance: 'a is written', open_questions: 'Which currency?', ...more });
+
+  it('reach the parts of a split unit', async () => {
+    const project = new Project();
+    await project.add([asking()]);
+    await project.do('answer', 'whole', ANSWER);
+    await project.do('note', 'Round up', '--unit', 'whole');
+    await project.start(['split', project.id, 'whole', '--into', '-'], {
+      input: JSON.stringify([writer('a'), writer('b')]),
+    });
+    await project.run('--unit', 'b');
+    assert.match(project.briefOf('b'), /Use pounds.*Round up/s);
+  });
+
+  it("outlast an analyst's details, and an edit of the plan file", async () => {
+    const project = new Project({
+      data: { refined: writer('whole', { spec: 'From the analyst' }) },
+      agent: ({ data, role, work }) => (role === 'implementer' ? work() : JSON.stringify({ units: [data.refined] })),
+    });
+    const planWith = (spec) => JSON.stringify({ title: 'T', review_waiver: 'A test', units: [asking({ spec })] });
+    project.write({ 'plan.baton.json': planWith('First words') });
+    project.id = (await project.json('add', 'plan.baton.json')).id;
+    await project.do('answer', 'whole', ANSWER);
+    await project.do('refine', 'whole', ...project.agentFlags);
+    project.write({ 'plan.baton.json': planWith('Second words') });
+    await project.json('run', 'plan.baton.json', '--yes', ...project.agentFlags);
+    assert.match(project.briefOf('whole'), /Second words.*Use pounds.*From the analyst/s);
+  });
+});
+
+describe('A follow-up for the planner', () => {
+  it('is refused at the cap, and not silently dropped', async () => {
+    const project = new Project();
+    await project.addAndRun([writer('a')], { limits: { agent_calls: 1 } });
+    assert.match((await project.do('follow-up', 'More', '--yes')).error, /was not sent.*cap.*send the follow-up again/);
+    assert.equal((await project.do('status')).status, 'completed');
+  });
+});
+
 describe('A follow-up on a refactoring', () => {
   it('is not told to keep the behaviour, and is not green without a test', async () => {
     const project = new Project({

@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import { reachedCap } from '../../playbook/budget';
 import { addressed, decisionsSettledBy, followUpOnUnit, type Asked } from '../../playbook/follow-up';
 import { queuePlanJob } from '../../playbook/planning';
 import { threadsOf } from '../../playbook/threads';
 import { maskFor } from '../../runner/project/mask';
 import type { AgentChoice } from '../../agents/catalog';
 import type { Engine } from '../../runner/engine';
+import { reasonText } from '../../view/reasons';
 import { InputError, Refusal } from '../../workflow/errors';
 import type { WorkflowEvent } from '../../workflow/events';
 import type { FollowUp } from '../../workflow/follow-ups';
@@ -80,6 +82,8 @@ function isStuck(workflow: Workflow, unit: UnitState): boolean {
 function toPlanner(workflow: Workflow, { task, text, comments }: FollowUp, agent: AgentChoice): WorkflowEvent[] {
   if (openJobs(workflow).some(({ kind }) => kind === 'plan'))
     throw new Refusal(`The planner is still at work on ${workflow.id}. Follow up when it has finished.`);
+  const cap = reachedCap(workflow);
+  if (cap) throw new Refusal(`Your follow-up was not sent. ${reasonText(cap)} Raise it, and send the follow-up again.`);
   return [{ type: 'followed_up', followUp: { task, text, comments } }, queuePlanJob(workflow, task, agent)];
 }
 
