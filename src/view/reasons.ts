@@ -186,6 +186,8 @@ export function reasonText(reason: Reason | Doubt | Wait): string {
       return 'The proof still passed when Baton filled the changed files with garbage, so it does not test them.';
     case 'tests_gutted':
       return `Its proof no longer tests its change, since ${listed(reason.by)} changed ${listed(reason.paths)}.`;
+    case 'rewritten_in_place':
+      return `The proof ran with edits to ${listed(reason.paths)} that were made after the work was handed in. They are no part of the patch, so commit them yourself.`;
     case 'dependencies_edited':
       return `The proof ran with edits to installed dependencies: ${listed(reason.paths)}.`;
 

@@ -126,6 +126,7 @@ export type Doubt =
   | { kind: 'tests_gutted'; by: string[]; paths: string[] }
   | Extract<AgentReason, { kind: 'probes_unnoticed' }>
   | { kind: 'dependencies_edited'; paths: string[] }
+  | { kind: 'rewritten_in_place'; paths: string[] }
   | Extract<UserReason, { kind: 'blind_proof' | 'recorded' }>;
 
 /** The attempt that has a scope, or the whole folder, for now. */

@@ -89,22 +89,25 @@ describe('Inline work', () => {
     return project;
   }
 
-  it('that is corrected while it is held is stored as it was proved', async () => {
+  it('that is corrected while it is held is not green, since its patch is not what was proved', async () => {
     const project = await claimed(
       { proof: { positive: 'grep right a.txt' } },
       { 'a.txt': 'wrong\n', 'README.md': 'Mine\n' },
     );
     await project.do('finish');
     project.write({ 'a.txt': 'right\n' });
-    assert.equal((await project.do('accept', 'a', '--without', 'README.md')).by.a.status, 'done');
-    assert.deepEqual((await project.baton('diff', project.id)).stdout.match(/^\+\w+/gm), ['+right']);
+    const { a } = (await project.do('accept', 'a', '--without', 'README.md')).by;
+    assert.deepEqual([a.status, a.proof], ['done', 'weak']);
+    assert.match(a.flags[0], /edits to a\.txt.*commit them yourself/);
+    assert.match((await project.do('undo', 'a')).error, /Nothing was undone/);
   });
 
   it('is held for a new file outside the scope only if its proof needs that file', async () => {
     const files = { 'a.txt': '', 'helper.txt': '' };
     const needing = await claimed({ proof: { positive: 'test -f a.txt -a -f helper.txt' } }, files);
     assert.match((await needing.do('finish')).problem, /may need these new files outside the scope: helper\.txt/);
-    assert.deepEqual((await needing.do('accept', 'a')).by.a.files_changed, ['a.txt', 'helper.txt']);
+    const { a } = (await needing.do('accept', 'a')).by;
+    assert.deepEqual([a.proof, a.files_changed], ['proved', ['a.txt', 'helper.txt']]);
     assert.equal((await (await claimed({}, files)).do('finish')).unit.status, 'done');
   });
 

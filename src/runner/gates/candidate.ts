@@ -5,7 +5,6 @@ import { composePatches, type Patch } from '../../workflow/patch';
 import type { UnitSpec } from '../../workflow/plan';
 import type { Attempt, UnitState } from '../../workflow/state';
 import { takeBaselines } from '../attempt/baseline';
-import { asCorrectedInFolder } from '../attempt/corrected-in-place';
 import { capturedChanges, loadChanges, loadPatch, recaptured } from '../attempt/stored-changes';
 import { analyse } from '../evidence/experiments';
 import { recoverProject } from '../project/landing';
@@ -34,12 +33,8 @@ export class Candidate {
   static async of(run: RunContext, id: number, lane: LaneState): Promise<Candidate> {
     const { task, place, reopened } = run.attempt(id);
     const { scope } = run.unit(task).spec;
-    // The user may have changed the scope, or the work itself, while it lay held.
-    if (reopened) {
-      const held = loadChanges(run, run.attempt(id));
-      const work = place.kind === 'in_place' ? await asCorrectedInFolder(run, held) : held;
-      await run.journal.record(recaptured(run, run.attempt(id), work, scope));
-    }
+    // The user may have changed the scope while the work lay held.
+    if (reopened) await run.journal.record(recaptured(run, run.attempt(id), loadChanges(run, run.attempt(id)), scope));
     const changes = capturedChanges(run, run.attempt(id));
 
     await recoverProject(run);
