@@ -55,15 +55,15 @@ export async function contentsOf(repository: Repository, commits: Patch[][], con
   }
   // A round trip looks the same before and after it is committed, so the other files of its last commit must tell.
   const isPending = contents.commits.map((changes) => changes.length > 0);
-  for (const outcome of outcomes) {
-    if (outcome.kind === 'round_trip' && isPending[outcome.lastCommit])
-      outcome.byCommit.forEach((change, at) => contents.commits[at]?.push(change));
+  for (const trip of outcomes.flatMap((outcome) => (outcome.kind === 'round_trips' ? outcome.trips : []))) {
+    const [lastCommit = 0] = trip.at(-1) ?? [];
+    if (isPending[lastCommit]) for (const [at, change] of trip) contents.commits[at]?.push(change);
   }
   return contents;
 }
 
 function stepsOf(patch: Patch, commit: number): Step[] {
-  const addedBeside = patch.filter(({ before }) => before === null).map(({ path }) => path);
+  const addedBeside = patch.filter(({ before }) => before === null);
   return patch.map((change) => ({ ...change, commit, addedBeside }));
 }
 
@@ -72,10 +72,7 @@ function entangledAmong(outcomes: (FileOutcome & { path: string })[]): string[] 
   const isNewFile = (outcome: FileOutcome) =>
     outcome.kind === 'changes' && [...outcome.byCommit.values()].some(({ from }) => from === null);
   const newFiles = new Set(outcomes.filter(isNewFile).map(({ path }) => path));
-  return outcomes
-    .filter(
-      ({ kind, mayHaveMovedTo }) =>
-        kind === 'needs_uncommitted_lines' || mayHaveMovedTo?.some((path) => newFiles.has(path)),
-    )
-    .map(({ path }) => path);
+  return outcomes.flatMap(({ kind, path, usersLinesMovedTo = [] }) =>
+    kind === 'needs_uncommitted_lines' ? path : usersLinesMovedTo.filter((moved) => newFiles.has(moved)),
+  );
 }

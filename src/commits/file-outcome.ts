@@ -3,25 +3,26 @@ import nodePath from 'node:path';
 import { lstatIfPresent } from '../lanes/disk/files';
 import { ancestorsOf } from '../lanes/disk/paths';
 import type { ContentStore } from '../store/content';
-import { sameState, type FileChange } from '../workflow/patch';
+import { sameState, type FileChange, type Patch } from '../workflow/patch';
 import { Blobs, PLAIN, asGitKeeps } from './blobs';
+import { linesAdded, linesOf } from './lines';
 import { changesHeld, holdsNone, replay, type Version } from './replay';
 import type { Entry, EntryChange, Repository } from './repository';
 
 /** One change of a file, with the commit that it belongs to, and the files that the same patch adds. */
-export type Step = FileChange & { commit: number; addedBeside: string[] };
+export type Step = FileChange & { commit: number; addedBeside: Patch };
 
 export type WhyLeftOut = 'ignored' | 'discarded' | 'other_repository';
 
 type Fate =
   | { kind: 'changes'; byCommit: Map<number, EntryChange> }
   /** The commits end with the file as HEAD has it, as when one adds it and a later one moves it. */
-  | { kind: 'round_trip'; byCommit: Map<number, EntryChange>; lastCommit: number }
+  | { kind: 'round_trips'; trips: [commit: number, change: EntryChange][][] }
   | { kind: 'left_out'; reason: WhyLeftOut }
   | { kind: 'needs_uncommitted_lines' };
 
-/** `mayHaveMovedTo` is set if the file was deleted with lines of the user's that HEAD lacks. */
-export type FileOutcome = Fate & { mayHaveMovedTo?: string[] };
+/** `usersLinesMovedTo` names the new files that got this one's uncommitted lines. */
+export type FileOutcome = Fate & { usersLinesMovedTo?: string[] };
 
 export interface Basis {
   repository: Repository;
@@ -55,7 +56,7 @@ export async function outcomeOf(basis: Basis, path: string, landed: Step[]): Pro
   const committed = await blobs.versionOf(inHead, landed[0]?.before);
   const steps = landed.map((step) => withGitModes(step, basis.trustsPermissions ? undefined : committed));
   const history = { path, blobs, inHead, committed, steps };
-  return { ...(await fateOf(history, content)), mayHaveMovedTo: whereUsersLinesMayBe(history, content) };
+  return { ...(await fateOf(history, content)), usersLinesMovedTo: await whereUsersLinesMoved(history, basis) };
 }
 
 async function fateOf(history: History, content: ContentStore): Promise<Fate> {
@@ -68,32 +69,50 @@ async function fateOf(history: History, content: ContentStore): Promise<Fate> {
   // With nothing uncommitted in the file, the user has either committed Baton's change or thrown it away.
   const changesOnlyMode = last?.kind === 'file' && committed?.kind === 'file' && last.hash === committed.hash;
   if (!changesOnlyMode && (await blobs.isInFolder(inHead)))
-    return isNew ? { kind: 'left_out', reason: 'discarded' } : roundTripIfAny(history, content);
+    return isNew ? { kind: 'left_out', reason: 'discarded' } : roundTripsIn(history, content);
   if (!versions) return { kind: 'needs_uncommitted_lines' };
 
   // They may also have thrown it away, and then edited other lines.
   const inFolder = isNew && last?.kind === 'file' ? blobs.fileInFolder(last.mode) : undefined;
-  if (inFolder && holdsNone(inFolder, pending, content)) return { kind: 'left_out', reason: 'discarded' };
+  if (last && inFolder && holdsNone(inFolder, pending, content)) {
+    const kept = linesOf(inFolder, content);
+    const wasOnlyMoved = linesAdded(committed, last, content).some((line) => kept.has(line));
+    if (!wasOnlyMoved) return { kind: 'left_out', reason: 'discarded' };
+  }
   return { kind: 'changes', byCommit: await entryChanges(history, versions) };
 }
 
-async function roundTripIfAny(history: History, content: ContentStore): Promise<Fate> {
-  const { committed, steps } = history;
-  const [first, last] = [steps[0], steps.at(-1)];
-  const returns = first && last && sameState(first.before, committed) && sameState(last.after, committed);
-  const versions = returns && versionsAfterEachCommit(committed, steps, content);
-  if (!versions || !sameState(versions.get(last.commit) ?? null, committed))
-    return { kind: 'changes', byCommit: new Map() };
-  return { kind: 'round_trip', byCommit: await entryChanges(history, versions), lastCommit: last.commit };
+async function roundTripsIn(history: History, content: ContentStore): Promise<Fate> {
+  const { committed, inHead, steps } = history;
+  const startsFromHead = sameState(steps[0]?.before ?? null, committed);
+  const returns = startsFromHead && sameState(steps.at(-1)?.after ?? null, committed);
+  const versions = returns ? versionsAfterEachCommit(committed, steps, content) : undefined;
+  const changes = versions ? [...(await entryChanges(history, versions))] : [];
+  const ends = changes.flatMap(([, { to }], at) =>
+    to?.oid === inHead?.oid && to?.mode === inHead?.mode ? at + 1 : [],
+  );
+  return { kind: 'round_trips', trips: ends.map((end, at) => changes.slice(ends[at - 1] ?? 0, end)) };
 }
 
 /** A patch that moves a file deletes it and adds another, which then holds the user's uncommitted lines too. */
-function whereUsersLinesMayBe({ committed, steps }: History, content: ContentStore): string[] {
-  return steps.flatMap(({ before, after, addedBeside }, at) => {
-    if (after !== null) return [];
+async function whereUsersLinesMoved({ path, committed, steps }: History, { content, repository }: Basis) {
+  const destinations = steps.flatMap(({ before, after, addedBeside }, at) => {
+    if (after !== null || addedBeside.length === 0) return [];
     const withoutUsersLines = replay(committed, steps.slice(0, at), content);
-    return withoutUsersLines === undefined || sameState(withoutUsersLines, before) ? [] : addedBeside;
+    const usersLines = withoutUsersLines === undefined ? [] : linesAdded(withoutUsersLines, before, content);
+    if (usersLines.length === 0) return [];
+    const allLines = [...linesOf(before, content)];
+    return addedBeside.filter((added) => {
+      const lines = linesOf(added.after, content);
+      const isMove = allLines.filter((line) => lines.has(line)).length * 2 >= allLines.length;
+      return isMove && usersLines.some((line) => lines.has(line));
+    });
   });
+  if (destinations.length === 0) return [];
+  // HEAD also lacks the lines of a file whose deletion is committed already.
+  const wasInGit =
+    !committed && (await repository.textIfAny(['log', '-1', '--format=%H', '--', `:(top,literal)${path}`]));
+  return wasInGit ? [] : destinations.map((added) => added.path);
 }
 
 async function entryChanges({ blobs, path, inHead }: History, versions: Map<number, Version>) {

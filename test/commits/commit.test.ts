@@ -108,7 +108,10 @@ describe('Committing', () => {
       work.land({ fine: 'x' });
       work.land(batons);
       const status = work.status();
-      await assert.rejects(work.commit({ each: true, branch: 'new' }), /Nothing was committed.* in (a|mine) build on/);
+      await assert.rejects(
+        work.commit({ each: true, branch: 'new' }),
+        /Nothing was committed.* in (a|mine|moved) build on/,
+      );
       assert.deepEqual([work.subjects(), work.git('branch'), work.status()], [['Start'], '* main\n', status]);
     });
   }
@@ -192,6 +195,46 @@ describe('Committing', () => {
     const trees = ['HEAD~2', 'HEAD~', 'HEAD'].map((commit) => work.git('ls-tree', '--name-only', commit));
     assert.deepEqual(trees, ['first index', 'index second', 'index second third'].map(lines));
     assert.deepEqual([work.subjects().length, work.status()], [4, '']);
+  });
+
+  const notEntangled = {
+    'an uncommitted file is deleted beside another that is added'(work) {
+      work.write({ scratch: lines('one two three') });
+      work.land({ scratch: null, added: lines('one x y') });
+    },
+    'the user has committed the deletion of a file that moved'(work) {
+      work.land({ a: null, added: lines('a b c') });
+      work.git('commit', '-qam', 'Mine');
+    },
+    async 'a file moves whose line ends Git converts'(work) {
+      work.git('config', 'core.autocrlf', 'input');
+      work.land({ a: crlf('a b c d') });
+      await work.commit();
+      work.land({ a: null, added: crlf('a b c d') });
+    },
+    "the user has moved Baton's lines within their file"(work) {
+      work.land({ a: lines('a b c NEW'), added: 'x' });
+      work.write({ a: lines('NEW a b c') });
+    },
+  };
+  for (const [name, prepare] of Object.entries(notEntangled)) {
+    it(`commits all of it if ${name}`, async () => {
+      const work = new Work({ a: lines('a b c') });
+      await prepare(work);
+      const { commits, left_out } = await work.commit();
+      assert.deepEqual([commits[0].files.includes('added'), left_out], [true, []]);
+    });
+  }
+
+  it('repeats no commit when a file goes back and forth a second time', async () => {
+    const work = new Work({ flag: 'off' });
+    for (const round of [1, 2]) {
+      work.land({ flag: 'on', [`on${round}`]: 'x' });
+      work.land({ flag: 'off', [`off${round}`]: 'x' });
+      await work.commit({ each: true });
+    }
+    assert.deepEqual(work.subjects(), ['Change 4', 'Change 3', 'Change 2', 'Change 1', 'Start']);
+    assert.equal(work.show('HEAD~:flag'), 'on');
   });
 
   it('commits later work after a move that is already committed', async () => {
