@@ -1,4 +1,4 @@
-// A fix is for code that a review or a check found fault with. Once that code is undone, it has nothing to mend.
+// A fix is for code that a review found fault with. Once that code is undone, it has nothing to mend.
 import { hasLandedWork } from '../workflow/changes';
 import { putUnits } from '../workflow/edits';
 import type { WorkflowEvent } from '../workflow/events';
@@ -7,7 +7,9 @@ import { openAttempt, unitOf, type Workflow } from '../workflow/state';
 
 /** Cancels the fixes of these undone units, and closes the decisions that propose no other fix. */
 export function dropFixesOf(workflow: Workflow, undone: string[]): WorkflowEvent[] {
-  const isMoot = ({ origin }: UnitSpec) => origin?.fixes !== undefined && undone.includes(origin.fixes);
+  // A fix for a check stays: a cancelled one would be taken for the user's word that the check gets no other.
+  const isMoot = ({ origin }: UnitSpec) =>
+    origin?.fixes !== undefined && !origin.mends && undone.includes(origin.fixes);
   const open = [...workflow.units.values()].filter((unit) => !unit.resolution && !openAttempt(unit));
   const fixes = new Set(open.filter((unit) => isMoot(unit.spec) && !hasLandedWork(unit)).map(({ spec }) => spec.unit));
 

@@ -115,6 +115,9 @@ describe('The plan file stays the plan', () => {
       ],
       ['cancelled,cancelled', 'ready,ready', 'done,done'],
     );
+    await partsAfter(task('T1'), task('T2'));
+    await project.do('cancel', 'b');
+    assert.equal(await partsAfter(task('T1', 'x'), task('T2')), 'done,cancelled');
   });
 
   it('refines an imported list on one approval, and runs what the analyst wrote only on the next', async () => {

@@ -147,7 +147,9 @@ class Changes {
   private followStatus(unit: WrittenUnit, now: UnitSpec): boolean {
     const was = unit.written.edit === 'removed' ? 'cancelled' : unit.written.spec.prior?.status;
     if (was === now.prior?.status) return false;
-    const reopened = this.workersOf(unit).filter((each) => this.takeStatus(each, now));
+    // A part that the user cancelled in Baton stays so.
+    const follows = (each: UnitState) => each === unit || each.resolution !== 'cancelled' || was === 'cancelled';
+    const reopened = this.workersOf(unit).filter((each) => follows(each) && this.takeStatus(each, now));
     return reopened.includes(unit);
   }
 
