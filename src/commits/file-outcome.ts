@@ -96,11 +96,19 @@ async function roundTripsIn(history: History, content: ContentStore): Promise<Fa
 
 /** A patch that moves a file deletes it and adds another, which then holds the user's uncommitted lines too. */
 async function whereUsersLinesMoved({ path, committed, steps }: History, { content, repository }: Basis) {
-  const destinations = steps.flatMap(({ before, after, addedBeside }, at) => {
+  const deletions = steps.flatMap(({ before, after, addedBeside }, at) => {
     if (after !== null || addedBeside.length === 0) return [];
     const withoutUsersLines = replay(committed, steps.slice(0, at), content);
     const usersLines = withoutUsersLines === undefined ? [] : linesAdded(withoutUsersLines, before, content);
-    if (usersLines.length === 0) return [];
+    return usersLines.length > 0 ? [{ before, addedBeside, usersLines }] : [];
+  });
+  if (deletions.length === 0) return [];
+  // HEAD also lacks the lines of a file whose deletion is committed already.
+  const wasInGit =
+    !committed && (await repository.textIfAny(['log', '-1', '--format=%H', '--', `:(top,literal)${path}`]));
+  if (wasInGit) return [];
+
+  const destinations = deletions.flatMap(({ before, addedBeside, usersLines }) => {
     const allLines = [...linesOf(before, content)];
     return addedBeside.filter((added) => {
       const lines = linesOf(added.after, content);
@@ -108,11 +116,7 @@ async function whereUsersLinesMoved({ path, committed, steps }: History, { conte
       return isMove && usersLines.some((line) => lines.has(line));
     });
   });
-  if (destinations.length === 0) return [];
-  // HEAD also lacks the lines of a file whose deletion is committed already.
-  const wasInGit =
-    !committed && (await repository.textIfAny(['log', '-1', '--format=%H', '--', `:(top,literal)${path}`]));
-  return wasInGit ? [] : destinations.map((added) => added.path);
+  return destinations.map((added) => added.path);
 }
 
 async function entryChanges({ blobs, path, inHead }: History, versions: Map<number, Version>) {
