@@ -232,8 +232,9 @@ for (const host of AGENT_PROGRAMS) {
 
     it("lets tools write their caches and temporary files, and read the user's cache", async () => {
       writeFiles(model.env.HOME, { '.cache/browsers/version': 'seven' });
+      // On a pipe of its own, the complaint of `touch` could arrive in the middle of the rest.
       const run =
-        'cd "$XDG_CACHE_HOME" && mkdir new "$GOCACHE" && ! touch browsers/x && cat browsers/version && echo "$JAVA_TOOL_OPTIONS"';
+        'cd "$XDG_CACHE_HOME" && mkdir new "$GOCACHE" && ! touch browsers/x 2>&1 && cat browsers/version && echo "$JAVA_TOOL_OPTIONS"';
       await runAgent(scripted([{ run }]));
       const [, temp] = /seven-Djava.io.tmpdir="(.*)"/.exec(lastCall().outputs[0]);
       assert.deepEqual(
